@@ -6,6 +6,7 @@ import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.orchestrator.plan.Policies;
 import io.millrace.orchestrator.plan.Slots;
 import io.millrace.orchestrator.streams.LiveCheck;
+import io.millrace.workspaces.Dataflow;
 import io.millrace.workspaces.Entity;
 import io.millrace.workspaces.EntityName;
 import io.millrace.workspaces.Overrides;
@@ -55,15 +56,19 @@ public record Check(
             problems.addAll(others.problemsOf(entity));
             Policies.objection(entity).ifPresent(problems::add);
         }
-        workspace.dataflows().stream()
+        List<Dataflow> dataflows = workspace.dataflows().stream()
                 .filter(dataflow -> workspace.folder().includes(dataflow.name()))
-                .forEach(dataflow ->
-                        Slots.objection(dataflow.triggers().schedule()).ifPresent(problems::add));
+                .toList();
         List<String> warnings = new ArrayList<>(workspace.warnings());
+        for (Dataflow dataflow : dataflows) {
+            Slots.objection(dataflow.triggers().schedule()).ifPresent(problems::add);
+            dataflow.objection().ifPresent(problems::add);
+            dataflow.queries().values().forEach(query -> warnings.addAll(dataflow.destinationNotices(query)));
+        }
         entities.forEach(entity -> Policies.warning(entity).ifPresent(warnings::add));
-        workspace.dataflows().stream()
-                .filter(dataflow -> workspace.folder().includes(dataflow.name()))
-                .flatMap(dataflow -> dataflow.queries().values().stream())
+        dataflows.stream()
+                .flatMap(dataflow -> dataflow.queries().values().stream()
+                        .filter(query -> !dataflow.generated().contains(query.name())))
                 .flatMap(query -> workspace.problemsOf(query).stream())
                 .filter(problem -> !problems.contains(problem))
                 .forEach(problem -> warnings.add("In a query that no entity uses: " + problem));

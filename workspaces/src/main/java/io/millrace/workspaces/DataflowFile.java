@@ -59,12 +59,12 @@ public final class DataflowFile {
     }
 
     public boolean isExport() {
-        return WorkspaceFolder.extension(path).equals("json");
+        return WorkspaceFolder.extension(textPath()).equals("json");
     }
 
     /** The file that holds its M. */
     public Path textPath() {
-        return WorkspaceFolder.extension(path).equals("dataflow") ? path.resolve("mashup.pq") : path;
+        return WorkspaceFolder.extension(path).equals("dataflow") ? Packages.textFile(path) : path;
     }
 
     /** What {@link #textPath} must hold for the dataflow to have other M. */
@@ -73,7 +73,7 @@ public final class DataflowFile {
             throw new DefinitionException(
                     path.getFileName() + " is a template, which cannot be edited. Export it, and import that.");
         }
-        return isExport() ? ModelJson.withText(TextFiles.read(path), document, text) : text;
+        return isExport() ? ModelJson.withText(TextFiles.read(textPath()), document, text) : text;
     }
 
     /** This dataflow as it would be with other M. Nothing is written. */

@@ -13,19 +13,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses one dataflow, and applies its settings and parameters. */
 final class DataflowReader {
-    private static final List<String> DESTINATIONS =
-            List.of("DataDestinations", "BindToDefaultDestination", "DefaultOutputDestinationSettings");
-
     private final Document document;
     private final Setting settings;
     private final Overrides overrides;
     private final Library library;
     private final Section section;
+    private final Destinations destinations;
 
     private DataflowReader(DataflowFile entry, Overrides overrides, Library library) {
         this.document = entry.document();
@@ -45,6 +42,7 @@ final class DataflowReader {
         this.overrides = overrides;
         this.library = library;
         this.section = Parser.parseSection(document.source());
+        this.destinations = new Destinations(section, document.destinations());
     }
 
     static Dataflow read(
@@ -81,7 +79,12 @@ final class DataflowReader {
                 triggers,
                 settings.optional("allowNativeQueries", Setting::flag).orElse(document.allowNativeQueries()),
                 section,
-                queries);
+                queries,
+                destinations.all(),
+                destinations.generated(),
+                settings.get("entities").entries().values().stream()
+                        .anyMatch(entity ->
+                                !entity.optional("load", Setting::flag).orElse(true)));
     }
 
     private ComputeMode computeMode() {
@@ -135,11 +138,14 @@ final class DataflowReader {
             }
             return wanted.get() ? Query.Load.ALWAYS : Query.Load.NEVER;
         }
-        // Fabric keeps a destination in a query of its own, which its metadata does not turn off.
-        boolean destination = member.name().matches(".+DataDestination|DefaultDestination") && hasDestinations();
-        if (!member.shared()
-                || destination
-                || (document.loads() != null && !document.loads().test(member.name()))) {
+        if (!member.shared() || destinations.generated().contains(member.name())) {
+            return Query.Load.NEVER;
+        }
+        // In Gen2, loadEnabled only says whether a query is staged on its way to its destination.
+        if (destinations.has(member.name()) && shape == Shape.UNKNOWN) {
+            return Query.Load.ALWAYS;
+        }
+        if (document.loads() != null && !document.loads().test(member.name())) {
             return Query.Load.NEVER;
         }
         if (document.entities().containsKey(member.name())
@@ -171,18 +177,8 @@ final class DataflowReader {
         return setting.isSet() ? Parameters.read(member, section, setting.text(), setting.place()) : Value.NULL;
     }
 
-    private boolean hasDestinations() {
-        return Stream.concat(
-                        Stream.of(section.attributes()),
-                        section.members().stream().map(Section.Member::attributes))
-                .anyMatch(attributes -> DESTINATIONS.stream().anyMatch(attributes.names()::contains));
-    }
-
     private void warnOfIgnoredAttributes(List<String> warnings) {
         String file = document.source().name();
-        if (hasDestinations()) {
-            warnings.add(file + ": Its data destinations are ignored. The entities are stored in the home.");
-        }
         for (Section.Member member : section.members()) {
             if (member.attributes().names().contains("IncrementalRefreshSettings")
                     && !settings.get("entities")

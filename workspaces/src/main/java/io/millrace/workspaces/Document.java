@@ -1,6 +1,7 @@
 package io.millrace.workspaces;
 
 import io.millrace.mashup.syntax.Source;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param loads whether a shared query is loaded; null if the format does not say, so that its value decides
  * @param entities what the file says of each entity
+ * @param destinations those of each query that are in the metadata, and not in the M
  */
 record Document(
         String name,
@@ -19,13 +21,14 @@ record Document(
         @Nullable String culture,
         @Nullable Predicate<String> loads,
         Map<String, EntitySettings> entities,
+        Map<String, List<Destinations.Declared>> destinations,
         boolean allowNativeQueries) {
 
     static Document ofSection(String name, Source source) {
-        return new Document(name, "", source, null, null, null, Map.of(), false);
+        return new Document(name, "", source, null, null, null, Map.of(), Map.of(), false);
     }
 
     Document with(Source other) {
-        return new Document(name, description, other, id, culture, loads, entities, allowNativeQueries);
+        return new Document(name, description, other, id, culture, loads, entities, destinations, allowNativeQueries);
     }
 }

@@ -2,25 +2,32 @@ package io.millrace.workspaces;
 
 import io.millrace.mashup.parquet.ColumnType;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How one query is refreshed.
  *
+ * @param exportedColumns the names in an export's attributes; empty if it has none
  * @param columnHints types for the columns that M leaves untyped
  */
 public record EntitySettings(
+        List<String> exportedColumns,
         Map<String, ColumnType> columnHints,
         @Nullable Incremental incremental,
         boolean nullOnCellError,
         @Nullable Duration timeout) {
-    static final EntitySettings DEFAULT = new EntitySettings(Map.of(), null, false, null);
+    static final EntitySettings DEFAULT = new EntitySettings(List.of(), Map.of(), null, false, null);
 
     EntitySettings overriddenBy(Setting setting) {
         setting.allowing("load", "incremental", "onCellError", "timeout", "refreshWithUpstream");
         Setting onCellError = setting.entries().get("onCellError");
         return new EntitySettings(
+                exportedColumns,
                 columnHints,
                 policyOf(setting.get("incremental")),
                 // YAML reads an unquoted null as no value.
@@ -28,6 +35,26 @@ public record EntitySettings(
                         && (!onCellError.isSet()
                                 || onCellError.choice("fail", "null").equals("null")),
                 setting.optional("timeout", Setting::duration).orElse(null));
+    }
+
+    /** Says how a table's columns differ from those that Power BI stored for it, if they do. */
+    public Optional<String> differenceFromExport(List<String> columns) {
+        if (exportedColumns.isEmpty()) {
+            return Optional.empty();
+        }
+        String differences =
+                difference("It lacks", exportedColumns, columns) + difference("It also has", columns, exportedColumns);
+        return differences.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Its columns differ from the 'attributes' of its export." + differences
+                        + " If the query was not changed on purpose, check its source.");
+    }
+
+    private static String difference(String lead, List<String> all, List<String> without) {
+        List<String> rest = all.stream()
+                .filter(Predicate.not(Set.copyOf(without)::contains))
+                .toList();
+        return rest.isEmpty() ? "" : " " + lead + " '" + String.join("', '", rest) + "'.";
     }
 
     /** {@code false} turns off the policy of an export. */

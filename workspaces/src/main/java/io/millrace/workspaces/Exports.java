@@ -5,6 +5,7 @@ import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.Literals;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -66,7 +67,9 @@ final class Exports {
                 loaded.add(name);
             }
             entities.put(
-                    name, new EntitySettings(hints(entity), policy(entity, file + ", entity " + name), false, null));
+                    name,
+                    new EntitySettings(
+                            columns(entity), hints(entity), policy(entity, file + ", entity " + name), false, null));
             if ("ReferenceEntity".equals(Json.text(entity, "$type")) && !defines(text, name)) {
                 loaded.add(name);
                 text.append(link(entity, name, file));
@@ -80,6 +83,7 @@ final class Exports {
                 Json.text(root, "culture"),
                 loaded::contains,
                 entities,
+                DeclaredDestinations.of(metadata, file),
                 mashup.path("allowNativeQueries").asBoolean(false));
     }
 
@@ -98,6 +102,13 @@ final class Exports {
                 + Literals.text(model.substring(slash + 1)) + ", "
                 + Literals.text(Json.required(entity, "source", file)) + ", "
                 + (slash < 0 ? "null" : Literals.text(model.substring(0, slash))) + ");";
+    }
+
+    private static List<String> columns(JsonNode entity) {
+        return entity.path("attributes")
+                .valueStream()
+                .map(attribute -> attribute.path("name").asString(""))
+                .toList();
     }
 
     private static Map<String, ColumnType> hints(JsonNode entity) {

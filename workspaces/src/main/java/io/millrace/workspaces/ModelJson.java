@@ -40,7 +40,7 @@ public final class ModelJson {
      */
     public static String of(
             DataflowFile file, @Nullable Dataflow dataflow, Function<String, Optional<List<StoredColumn>>> columns) {
-        ObjectNode root = file.isExport() ? parse(TextFiles.read(file.path())) : blank(file);
+        ObjectNode root = file.isExport() ? parse(TextFiles.read(file.textPath())) : blank(file);
         if (!file.description().equals(root.path("description").asString(""))) {
             root.put("description", file.description());
         }

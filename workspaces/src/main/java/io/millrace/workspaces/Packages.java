@@ -13,11 +13,28 @@ import tools.jackson.databind.JsonNode;
 
 /** Reads the formats that keep M and its metadata in separate files: Fabric's Git folders and templates. */
 final class Packages {
+    private static final String MASHUP = "mashup.pq";
+    private static final String MODEL = "model.json";
+
     private Packages() {}
+
+    /** The file of a Git folder that holds the M. Some tools put an export there, in place of Fabric's two files. */
+    static Path textFile(Path folder) {
+        boolean export = !Files.exists(folder.resolve(MASHUP)) && Files.exists(folder.resolve(MODEL));
+        return folder.resolve(export ? MODEL : MASHUP);
+    }
 
     static Document readFolder(Path folder, String name) {
         String prefix = folder.getFileName() + "/";
-        Source source = new Source(prefix + "mashup.pq", TextFiles.read(folder.resolve("mashup.pq")));
+        Path file = textFile(folder);
+        if (file.endsWith(MODEL)) {
+            return Exports.parse(TextFiles.read(file), prefix + MODEL)
+                    .orElseThrow(
+                            () -> new DefinitionException(
+                                    prefix + MODEL
+                                            + ": This is not a dataflow's export, because it has no 'pbi:mashup'. Export the dataflow again."));
+        }
+        Source source = new Source(prefix + MASHUP, TextFiles.read(file));
         Path metadataFile = folder.resolve("queryMetadata.json");
         if (!Files.exists(metadataFile)) {
             return Document.ofSection(name, source);
@@ -37,6 +54,7 @@ final class Packages {
                 Json.text(metadata, "documentLocale"),
                 query -> !unloaded.contains(query),
                 Map.of(),
+                DeclaredDestinations.of(metadata.path("queriesMetadata"), prefix + "queryMetadata.json"),
                 metadata.path("allowNativeQueries").asBoolean(false));
     }
 
@@ -50,7 +68,15 @@ final class Packages {
                     "QueryName",
                     query -> query.path("LoadEnabled").asBoolean(false));
             return new Document(
-                    name, "", source, null, Json.text(metadata, "DocumentLocale"), loaded::contains, Map.of(), false);
+                    name,
+                    "",
+                    source,
+                    null,
+                    Json.text(metadata, "DocumentLocale"),
+                    loaded::contains,
+                    Map.of(),
+                    DeclaredDestinations.of(metadata.path("QueriesMetadata"), file),
+                    false);
         } catch (IOException e) {
             throw new DefinitionException(file + ": This is not a readable zip file. Export the template again.");
         }

@@ -86,7 +86,7 @@ class FormatsTest extends InFolder {
 
     @ParameterizedTest
     @ValueSource(strings = {"%s", "{\"editingSession\": {\"editingSessionMashup\": %s}}"})
-    void aFabricFolderLoadsWhatIsNotTurnedOffAndWarnsOfDestinations(String nesting) {
+    void aFabricFolderLoadsWhatIsNotTurnedOff(String nesting) {
         write(
                 "Git.Dataflow/mashup.pq",
                 M.replace(
@@ -98,10 +98,6 @@ class FormatsTest extends InFolder {
                  {"Øl": {}, "Source": {"loadEnabled": false}, "Øl_DataDestination": {"isHidden": true}}}"""));
         assertThat(lineage()).containsExactly("Git/Øl staging []");
         assertThat(entity("Git", "Øl").dataflow().culture().name()).isEqualTo("de-DE");
-        assertThat(open().warnings())
-                .singleElement()
-                .asString()
-                .contains("Git.Dataflow/mashup.pq", "destinations are ignored");
         assertThat(WorkspaceFolder.open(root.resolve("Git.Dataflow")).selected())
                 .contains("Git");
     }

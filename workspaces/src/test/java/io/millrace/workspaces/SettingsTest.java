@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.mashup.value.Literals;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -45,6 +46,7 @@ class SettingsTest extends InFolder {
                 .containsExactly("\"NO\"", "#date(2024, 1, 31)", "7");
         assertThat(orders.query().settings())
                 .isEqualTo(new EntitySettings(
+                        List.of(),
                         Map.of(),
                         new Incremental(
                                 "At",

@@ -6,6 +6,7 @@ import io.millrace.history.Folding;
 import io.millrace.history.Outcome;
 import io.millrace.history.RefreshMeters;
 import io.millrace.history.Status;
+import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.source.Pause;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Fault;
@@ -171,6 +172,11 @@ final class Work {
                 false);
         report.notes().forEach(this::note);
         written.warnings().forEach(this::warn);
+        entity.query()
+                .settings()
+                .differenceFromExport(
+                        written.columns().stream().map(StoredColumn::name).toList())
+                .ifPresent(this::warn);
     }
 
     void note(String note) {

@@ -75,7 +75,11 @@ public record Preparation(
                             .flatMap(stored -> Policies.loss(entity, stored, today(entity, now))))
                     .ifPresent(problems::add);
             Policies.warning(entity).ifPresent(progress::warn);
+            entity.dataflow().destinationNotices(entity.query()).forEach(progress::warn);
         }
+        workspace.dataflows().stream()
+                .filter(dataflow -> workspace.folder().includes(dataflow.name()))
+                .forEach(dataflow -> dataflow.objection().ifPresent(problems::add));
         // A chain is published as a whole, so it cannot do without a dataflow that is known to be part of it.
         List<EntityKey> planned = plan.entities().stream()
                 .map(entity -> RefreshPlan.key(entity.name()))

@@ -154,7 +154,7 @@ public final class DataflowEdits {
                 WorkspaceEdits.move(current.settingsPath(), settings);
             }
             if (current.isExport()) {
-                WorkspaceFiles.write(current.path(), ModelJson.renamed(TextFiles.read(current.path()), name));
+                WorkspaceFiles.write(current.textPath(), ModelJson.renamed(TextFiles.read(current.textPath()), name));
             } else {
                 WorkspaceEdits.move(current.path(), current.path().resolveSibling(name + fileName.substring(dot)));
             }

@@ -110,7 +110,7 @@ public final class Imports {
     private String overwrite(Hosted hosted, DataflowFile old, String json) {
         String fileName = String.valueOf(old.path().getFileName());
         Path path = old.isExport()
-                ? old.path()
+                ? old.textPath()
                 : old.path().resolveSibling(fileName.substring(0, fileName.lastIndexOf('.')) + ".json");
         if (!old.isExport() && Files.exists(path)) {
             throw Refusal.Kind.CONFLICT.because(
