@@ -2,6 +2,7 @@ package io.millrace.mashup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.mashup.connector.Connectors;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
@@ -27,12 +28,15 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /**
@@ -45,6 +49,7 @@ class MFilesTest {
     private static final Path ROOT = Path.of("src/test/resources/m");
     private static final Clock CLOCK = Clock.fixed(Instant.parse("2024-03-15T09:30:00Z"), ZoneId.of("Europe/Oslo"));
     private static final Pattern CASE = Pattern.compile("(?s)\\G\\s*(.+?)\\n=> (.+?)(?=\\n\\n|\\s*\\z)");
+    private static final Pattern NAME = Pattern.compile("#?[\\w.]+");
     private static final Pattern CULTURE = Pattern.compile("// culture: (\\S+)");
     private static final Pattern FAILURE = Pattern.compile("(?s)(error|fault) ([\\w.]+)(?:: (.*))?");
 
@@ -60,6 +65,34 @@ class MFilesTest {
         }
         assertThat(tests).isNotEmpty();
         return tests;
+    }
+
+    /** A function that needs a file or a server may have its case in a Java test. */
+    @Test
+    void everyFunctionHasACase() throws IOException {
+        Set<String> inCases = namesIn(ROOT);
+        Set<String> inJava = namesIn(Path.of("src/test/java"));
+        assertThat(Library.standard().signatures().keySet())
+                .filteredOn(name -> !inCases.contains(name))
+                .filteredOn(name -> !(needsASource(name) && inJava.contains(name)))
+                .as("the functions that no .mtest file uses")
+                .isEmpty();
+    }
+
+    private static boolean needsASource(String function) {
+        return Connectors.isConnector(function)
+                || function.matches("Excel[.]Workbook|Parquet[.]Document|Value[.]NativeQuery");
+    }
+
+    private static Set<String> namesIn(Path folder) throws IOException {
+        Set<String> names = new HashSet<>();
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                String code = Files.readString(file).replaceAll("(?m)^\\s*(//|/?\\*|=> ).*", "");
+                NAME.matcher(code).results().forEach(name -> names.add(name.group()));
+            }
+        }
+        return names;
     }
 
     private static void addCases(Path file, List<DynamicTest> tests) throws IOException {

@@ -43,7 +43,7 @@ public final class DuckDbDialect implements Dialect {
                 "(CASE WHEN " + IS_ASCII
                         + " THEN {0} ELSE regexp_replace(replace({0}, chr(1114111), chr(1114111) || chr(1)), '([\\x{E000}-\\x{FFFF}])', chr(1114111) || '\\1', 'g') END)";
             case PROPER ->
-                "array_to_string(list_transform(regexp_extract_all(lower({0}), '\\p{L}[\\p{L}0-9''\\p{Mn}]*|\\P{L}+'), lambda w: upper(w[1]) || w[2:]), '')";
+                "array_to_string(list_transform(regexp_extract_all(lower({0}), '\\p{L}[\\p{L}0-9\\p{Mn}]*|\\P{L}+'), lambda w: upper(w[1]) || w[2:]), '')";
             case EXTRACT -> "(CASE WHEN regexp_matches({0}, {1}) THEN regexp_extract({0}, {1}, 1) END)";
             case MONTH_FIRST_TO_ISO, DAY_FIRST_TO_ISO ->
                 requireNonNull(op.usual()).replace('$', '\\');

@@ -56,7 +56,11 @@ final class TextTwins {
         twins.put("Text.StartsWith", call -> search(call, Op.STARTS_WITH));
         twins.put("Text.EndsWith", call -> search(call, Op.ENDS_WITH));
         twins.put("Text.Replace", TextTwins::replace);
-        twins.put("Replacer.ReplaceText", TextTwins::replace);
+        twins.put("Replacer.ReplaceText", call -> {
+            // Table.ReplaceValue keeps a cell for which its replacer raises, so no error is certain.
+            Scalar replaced = replace(call);
+            return replaced.withFails(replaced.fails(), null);
+        });
         twins.put("Text.PadStart", call -> pad(call, true));
         twins.put("Text.PadEnd", call -> pad(call, false));
         twins.put("Text.Combine", TextTwins::combine);

@@ -8,9 +8,11 @@ import java.time.chrono.ChronoLocalDate;
 import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntSupplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A .NET standard or custom date and time format string, bound to a culture. */
@@ -21,6 +23,9 @@ public final class DateFormat {
     static final char LITERAL = '\'';
 
     private static final String SPECIFIERS = "dfFghHKmMstyz";
+    /** Matches what is escaped or quoted too, in order to pass over it. */
+    private static final Pattern CAPITALS = Pattern.compile("\\\\.|'[^']*'|\"[^\"]*\"|([YD]+)");
+
     private static final int MAX_CACHED = 1000;
     private static final Map<String, DateFormat> CACHE = new ConcurrentHashMap<>();
 
@@ -47,6 +52,16 @@ public final class DateFormat {
             CACHE.clear();
         }
         return CACHE.computeIfAbsent(culture.name() + '|' + format, key -> new DateFormat(format, culture));
+    }
+
+    /** The format that Date.ToText means, which also takes Y for the year and D for the day. */
+    public static String withCapitalsAsSpecifiers(String format) {
+        if (format.length() == 1 || (format.indexOf('Y') < 0 && format.indexOf('D') < 0)) {
+            return format;
+        }
+        return CAPITALS.matcher(format)
+                .replaceAll(
+                        match -> match.group(1) == null ? "$0" : match.group().toLowerCase(Locale.ROOT));
     }
 
     private static String expand(char letter, DatePatterns patterns) {

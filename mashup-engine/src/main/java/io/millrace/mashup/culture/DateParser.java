@@ -16,7 +16,11 @@ public final class DateParser {
     /** What the text says, or null if it is no date or time. The year is asked for only if the text has none. */
     public static @Nullable ParsedMoment parse(String text, Culture culture, IntSupplier currentYear) {
         ParsedMoment iso = iso(text);
-        return iso != null ? iso : new LenientDateParser(text, culture).parse(currentYear);
+        if (iso != null) {
+            return iso;
+        }
+        boolean japanese = culture.locale().getLanguage().equals("ja");
+        return new LenientDateParser(japanese ? JapaneseEras.withCommonYear(text) : text, culture).parse(currentYear);
     }
 
     /** As {@link #parse}, but digits alone are a time: {@code 10}, {@code 1012} or {@code 101230}. */

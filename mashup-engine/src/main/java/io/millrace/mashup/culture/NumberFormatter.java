@@ -13,9 +13,9 @@ public final class NumberFormatter {
 
     private NumberFormatter() {}
 
-    /** Text that reads back as the same number: 15 digits if they are enough, else 17. */
+    /** 15 digits if they read back as the same number, else 17. A whole number that a decimal holds has no exponent. */
     public static String plain(double value, Culture culture) {
-        if (value == (long) value && Math.abs(value) < 1e15) {
+        if (value == (long) value && Math.abs(value) < 0x1p63) {
             return Long.toString((long) value);
         }
         if (!Double.isFinite(value)) {
@@ -27,6 +27,9 @@ public final class NumberFormatter {
         }
         BigDecimal exact = new BigDecimal(value);
         BigDecimal brief = exact.round(DIGITS_15);
+        if (Math.abs(value) >= 0x1p63 && Math.abs(value) < 0x1p96) {
+            return plain(brief.doubleValue() == value ? brief : exact.round(DIGITS_17), culture);
+        }
         return brief.doubleValue() == value
                 ? general(brief, 15, 'E', culture.numbers())
                 : general(exact, 17, 'E', culture.numbers());

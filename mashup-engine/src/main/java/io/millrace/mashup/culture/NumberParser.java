@@ -15,13 +15,19 @@ public final class NumberParser {
     /** Digits after these cannot change a double, and would make conversion quadratic. */
     private static final int MAX_DIGITS = 800;
 
+    /** Nordic systems and typeset reports write this in place of the hyphen. */
+    private static final char MINUS_SIGN = '\u2212';
+
     private final String text;
     private final NumberSymbols symbols;
     private int at;
     private boolean signed;
     private boolean negative;
     private boolean inBrackets;
-    private boolean hasUnit;
+    private boolean bracketed;
+    private boolean hasCurrency;
+    private boolean hasPercent;
+    private boolean endsWithPercent;
     private long powerOfTen;
 
     private NumberParser(String text, NumberSymbols symbols) {
@@ -75,9 +81,11 @@ public final class NumberParser {
     /** The exact value as a BigDecimal; a Double for NaN and the infinities; null if the text is not a number. */
     public static @Nullable Number parse(String text, Culture culture) {
         NumberSymbols symbols = culture.numbers();
-        BigDecimal exact = new NumberParser(text, symbols).read();
+        BigDecimal exact = new NumberParser(trimmed(text).replace(MINUS_SIGN, '-'), symbols).read();
         if (exact != null) {
-            return exact;
+            return exact.precision() - exact.scale() > 308 && Double.isInfinite(exact.doubleValue())
+                    ? (Number) exact.doubleValue()
+                    : exact;
         }
         String word = text.strip();
         if (word.equals("NaN")) {
@@ -89,6 +97,18 @@ public final class NumberParser {
         return word.equals("-" + symbols.infinity()) ? Double.NEGATIVE_INFINITY : null;
     }
 
+    private static String trimmed(String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && Character.isSpaceChar(text.charAt(start))) {
+            start++;
+        }
+        while (end > start && Character.isSpaceChar(text.charAt(end - 1))) {
+            end--;
+        }
+        return text.substring(start, end);
+    }
+
     private @Nullable BigDecimal read() {
         readAffixes(true);
         StringBuilder digits = readDigits();
@@ -97,7 +117,7 @@ public final class NumberParser {
         }
         readExponent();
         readAffixes(false);
-        if (at < text.length() || inBrackets) {
+        if (at < text.length() || inBrackets || (bracketed && hasPercent)) {
             return null;
         }
         BigDecimal value = new BigDecimal(digits.toString());
@@ -105,13 +125,8 @@ public final class NumberParser {
         if (value.signum() == 0 || magnitude < -400) {
             return BigDecimal.ZERO;
         }
-        if (magnitude > 310) {
-            return null;
-        }
-        value = value.scaleByPowerOfTen((int) powerOfTen);
-        if (magnitude > 308 && Double.isInfinite(value.doubleValue())) {
-            return null;
-        }
+        // Anything larger is infinite just the same.
+        value = value.scaleByPowerOfTen((int) Math.min(powerOfTen, 400));
         return negative ? value.negate() : value;
     }
 
@@ -119,20 +134,22 @@ public final class NumberParser {
         while (at < text.length()) {
             char c = text.charAt(at);
             if (c == ' ' || c >= '\t' && c <= '\r' || isSpace(c) && isSpace(symbols.group())) {
-                if (leading && signed && !hasUnit) {
+                if (leading && signed && !hasCurrency && text.indexOf('%') < 0) {
                     return;
                 }
             } else if (!signed && (c == '-' || c == '+' || leading && c == '(')) {
                 signed = true;
                 negative = c != '+';
                 inBrackets = c == '(';
+                bracketed = inBrackets;
             } else if (inBrackets && !leading && c == ')') {
                 inBrackets = false;
-            } else if (!hasUnit && c == '%' && leading == symbols.percent().startsWith("%")) {
-                hasUnit = true;
+            } else if (!hasPercent && c == '%' && !(leading && hasCurrency)) {
+                hasPercent = true;
+                endsWithPercent = !leading;
                 powerOfTen -= 2;
-            } else if (!hasUnit && text.startsWith(symbols.currency(), at)) {
-                hasUnit = true;
+            } else if (!hasCurrency && !endsWithPercent && text.startsWith(symbols.currency(), at)) {
+                hasCurrency = true;
                 at += symbols.currency().length() - 1;
             } else {
                 return;

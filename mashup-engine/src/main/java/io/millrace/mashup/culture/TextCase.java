@@ -22,7 +22,7 @@ public final class TextCase {
         return new String(chars);
     }
 
-    /** Capitalises the first letter of each word. An apostrophe or a digit does not end a word. */
+    /** Capitalises the first letter of each word. A digit does not end a word, but an apostrophe does. */
     public static String proper(String text, Culture culture) {
         char[] chars = lower(text, culture).toCharArray();
         boolean inWord = false;
@@ -31,7 +31,7 @@ public final class TextCase {
             if (Character.isLetter(c)) {
                 chars[i] = inWord ? c : upper(c, isTurkic(culture));
                 inWord = true;
-            } else if (c != '\'' && !Character.isDigit(c) && Character.getType(c) != Character.NON_SPACING_MARK) {
+            } else if (!Character.isDigit(c) && Character.getType(c) != Character.NON_SPACING_MARK) {
                 inWord = false;
             }
         }

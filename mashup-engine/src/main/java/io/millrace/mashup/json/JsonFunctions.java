@@ -10,7 +10,7 @@ public final class JsonFunctions {
     private JsonFunctions() {}
 
     public static void declare(Library library) {
-        library.function(
+        library.nullPropagating(
                 "Json.Document(jsonText as any, optional encoding as nullable number) as any",
                 args -> args.get(0) instanceof TextValue text
                         ? JsonReader.read(text.text())

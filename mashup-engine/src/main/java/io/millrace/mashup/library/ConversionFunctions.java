@@ -10,6 +10,7 @@ import io.millrace.mashup.value.DurationValue;
 import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TextValue;
+import io.millrace.mashup.value.TimeValue;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import java.time.Duration;
@@ -44,22 +45,22 @@ final class ConversionFunctions {
                 TypeValue.of(Kind.DATETIMEZONE));
         number(
                 library,
-                "Byte.From(value as any, optional culture as nullable text, optional roundingMode as nullable number) as nullable number");
+                "Byte.From(value as any, optional culture as nullable text, optional roundingMode as nullable number) as nullable Byte.Type");
         number(
                 library,
-                "Int8.From(value as any, optional culture as nullable text, optional roundingMode as nullable number) as nullable number");
+                "Int8.From(value as any, optional culture as nullable text, optional roundingMode as nullable number) as nullable Int8.Type");
         number(
                 library,
-                "Int16.From(value as any, optional culture as nullable text, optional roundingMode as nullable number) as nullable number");
+                "Int16.From(value as any, optional culture as nullable text, optional roundingMode as nullable number) as nullable Int16.Type");
         number(
                 library,
-                "Int32.From(value as any, optional culture as nullable text, optional roundingMode as nullable number) as nullable number");
+                "Int32.From(value as any, optional culture as nullable text, optional roundingMode as nullable number) as nullable Int32.Type");
         number(
                 library,
-                "Int64.From(value as any, optional culture as nullable text, optional roundingMode as nullable number) as nullable number");
+                "Int64.From(value as any, optional culture as nullable text, optional roundingMode as nullable number) as nullable Int64.Type");
         number(
                 library,
-                "Currency.From(value as any, optional culture as nullable text, optional roundingMode as nullable number) as nullable number");
+                "Currency.From(value as any, optional culture as nullable text, optional roundingMode as nullable number) as nullable Currency.Type");
         library.nullPropagating(
                 "Logical.From(value as any) as nullable logical", args -> Conversions.toLogical(args.get(0)));
         library.nullPropagating(
@@ -115,7 +116,12 @@ final class ConversionFunctions {
                 new TemporalConversions(culture, args.context().observedClock());
         ParsedMoment moment = temporal.parse(text);
         if (moment != null && moment.date() != null) {
-            return temporal.toDateTime(args.get(0));
+            return moment.offset() != null
+                    ? temporal.toDateTimeZone(args.get(0))
+                    : moment.time() == null ? temporal.toDate(args.get(0)) : temporal.toDateTime(args.get(0));
+        }
+        if (moment != null && moment.time() != null && moment.offset() == null) {
+            return TimeValue.of(moment.time());
         }
         Duration duration = DurationText.parse(text);
         return duration == null ? args.get(0) : DurationValue.of(duration);

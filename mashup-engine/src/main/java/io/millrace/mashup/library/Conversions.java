@@ -7,7 +7,6 @@ import io.millrace.mashup.library.number.NumberConversions;
 import io.millrace.mashup.library.temporal.TemporalConversions;
 import io.millrace.mashup.library.text.Guids;
 import io.millrace.mashup.value.DurationValue;
-import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.LogicalValue;
 import io.millrace.mashup.value.MError;
@@ -69,7 +68,10 @@ public final class Conversions {
             return LogicalValue.of(number.doubleValue() != 0);
         }
         if (!(value instanceof TextValue text)) {
-            return value.as(LogicalValue.class, Kind.LOGICAL);
+            if (value instanceof LogicalValue) {
+                return value;
+            }
+            throw MError.dataFormat("Could not convert " + Literals.describe(value) + " to a logical.", value);
         }
         String word = text.text().strip();
         if (word.isEmpty()) {

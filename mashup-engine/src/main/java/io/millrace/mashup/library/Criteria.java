@@ -45,7 +45,7 @@ public final class Criteria {
             if (comparer == null) {
                 return Equality.sameKey(x, y);
             }
-            Value outcome = comparer.invoke(x, y);
+            Value outcome = TextComparer.apply(comparer, x, y);
             return outcome instanceof NumberValue order ? order.doubleValue() == 0 : outcome.holds();
         }
     }
@@ -127,8 +127,9 @@ public final class Criteria {
                 } else {
                     selector = function;
                 }
-            } else if (part instanceof NumberValue order && (order.doubleValue() == 0 || order.doubleValue() == 1)) {
-                descending = order.doubleValue() == 1;
+            } else if (part instanceof NumberValue order
+                    && (criterion instanceof ListValue || order.doubleValue() == 0 || order.doubleValue() == 1)) {
+                descending = order.doubleValue() != 0;
             } else if (!part.isNull()) {
                 throw invalid("comparison", part);
             }

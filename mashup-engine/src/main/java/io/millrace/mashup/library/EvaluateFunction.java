@@ -5,6 +5,7 @@ import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.syntax.Parser;
 import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.Evaluation;
+import io.millrace.mashup.value.MError;
 
 /** Expression.Evaluate. */
 final class EvaluateFunction {
@@ -13,7 +14,7 @@ final class EvaluateFunction {
     static void declare(Library library) {
         library.function(
                 "Expression.Evaluate(document as text, optional environment as nullable record) as any", args -> {
-                    Expr expression = Parser.parseExpression(new Source("Expression.Evaluate", args.text(0)));
+                    Expr expression = parse(args.text(0));
                     Evaluation.enterCall();
                     try {
                         return new Environment(library, args.context()).evaluate(expression, args.options(1));
@@ -21,5 +22,14 @@ final class EvaluateFunction {
                         Evaluation.leaveCall();
                     }
                 });
+    }
+
+    /** A mistake in the document is an ordinary error of the query that evaluates it. */
+    private static Expr parse(String document) {
+        try {
+            return Parser.parseExpression(new Source("Expression.Evaluate", document));
+        } catch (MError e) {
+            throw MError.expression(e.describe());
+        }
     }
 }

@@ -27,8 +27,8 @@ public enum ExtraValues {
         for (int i = 0; i < width; i++) {
             row[i] = i < size ? values.get(i) : filler;
         }
-        if (this == LIST && width > 0 && size >= width) {
-            row[width - 1] = ListValue.of(values.subList(width - 1, size));
+        if (this == LIST && width > 0) {
+            row[width - 1] = ListValue.of(values.subList(Math.min(width - 1, size), size));
         } else if (this == ERROR && size > width) {
             MError error = MError.dataFormat(
                             "There were more columns in the result than expected.",

@@ -29,10 +29,13 @@ public final class Signatures {
         if (text.isBlank()) {
             return TypeValue.ANY;
         }
-        Kind kind = Kind.ofKeyword(text.substring(text.lastIndexOf(' ') + 1));
-        if (kind == null) {
+        String name = text.substring(text.lastIndexOf(' ') + 1);
+        Kind kind = Kind.ofKeyword(name);
+        if (kind == null && !name.endsWith(".Type")) {
             throw new IllegalArgumentException("not a type:" + text);
         }
-        return text.contains(" nullable ") ? TypeValue.of(kind).nullable() : TypeValue.of(kind);
+        // Only numbers have named types, such as Int32.Type, among the library's results.
+        TypeValue type = kind == null ? TypeValue.NUMBER.named(name) : TypeValue.of(kind);
+        return text.contains(" nullable ") ? type.nullable() : type;
     }
 }

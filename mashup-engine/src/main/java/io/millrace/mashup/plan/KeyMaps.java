@@ -1,5 +1,6 @@
 package io.millrace.mashup.plan;
 
+import io.millrace.mashup.library.text.TextComparer;
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Ordering;
 import io.millrace.mashup.value.Value;
@@ -33,6 +34,6 @@ public final class KeyMaps {
 
     /** Calls a comparer, which must give a number. */
     public static int compare(FunctionValue comparer, Value a, Value b) {
-        return (int) Math.signum(comparer.invoke(a, b).asDouble());
+        return (int) Math.signum(TextComparer.apply(comparer, a, b).asDouble());
     }
 }

@@ -59,7 +59,9 @@ public final class ReplaceValues extends UnaryTable {
     /** A column keeps its type only if the new value is sure to fit it. */
     private TypeValue typeAfter(TypeValue before) {
         if ("Replacer.ReplaceText".equals(replacer.libraryName())) {
-            return before.base() == Kind.TEXT ? before : TypeValue.ANY;
+            return before.base() == Kind.TEXT
+                    ? before
+                    : before.base() == Kind.ANY ? TypeValue.TEXT.nullable() : TypeValue.ANY;
         }
         if (!"Replacer.ReplaceValue".equals(replacer.libraryName())
                 || !before.nullable().accepts(newValue)) {
@@ -75,7 +77,7 @@ public final class ReplaceValues extends UnaryTable {
     protected Cursor<Lazy[]> stream() {
         int[] positions = positions();
         Names names = columns().names();
-        // Replacing text in a column of mixed kinds leaves the other kinds as they are.
+        // This saves raising an error for each cell that is not text.
         boolean onlyText = "Replacer.ReplaceText".equals(replacer.libraryName());
         return input().rows().map(row -> {
             Lazy[] changed = Arrays.copyOf(row, row.length, Lazy[].class);
@@ -84,11 +86,16 @@ public final class ReplaceValues extends UnaryTable {
                     Value before = row[position].force();
                     return onlyText && !(before instanceof TextValue)
                             ? before
-                            : replacer.invoke(before, forRow(oldValue, names, row), forRow(newValue, names, row));
+                            : replaced(replacer, before, forRow(oldValue, names, row), forRow(newValue, names, row));
                 });
             }
             return changed;
         });
+    }
+
+    /** A value stays as it is if the replacer raises an error for it. */
+    public static Value replaced(FunctionValue replacer, Value value, Value oldValue, Value newValue) {
+        return Lazy.attempt(() -> replacer.invoke(value, oldValue, newValue)) instanceof Value after ? after : value;
     }
 
     private static Value forRow(Value given, Names names, Lazy[] row) {

@@ -2,6 +2,7 @@ package io.millrace.mashup.plan;
 
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
+import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.TableValue;
@@ -70,7 +71,7 @@ public final class Reshape extends UnaryTable {
     }
 
     public static Pick nulls(String name) {
-        return new Pick(name, NULLS, TypeValue.ANY);
+        return new Pick(name, NULLS, TypeValue.of(Kind.NULL));
     }
 
     /** Every column as it is, in a list that can be changed. */

@@ -105,11 +105,15 @@ final class ExpressionParser {
     }
 
     private Expr let(int start) {
+        if (tokens.peek().is("in")) {
+            tokens.expect("in");
+            return expression();
+        }
         String outerStep = tokens.step;
         List<Expr.Binding> variables = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         do {
-            if (tokens.peek().is("in") && !variables.isEmpty()) {
+            if (tokens.peek().is("in")) {
                 throw tokens.expected("another step").advise("Remove the comma after the last step.");
             }
             Token name = tokens.name();

@@ -62,6 +62,8 @@ class AzureConnectorsTest extends SourceFixture {
                         json(
                                 "{AzureStorage.DataLake('~/account/raw')[Name], Text.FromBinary(AzureStorage.DataLakeContents('~/account/raw/2024/a.csv'))}"))
                 .isEqualTo("[['a.csv'],'a']");
+        assertThat(json("Text.FromBinary(AzureStorage.BlobContents('~/account/raw/2024/a.csv'))"))
+                .isEqualTo("'a'");
         assertThat(observed).isNotEmpty().allMatch(Observations::stillHolds);
         assertThat(web.requests()).isEmpty();
     }

@@ -46,10 +46,12 @@ class DatabaseKindTest {
         try (MockWeb server = new MockWeb()) {
             String address = server.url("").replace("http://", "");
             Sources sources = new WorkspaceSources(Path.of("."), Map.of(), Map.of());
-            assertThatThrownBy(() ->
-                            Queries.json(sources, "try Sql.Databases(\"" + address + "\"){[Name = \"x\"]}[Data]{0}"))
-                    .isInstanceOf(Fault.class)
-                    .hasMessageContaining("\"" + address + "\": {user: NAME");
+            for (String query : List.of(
+                    "try Sql.Databases(\"%s\"){[Name = \"x\"]}[Data]{0}", "try Sql.Database(\"%s\", \"x\"){0}")) {
+                assertThatThrownBy(() -> Queries.json(sources, query.formatted(address)))
+                        .isInstanceOf(Fault.class)
+                        .hasMessageContaining("\"" + address + "\": {user: NAME");
+            }
         }
     }
 

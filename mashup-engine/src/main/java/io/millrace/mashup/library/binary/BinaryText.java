@@ -2,6 +2,7 @@ package io.millrace.mashup.library.binary;
 
 import io.millrace.mashup.library.Choices;
 import io.millrace.mashup.value.BinaryValue;
+import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
@@ -14,8 +15,11 @@ public final class BinaryText {
 
     /** Decodes text, and passes a binary through. */
     public static Value toBinary(Value value, Value encoding) {
+        if (value instanceof BinaryValue) {
+            return value;
+        }
         if (!(value instanceof TextValue text)) {
-            return value.asBinary();
+            throw MError.dataFormat("Could not convert " + Literals.describe(value) + " to a binary.", value);
         }
         boolean hex = isHex(encoding);
         try {

@@ -36,7 +36,7 @@ final class ListArithmetic {
             double[] numbers = numbers(ListLibrary.nonNull(args.list(0)));
             return numbers.length == 0
                     ? Value.NULL
-                    : NumberValue.of(Math.sqrt(coMoment(numbers, numbers) / Math.max(1, numbers.length - 1)));
+                    : NumberValue.of(Math.sqrt(squaredDeviations(numbers) / Math.max(1, numbers.length - 1)));
         });
         library.function("List.Covariance(numberList1 as list, numberList2 as list) as nullable number", args -> {
             double[] first = numbers(ListLibrary.values(args.list(0)));
@@ -45,7 +45,7 @@ final class ListArithmetic {
                 throw MError.expression("The lists must be equally long, but have " + first.length + " and "
                         + second.length + " items.");
             }
-            return first.length == 0 ? Value.NULL : NumberValue.of(coMoment(first, second) / first.length);
+            return first.length == 0 ? Value.NULL : NumberValue.of(covariance(first, second));
         });
     }
 
@@ -83,6 +83,9 @@ final class ListArithmetic {
             if (first.kind().compareTo(Kind.NUMBER) > 0) {
                 throw MError.mismatch(first, "number, date, time or duration");
             }
+            if (first instanceof NumberValue number && precision == Precision.DOUBLE) {
+                return NumberValue.of(mean(number.doubleValue(), values));
+            }
             Value total = first;
             BigInteger ticks = BigInteger.ZERO;
             long count = 1;
@@ -107,16 +110,41 @@ final class ListArithmetic {
         }
     }
 
+    /** Power Query averages the distances from the first number, which decides the last digit. */
+    private static double mean(double first, Cursor<Value> rest) {
+        double distances = 0;
+        double total = first;
+        long count = 1;
+        for (Value value = rest.next(); value != null; value = rest.next(), count++) {
+            distances += value.asDouble() - first;
+            total += value.asDouble();
+        }
+        return Double.isFinite(distances) ? first + distances / count : total / count;
+    }
+
+    /** Covariance has another way than List.Average to take a mean. */
+    private static double runningMean(double[] numbers) {
+        double mean = 0;
+        for (int i = 0; i < numbers.length; i++) {
+            mean += (numbers[i] - mean) / (i + 1);
+        }
+        return mean;
+    }
+
+    private static double covariance(double[] x, double[] y) {
+        double[] products =
+                IntStream.range(0, x.length).mapToDouble(i -> x[i] * y[i]).toArray();
+        return runningMean(products) - runningMean(x) * runningMean(y);
+    }
+
     private static double[] numbers(Cursor<Value> values) {
         return values.toList().stream().mapToDouble(Value::asDouble).toArray();
     }
 
-    /** The sum of the products of deviations from the means. */
-    private static double coMoment(double[] x, double[] y) {
-        double meanX = Arrays.stream(x).average().orElse(0);
-        double meanY = Arrays.stream(y).average().orElse(0);
-        return IntStream.range(0, x.length)
-                .mapToDouble(i -> (x[i] - meanX) * (y[i] - meanY))
+    private static double squaredDeviations(double[] numbers) {
+        double mean = Arrays.stream(numbers).average().orElse(0);
+        return Arrays.stream(numbers)
+                .map(number -> (number - mean) * (number - mean))
                 .sum();
     }
 }

@@ -60,6 +60,9 @@ final class ListSets {
                 args -> ListValue.of(modes(args)));
         library.function("List.Mode(list as list, optional equationCriteria as any) as any", args -> {
             List<Value> modes = modes(args);
+            if (modes.isEmpty()) {
+                throw Sequences.tooFew();
+            }
             return modes.get(modes.size() - 1);
         });
     }
@@ -127,7 +130,7 @@ final class ListSets {
         ListLibrary.values(args.list(0))
                 .forEach(item -> groups.computeIfAbsent(equation.key(item), key -> new ArrayList<>(1))
                         .add(item));
-        int most = groups.values().stream().mapToInt(List::size).max().orElseThrow(Sequences::tooFew);
+        int most = groups.values().stream().mapToInt(List::size).max().orElse(0);
         return groups.values().stream()
                 .filter(group -> group.size() == most)
                 .map(group -> group.get(0))

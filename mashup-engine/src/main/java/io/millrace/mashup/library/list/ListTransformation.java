@@ -2,6 +2,7 @@ package io.millrace.mashup.library.list;
 
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
+import io.millrace.mashup.plan.ReplaceValues;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Lazy;
@@ -42,7 +43,9 @@ final class ListTransformation {
                 ListTransformation::accumulate);
         library.function(
                 "List.ReplaceValue(list as list, oldValue as any, newValue as any, replacer as function) as list",
-                args -> map(args.list(0), item -> args.function(3).invoke(item, args.get(1), args.get(2))));
+                args -> map(
+                        args.list(0),
+                        item -> ReplaceValues.replaced(args.function(3), item, args.get(1), args.get(2))));
         library.function("List.Combine(lists as list) as list", args -> combine(args.list(0)));
         library.function(
                 "List.Zip(lists as list) as list",

@@ -1,7 +1,7 @@
 package io.millrace.mashup.library.list;
 
 import io.millrace.mashup.library.Args;
-import io.millrace.mashup.library.Choices;
+import io.millrace.mashup.library.Occurrence;
 import io.millrace.mashup.plan.SortKey;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.FunctionValue;
@@ -155,7 +155,7 @@ public final class Sequences {
 
     /** The first or last position of a match, or -1; or a list of all of them. */
     public static <T> Value positions(Supplier<Cursor<T>> pass, Predicate<T> matches, Value occurrence) {
-        int which = occurrence.isNull() ? 0 : Choices.index(occurrence, 3, "Occurrence");
+        Occurrence which = Occurrence.of(occurrence);
         long[] position = {-1};
         Cursor<Value> found = pass.get()
                 .filter(element -> {
@@ -163,10 +163,10 @@ public final class Sequences {
                     return matches.test(element);
                 })
                 .map(element -> NumberValue.of(position[0]));
-        if (which == 2) {
+        if (which == Occurrence.ALL) {
             return ListValue.of(found.toList());
         }
-        return Objects.requireNonNullElse(which == 0 ? found.first() : last(found), NumberValue.of(-1));
+        return Objects.requireNonNullElse(which == Occurrence.FIRST ? found.first() : last(found), NumberValue.of(-1));
     }
 
     public static <T> @Nullable T last(Cursor<T> elements) {
@@ -199,6 +199,11 @@ public final class Sequences {
 
     /** The element that comes first in an order, or null if there is none. */
     public static @Nullable Value least(Cursor<? extends Value> elements, List<SortKey> order) {
+        return least(elements, order, false);
+    }
+
+    /** @param lastOfEquals whether the last of several that are least is taken, and not the first */
+    public static @Nullable Value least(Cursor<? extends Value> elements, List<SortKey> order, boolean lastOfEquals) {
         try (elements) {
             Value best = elements.next();
             if (best == null) {
@@ -207,7 +212,7 @@ public final class Sequences {
             Value[] bestKeys = keys(best, order);
             for (Value element = elements.next(); element != null; element = elements.next()) {
                 Value[] keys = keys(element, order);
-                if (compare(keys, bestKeys, order) < 0) {
+                if (compare(keys, bestKeys, order) < (lastOfEquals ? 1 : 0)) {
                     best = element;
                     bestKeys = keys;
                 }

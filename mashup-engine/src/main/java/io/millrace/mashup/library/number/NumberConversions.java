@@ -142,11 +142,7 @@ public record NumberConversions(Culture culture, ZoneId zone) {
     }
 
     private static NumberValue single(NumberValue number) {
-        float single = (float) number.doubleValue();
-        if (Float.isInfinite(single) && Double.isFinite(number.doubleValue())) {
-            throw outOfRange(number, "a single-precision number");
-        }
-        return NumberValue.of((double) single);
+        return NumberValue.of((double) (float) number.doubleValue());
     }
 
     private static NumberValue decimal(NumberValue number) {

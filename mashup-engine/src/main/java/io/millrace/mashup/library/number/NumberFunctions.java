@@ -80,10 +80,10 @@ public final class NumberFunctions {
                 "Number.IsNaN(number as number) as logical", args -> LogicalValue.of(Double.isNaN(args.number(0))));
         library.function(
                 "Number.IsEven(number as number) as logical",
-                args -> LogicalValue.of(args.get(0).asLong() % 2 == 0));
+                args -> LogicalValue.of(isEven(args.get(0).asNumber())));
         library.function(
                 "Number.IsOdd(number as number) as logical",
-                args -> LogicalValue.of(args.get(0).asLong() % 2 != 0));
+                args -> LogicalValue.of(!isEven(args.get(0).asNumber())));
         library.nullPropagating(
                 "Number.Factorial(number as nullable number) as nullable number",
                 args -> arrangements(args.count(0), args.count(0), true));
@@ -226,5 +226,10 @@ public final class NumberFunctions {
                 exact == null
                         ? NumberFormatter.format(number.doubleValue(), args.text(1), culture)
                         : NumberFormatter.format(exact, args.text(1), culture));
+    }
+
+    /** A fraction is not even, so it is odd. */
+    private static boolean isEven(NumberValue number) {
+        return number.isLong() ? number.asLong() % 2 == 0 : number.doubleValue() % 2 == 0;
     }
 }

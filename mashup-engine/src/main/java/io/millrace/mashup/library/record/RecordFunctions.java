@@ -79,7 +79,7 @@ public final class RecordFunctions {
                 args -> Objects.requireNonNullElse(args.options(0).find(args.text(1)), args.get(2))
                         .force());
         library.function(
-                "Record.FieldCount(record as record) as number",
+                "Record.FieldCount(record as record) as Int32.Type",
                 args -> NumberValue.of(args.record(0).size()));
         library.function(
                 "Record.FieldNames(record as record) as list",

@@ -1,6 +1,7 @@
 package io.millrace.mashup.library.relational;
 
 import io.millrace.mashup.culture.Culture;
+import io.millrace.mashup.eval.Closure;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Conversions;
 import io.millrace.mashup.library.Library;
@@ -11,7 +12,9 @@ import io.millrace.mashup.plan.ConvertColumns;
 import io.millrace.mashup.plan.MissingField;
 import io.millrace.mashup.plan.ReplaceValues;
 import io.millrace.mashup.plan.TransformColumns;
+import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.value.FunctionValue;
+import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.Names;
 import io.millrace.mashup.value.RecordValue;
 import io.millrace.mashup.value.TypeValue;
@@ -67,8 +70,9 @@ final class ColumnValues {
                 Names.of(listed.stream().map(TransformColumns.Operation::column).toList());
         return new TransformColumns(ColumnLayout.padded(args.table(0), named.list(), missing), columns -> {
             List<TransformColumns.Operation> operations = new ArrayList<>(listed);
-            operations.removeIf(operation ->
-                    missing == MissingField.IGNORE && !columns.names().contains(operation.column()));
+            operations.removeIf(operation -> columns.names().contains(operation.column())
+                    ? isIdentity(operation.function())
+                    : missing == MissingField.IGNORE);
             if (args.has(2)) {
                 columns.names().list().stream()
                         .filter(name -> !named.contains(name))
@@ -76,6 +80,18 @@ final class ColumnValues {
             }
             return operations;
         });
+    }
+
+    /** Power Query drops {@code each _}, so the column keeps its type even if another is given. */
+    private static boolean isIdentity(FunctionValue function) {
+        if (!(function instanceof Closure closure) || function.parameterCount() != 1) {
+            return false;
+        }
+        TypeValue.Member parameter = function.type().members().get(0);
+        return closure.syntax().body() instanceof Expr.Identifier body
+                && body.name().equals(parameter.name())
+                && parameter.type().base() == Kind.ANY
+                && function.type().inner().base() == Kind.ANY;
     }
 
     private static TransformColumns.Operation operation(String column, FunctionValue function, Value type) {

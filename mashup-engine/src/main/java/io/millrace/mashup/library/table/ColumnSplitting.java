@@ -10,6 +10,7 @@ import io.millrace.mashup.library.list.Sequences;
 import io.millrace.mashup.plan.Reshape;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
+import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.ListValue;
@@ -194,12 +195,8 @@ final class ColumnSplitting {
                 cell -> args.function(2).invoke(cell.force()).asList();
         Function<TypeValue, Columns> inserted = type -> {
             List<String> names = args.get(3) instanceof ListValue given ? given.texts() : numberedParts(args, split);
-            boolean text = type.base() == Kind.TEXT
-                    && extra != ExtraValues.LIST
-                    && !(args.function(2) instanceof Closure)
-                    && (!args.has(4) || args.get(4) instanceof TextValue);
             return Columns.of(
-                    names, Collections.nCopies(names.size(), text ? TypeValue.TEXT.nullable() : TypeValue.ANY));
+                    names, Collections.nCopies(names.size(), typeOfParts(args.function(2), args.get(4), extra)));
         };
         return widen(args, inserted, (self, source) -> {
             int width = self.columns().size() - self.input().columns().size() + 1;
@@ -208,13 +205,24 @@ final class ColumnSplitting {
         });
     }
 
+    /** The library's splitters of text give text, unless the filler or a list of extra values is something else. */
+    static TypeValue typeOfParts(FunctionValue splitter, Value filler, ExtraValues extra) {
+        boolean text = !(splitter instanceof Closure)
+                && splitter.parameterCount() == 1
+                && splitter.libraryName() == null
+                && splitter.type().members().get(0).type().base() == Kind.TEXT
+                && extra != ExtraValues.LIST
+                && (filler.isNull() || filler instanceof TextValue);
+        return text ? TypeValue.TEXT.nullable() : TypeValue.ANY;
+    }
+
     /** Unless a count is given, the first row decides how many parts there are. */
     private static List<String> numberedParts(Args args, Function<Lazy, ListValue> split) {
         Lazy first =
                 args.has(3) ? null : args.table(0).column(args.text(1)).cursor().first();
         int count = args.has(3)
                 ? TableShapes.columns(args.get(3)).size()
-                : first == null ? 1 : (int) split.apply(first).count();
+                : first == null ? 1 : Math.max(1, (int) split.apply(first).count());
         return IntStream.rangeClosed(1, count)
                 .mapToObj(i -> args.text(1) + "." + i)
                 .toList();

@@ -36,7 +36,7 @@ final class RowOrdering {
             library.function(
                     name + "(table as table, comparisonCriteria as any, optional default as any) as any",
                     args -> Objects.requireNonNullElse(
-                            Sequences.least(args.table(0).records(), order(args, largest)), args.get(2)));
+                            Sequences.least(args.table(0).records(), order(args, largest), largest), args.get(2)));
             library.function(
                     name + "N(table as table, comparisonCriteria as any, countOrCondition as any) as table",
                     args -> TableLibrary.function("Table.FirstN", args)

@@ -25,9 +25,11 @@ import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that make tables from other values. */
 final class TableConstruction {
@@ -126,17 +128,22 @@ final class TableConstruction {
         return new TableValue() {
             @Override
             protected Columns computeColumns() {
-                if (args.has(2)) {
+                if (args.get(2) instanceof TypeValue) {
                     return TableShapes.columns(args.get(2));
                 }
-                Lazy first = list.find(0);
-                return Columns.numbered(first == null ? 0 : width(first));
+                Columns named = args.has(2) ? TableShapes.columns(args.get(2)) : Columns.numbered(width(list.find(0)));
+                return Columns.of(
+                        named.names().list(),
+                        Collections.nCopies(named.size(), ColumnSplitting.typeOfParts(splitter, args.get(3), extra)));
             }
 
             /** An error in the first item is that row's alone. */
-            private int width(Lazy first) {
+            private int width(@Nullable Lazy first) {
+                if (first == null) {
+                    return 0;
+                }
                 return Lazy.attempt(first) instanceof Value
-                        ? (int) split.apply(first).count()
+                        ? Math.max(1, (int) split.apply(first).count())
                         : 1;
             }
 

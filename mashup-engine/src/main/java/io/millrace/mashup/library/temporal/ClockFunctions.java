@@ -54,8 +54,12 @@ final class ClockFunctions {
         library.nullPropagating(prefix + "Current" + one, args -> within(ahead(args, period), 0, 0));
         library.nullPropagating(prefix + "Next" + one, args -> within(ahead(args, period), 1, 1));
         library.nullPropagating(prefix + "Previous" + one, args -> within(ahead(args, period), -1, -1));
-        library.nullPropagating(prefix + "Next" + some, args -> within(ahead(args, period), 1, args.integer(1)));
-        library.nullPropagating(prefix + "Previous" + some, args -> within(-ahead(args, period), 1, args.integer(1)));
+        library.nullPropagating(
+                prefix + "Next" + some,
+                args -> within(ahead(args, period), 1, args.get(1).asLong()));
+        library.nullPropagating(
+                prefix + "Previous" + some,
+                args -> within(-ahead(args, period), 1, args.get(1).asLong()));
     }
 
     private static Value within(long number, long from, long to) {

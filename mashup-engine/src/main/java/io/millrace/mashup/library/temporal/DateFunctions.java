@@ -5,9 +5,11 @@ import io.millrace.mashup.library.Choices;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.value.DateValue;
 import io.millrace.mashup.value.LogicalValue;
+import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.Names;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.RecordValue;
+import io.millrace.mashup.value.Value;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -29,7 +31,9 @@ final class DateFunctions {
         part(library, "Date.QuarterOfYear(dateTime as any) as nullable number", date -> (date.getMonthValue() + 2) / 3);
         library.nullPropagating(
                 "Date.IsLeapYear(dateTime as any) as nullable logical",
-                args -> LogicalValue.of(Moments.date(args.get(0)).isLeapYear()));
+                args -> LogicalValue.of(
+                        (args.get(0) instanceof NumberValue ? startOfYear(args.get(0)) : Moments.date(args.get(0)))
+                                .isLeapYear()));
         library.nullPropagating(
                 "Date.DayOfWeek(dateTime as any, optional firstDayOfWeek as nullable number) as nullable number",
                 args -> NumberValue.of(dayOfWeek(Moments.date(args.get(0)), args)));
@@ -97,5 +101,12 @@ final class DateFunctions {
         return args.values().length > 1 && args.has(1)
                 ? DayOfWeek.SUNDAY.plus(Choices.index(args.get(1), 7, "Day"))
                 : args.context().culture().firstDayOfWeek();
+    }
+
+    private static LocalDate startOfYear(Value year) {
+        if (year.asInt() < 1 || year.asInt() > 9999) {
+            throw MError.expression("A year goes from 1 to 9999.", year);
+        }
+        return LocalDate.of(year.asInt(), 1, 1);
     }
 }

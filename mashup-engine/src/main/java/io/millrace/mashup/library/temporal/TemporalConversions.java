@@ -100,7 +100,9 @@ public record TemporalConversions(Culture culture, Clock clock) {
         ZoneOffset offset =
                 value instanceof DateTimeZoneValue zoned ? zoned.dateTime().getOffset() : null;
         if (format != null && !format.isEmpty()) {
-            return DateFormat.of(format, culture).format(reading, offset);
+            return DateFormat.of(
+                            value instanceof DateValue ? DateFormat.withCapitalsAsSpecifiers(format) : format, culture)
+                    .format(reading, offset);
         }
         String standard = value instanceof DateValue ? "d" : value instanceof TimeValue ? "t" : "G";
         String text = DateFormat.of(standard, culture).format(reading, offset);

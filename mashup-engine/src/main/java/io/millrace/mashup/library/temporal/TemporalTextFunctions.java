@@ -2,10 +2,12 @@ package io.millrace.mashup.library.temporal;
 
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.culture.DateFormat;
+import io.millrace.mashup.culture.ParsedMoment;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.OptionNames;
 import io.millrace.mashup.value.Kind;
+import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.RecordValue;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
@@ -49,9 +51,21 @@ final class TemporalTextFunctions {
             Options options = args.get(1) instanceof RecordValue record
                     ? options(record, args.context().culture())
                     : new Options(null, args.culture(1));
-            return new TemporalConversions(options.culture(), args.context().observedClock())
-                    .fromText(kind, (TextValue) args.get(0), options.format());
+            TemporalConversions conversions =
+                    new TemporalConversions(options.culture(), args.context().observedClock());
+            if (kind == Kind.DATETIME && options.format() == null) {
+                refuseOffset(conversions.parse(args.text(0)), args.get(0));
+            }
+            return conversions.fromText(kind, (TextValue) args.get(0), options.format());
         });
+    }
+
+    private static void refuseOffset(@Nullable ParsedMoment parsed, Value text) {
+        if (parsed != null && parsed.offset() != null && !text.asText().strip().endsWith("Z")) {
+            throw MError.dataFormat("We couldn't parse the input provided as a DateTime value.", text)
+                    .advise(
+                            "It has an offset. Use DateTimeZone.FromText to keep that, or DateTime.From for the local time.");
+        }
     }
 
     private static Value toText(Args args) {

@@ -28,10 +28,10 @@ final class TimeFunctions {
 
     static void declare(Library library) {
         library.nullPropagating(
-                "Time.Hour(dateTime as any) as nullable number",
+                "Time.Hour(dateTime as any) as nullable Int32.Type",
                 args -> NumberValue.of(time(args).getHour()));
         library.nullPropagating(
-                "Time.Minute(dateTime as any) as nullable number",
+                "Time.Minute(dateTime as any) as nullable Int32.Type",
                 args -> NumberValue.of(time(args).getMinute()));
         library.nullPropagating("Time.Second(dateTime as any) as nullable number", args -> Moments.seconds(time(args)));
         library.nullPropagating(

@@ -20,7 +20,7 @@ final class CombinerFunctions {
                 args -> delimited(List.of(args.text(0)), true, args.get(1)));
         library.function(
                 "Combiner.CombineTextByEachDelimiter(delimiters as list, optional quoteStyle as nullable number) as function",
-                args -> delimited(args.list(0).texts(), false, args.get(1)));
+                args -> delimited(Texts.delimiters(args.list(0)), false, args.get(1)));
         library.function(
                 "Combiner.CombineTextByLengths(lengths as list, optional template as nullable text) as function",
                 args -> fixedWidth(TextRange.ofLengths(args.list(0)), args.text(1, "")));
@@ -70,8 +70,7 @@ final class CombinerFunctions {
             for (int i = 0; i < ranges.size(); i++) {
                 TextRange range = ranges.get(i);
                 String item = i < items.size() ? Texts.clamped(items.get(i), 0, range.length()) : "";
-                int end = Texts.allowedLength(
-                        range.offset() + (range.length() == TextRange.REST ? item.length() : range.length()));
+                int end = Texts.allowedLength(range.offset() + item.length());
                 out.append(" ".repeat(Math.max(0, end - out.length())));
                 out.replace((int) range.offset(), (int) range.offset() + item.length(), item);
             }

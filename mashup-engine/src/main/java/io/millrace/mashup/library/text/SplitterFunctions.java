@@ -29,6 +29,10 @@ final class SplitterFunctions {
         library.function(
                 "Splitter.SplitTextByDelimiter(delimiter as text, optional quoteStyle as nullable number, optional csvStyle as nullable number) as function",
                 args -> {
+                    if (args.has(2) && !Texts.isCsv(args.get(1), true)) {
+                        throw MError.expression(
+                                "A CsvStyle has no meaning with QuoteStyle.None. Leave one of them out.");
+                    }
                     boolean anywhere = Choices.isSecond(args.get(2), true, "CsvStyle");
                     DelimitedText quotes = Texts.isCsv(args.get(1), true) && !anywhere
                             ? DelimitedText.QUOTES_AFTER_DELIMITER
@@ -74,7 +78,7 @@ final class SplitterFunctions {
     private static FunctionValue splitter(boolean fromEnd, Function<String, List<String>> split) {
         return FunctionValue.of(Signatures.parse("(line as nullable text) as list"), values -> {
             if (values[0].isNull()) {
-                return ListValue.of(Value.NULL);
+                return ListValue.of();
             }
             String text = values[0].asText();
             if (!fromEnd) {
@@ -91,7 +95,7 @@ final class SplitterFunctions {
     }
 
     private static List<String> delimiters(Args args) {
-        List<String> delimiters = args.list(0).texts();
+        List<String> delimiters = Texts.delimiters(args.list(0));
         return args.get(2).holds() ? delimiters.stream().map(Texts::reversed).toList() : delimiters;
     }
 

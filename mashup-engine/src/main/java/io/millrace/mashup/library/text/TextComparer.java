@@ -5,7 +5,10 @@ import io.millrace.mashup.culture.TextCase;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.Signatures;
 import io.millrace.mashup.value.FunctionValue;
+import io.millrace.mashup.value.Kind;
+import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.LogicalValue;
+import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.Ordering;
 import io.millrace.mashup.value.TextValue;
@@ -35,7 +38,7 @@ public final class TextComparer {
     static void declare(Library library) {
         library.function(
                 "Comparer.Ordinal(x as any, y as any) as number",
-                args -> NumberValue.of(ORDINAL.compare(args.get(0), args.get(1))));
+                args -> NumberValue.of(ORDINAL.compareAlike(args.get(0), args.get(1))));
         library.function(
                 "Comparer.OrdinalIgnoreCase(x as any, y as any) as number",
                 args -> NumberValue.of(IGNORE_CASE.compare(args.get(0), args.get(1))));
@@ -46,7 +49,7 @@ public final class TextComparer {
         library.function(
                 "Comparer.Equals(comparer as function, x as any, y as any) as logical",
                 args -> LogicalValue.of(
-                        args.function(0).invoke(args.get(1), args.get(2)).asDouble() == 0));
+                        apply(args.function(0), args.get(1), args.get(2)).asDouble() == 0));
     }
 
     /** The comparer that a function is, or null if it is some other function. */
@@ -58,6 +61,22 @@ public final class TextComparer {
         return "Comparer.Ordinal".equals(name)
                 ? ORDINAL
                 : "Comparer.OrdinalIgnoreCase".equals(name) ? IGNORE_CASE : null;
+    }
+
+    /** Applies any comparer for a function that was given it. The library's own then take values of any two kinds. */
+    public static Value apply(FunctionValue comparer, Value left, Value right) {
+        TextComparer builtIn = builtIn(comparer);
+        return builtIn == null ? comparer.invoke(left, right) : NumberValue.of(builtIn.compare(left, right));
+    }
+
+    /** Null counts as text here. */
+    private int compareAlike(Value left, Value right) {
+        if ((left.isNull() ? Kind.TEXT : left.kind()) != (right.isNull() ? Kind.TEXT : right.kind())) {
+            throw MError.expression("Comparer.Ordinal cannot compare " + Literals.describe(left) + " with "
+                            + Literals.describe(right) + ".")
+                    .advise("Value.Compare orders values of different kinds.");
+        }
+        return compare(left, right);
     }
 
     /** -1, 0 or 1. */

@@ -163,7 +163,7 @@ final class TextEditFunctions {
                         .advise("#{0} takes an item of a list, and #[name] a field of a record.");
             }
             Value value = item.force();
-            return value.isNull() ? "" : Matcher.quoteReplacement(Conversions.toText(value, culture));
+            return value.isNull() ? "null" : Matcher.quoteReplacement(Conversions.toText(value, culture));
         });
     }
 }

@@ -9,7 +9,9 @@ import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -17,9 +19,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Windows code pages and byte-order marks. */
 public final class TextEncodings {
-    private static final List<Charset> WITH_MARKS =
-            List.of(StandardCharsets.UTF_8, StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE);
-    private static final int LONGEST_MARK = 3;
+    /** The mark of UTF-32LE starts with that of UTF-16LE, so it comes first. */
+    private static final List<Charset> WITH_MARKS = List.of(
+            StandardCharsets.UTF_8,
+            Charset.forName("UTF-32LE"),
+            Charset.forName("UTF-32BE"),
+            StandardCharsets.UTF_16LE,
+            StandardCharsets.UTF_16BE);
+
+    private static final int LONGEST_MARK = 4;
+
+    /** The letters whose plain forms Unicode's decomposition does not give. */
+    private static final String STROKED = "ŁłØøĐđĦħŦŧı";
+
+    private static final String UNSTROKED = "LlOoDdHhTti";
 
     private TextEncodings() {}
 
@@ -96,7 +109,28 @@ public final class TextEncodings {
     static BinaryValue encode(String text, Value codePage, boolean withMark) {
         Charset charset = charset(codePage);
         boolean marked = withMark && charset.name().startsWith("UTF-");
-        return BinaryValue.of((marked ? "\uFEFF" + text : text).getBytes(charset));
+        return BinaryValue.of((marked ? "\uFEFF" + text : bestFit(text, charset)).getBytes(charset));
+    }
+
+    /** Windows writes a letter that a code page lacks without its accent. Queries use that to remove accents. */
+    private static String bestFit(String text, Charset charset) {
+        CharsetEncoder encoder = charset.newEncoder();
+        if (charset.equals(StandardCharsets.US_ASCII) || charset.name().startsWith("UTF-") || encoder.canEncode(text)) {
+            return text;
+        }
+        char[] chars = text.toCharArray();
+        for (int i = 0; i < chars.length; i++) {
+            char c = chars[i];
+            if (Character.isLetter(c) && !encoder.canEncode(c)) {
+                int stroked = STROKED.indexOf(c);
+                char plain = stroked >= 0
+                        ? UNSTROKED.charAt(stroked)
+                        : Normalizer.normalize(String.valueOf(c), Normalizer.Form.NFD)
+                                .charAt(0);
+                chars[i] = encoder.canEncode(plain) ? plain : c;
+            }
+        }
+        return new String(chars);
     }
 
     private static byte[] mark(Charset charset) {

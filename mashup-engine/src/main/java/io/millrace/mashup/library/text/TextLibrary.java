@@ -8,6 +8,7 @@ public final class TextLibrary {
 
     public static void declare(Library library) {
         TextSliceFunctions.declare(library);
+        DelimiterFunctions.declare(library);
         TextSearchFunctions.declare(library);
         TextEditFunctions.declare(library);
         TextComparer.declare(library);

@@ -1,14 +1,12 @@
 package io.millrace.mashup.library.text;
 
 import io.millrace.mashup.library.Args;
-import io.millrace.mashup.library.Choices;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TextValue;
-import io.millrace.mashup.value.Value;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -19,7 +17,7 @@ final class TextSliceFunctions {
 
     static void declare(Library library) {
         library.nullPropagating(
-                "Text.Length(text as nullable text) as nullable number",
+                "Text.Length(text as nullable text) as nullable Int32.Type",
                 args -> NumberValue.of(((TextValue) args.get(0)).length()));
         text(library, "Text.At(text as nullable text, index as number) as nullable text", args -> range(args, 1));
         text(
@@ -56,19 +54,7 @@ final class TextSliceFunctions {
         text(
                 library,
                 "Text.ReplaceRange(text as nullable text, offset as number, count as number, newText as text) as nullable text",
-                args -> splice(args, Texts.size(args.get(2)), args.text(3)));
-        text(
-                library,
-                "Text.BeforeDelimiter(text as nullable text, delimiter as text, optional index as any) as any",
-                args -> before(args.text(0), args.text(1), args.get(2)));
-        text(
-                library,
-                "Text.AfterDelimiter(text as nullable text, delimiter as text, optional index as any) as any",
-                args -> after(args.text(0), args.text(1), args.get(2)));
-        text(
-                library,
-                "Text.BetweenDelimiters(text as nullable text, startDelimiter as text, endDelimiter as text, optional startIndex as any, optional endIndex as any) as any",
-                args -> before(after(args.text(0), args.text(1), args.get(3)), args.text(2), args.get(4)));
+                TextSliceFunctions::replaceRange);
         library.function("Text.ToList(text as text) as list", args -> {
             String text = args.text(0);
             return ListValue.indexed(text.length(), i -> TextValue.of(text.charAt((int) i)));
@@ -102,6 +88,14 @@ final class TextSliceFunctions {
         return args.text(0).substring(offset, offset + count);
     }
 
+    /** Unlike its relatives, it accepts a range that reaches past the end. */
+    private static String replaceRange(Args args) {
+        String text = args.text(0);
+        long offset = Texts.size(args.get(1));
+        long end = offset + Texts.size(args.get(2));
+        return Texts.clamped(text, 0, offset) + args.text(3) + Texts.clamped(text, end, text.length());
+    }
+
     private static String splice(Args args, int count, String replacement) {
         int offset = offset(args, count);
         return args.text(0).substring(0, offset) + replacement + args.text(0).substring(offset + count);
@@ -118,40 +112,5 @@ final class TextSliceFunctions {
                     args.get(0));
         }
         return offset;
-    }
-
-    private static String before(String text, String delimiter, Value index) {
-        int at = find(text, delimiter, index);
-        return at >= 0 ? text.substring(0, at) : isFromEnd(index) ? "" : text;
-    }
-
-    private static String after(String text, String delimiter, Value index) {
-        int at = find(text, delimiter, index);
-        return at >= 0 ? text.substring(at + delimiter.length()) : isFromEnd(index) ? text : "";
-    }
-
-    /** The index is null, a number of occurrences to skip, or a list of that and a RelativePosition. */
-    private static int find(String text, String delimiter, Value index) {
-        boolean fromEnd = isFromEnd(index);
-        int skipped = index.isNull()
-                ? 0
-                : Texts.size(index instanceof ListValue pair ? pair.values().get(0) : index);
-        int at = fromEnd ? text.lastIndexOf(delimiter) : text.indexOf(delimiter);
-        for (int i = 0; i < skipped && at >= 0 && !delimiter.isEmpty(); i++) {
-            at = fromEnd
-                    ? text.lastIndexOf(delimiter, at - delimiter.length())
-                    : text.indexOf(delimiter, at + delimiter.length());
-        }
-        return at;
-    }
-
-    private static boolean isFromEnd(Value index) {
-        if (!(index instanceof ListValue pair)) {
-            return false;
-        }
-        if (pair.count() != 2) {
-            throw MError.expression("An index is a number, or a list of a number and a RelativePosition.");
-        }
-        return Choices.isSecond(pair.values().get(1), false, "RelativePosition");
     }
 }

@@ -7,6 +7,7 @@ import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.Value;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.IntPredicate;
 
 /** Argument handling that the text functions share. */
@@ -42,6 +43,17 @@ final class Texts {
                     .advise("Where several characters are allowed, give them as a list.");
         }
         return text.charAt(0);
+    }
+
+    static String delimiter(Value value) {
+        if (value.asText().isEmpty()) {
+            throw MError.expression("A delimiter must have at least one character.");
+        }
+        return value.asText();
+    }
+
+    static List<String> delimiters(ListValue list) {
+        return list.values().stream().map(Texts::delimiter).toList();
     }
 
     /** One character, or a list of them. */

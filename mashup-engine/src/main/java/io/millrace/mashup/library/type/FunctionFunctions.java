@@ -35,7 +35,7 @@ final class FunctionFunctions {
                 args -> args.function(0).invoke());
         library.function(
                 "Function.From(functionType as type, function as function) as function",
-                args -> typed(args.type(0), arguments -> args.function(1).invoke(ListValue.of(List.of(arguments)))));
+                args -> unchecked(args.type(0), args.function(1)));
         library.function(
                 "Function.ScalarVector(scalarFunctionType as type, vectorFunction as function) as function",
                 args -> typed(args.type(0), arguments -> {
@@ -55,5 +55,21 @@ final class FunctionFunctions {
         TypeValue type = TypeFunctions.of(Kind.FUNCTION, given);
         return FunctionValue.of(
                 type.withFacets(type.facets()), arguments -> Operators.assertType(body.apply(arguments), type.inner()));
+    }
+
+    /** The type only describes the function: Power Query checks neither the arguments nor the result against it. */
+    private static Value unchecked(TypeValue given, FunctionValue body) {
+        TypeValue type = TypeFunctions.of(Kind.FUNCTION, given);
+        return new FunctionValue() {
+            @Override
+            protected TypeValue ownType() {
+                return type;
+            }
+
+            @Override
+            public Value invoke(Value... arguments) {
+                return body.invoke(ListValue.of(List.of(arguments)));
+            }
+        };
     }
 }
