@@ -1,5 +1,6 @@
 package io.millrace.orchestrator;
 
+import io.millrace.partitions.DataFile;
 import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.QueryResult;
@@ -120,7 +121,7 @@ public final class Reader {
         return found.get(0).partitions().stream()
                 .map(partition -> new Listed(
                         partition,
-                        partition.files().stream().map(store.storage()::file).toList()))
+                        partition.files().stream().map(DataFile::key).map(store.storage()::file).toList()))
                 .toList();
     }
 

@@ -22,7 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The storage format of manifests, as docs/storage.md specifies it. */
 final class ManifestJson {
     /** Rises when an older Millrace would misread the files. */
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     private static final JsonFactory JSON = new JsonFactory();
 
@@ -41,7 +41,7 @@ final class ManifestJson {
             manifest.entities().values().forEach(entity -> write(out, entity));
             out.writeEndArray().writeEndObject();
         }
-        return bytes.toByteArray();
+        return CheckedJson.withChecksum(bytes.toByteArray());
     }
 
     private static void write(JsonGenerator out, StoredEntity entity) {
@@ -83,15 +83,31 @@ final class ManifestJson {
 
     private static void write(JsonGenerator out, Partition partition) {
         out.writeStartObject().writeStringProperty("name", partition.name());
-        if (partition.range() != null) {
-            out.writeStringProperty("start", partition.range().start().toString())
-                    .writeStringProperty("end", partition.range().end().toString());
+        Range range = partition.range();
+        if (Range.UNDATED.equals(range)) {
+            out.writeBooleanProperty("undated", true);
+        } else if (range != null) {
+            out.writeStringProperty("start", range.start().toString());
+            writeOptional(out, "end", range.isBounded() ? range.end().toString() : null);
         }
         out.writeNumberProperty("rows", partition.rows()).writeArrayPropertyStart("files");
-        partition.files().forEach(out::writeString);
+        partition.files().forEach(file -> write(out, file));
         out.writeEndArray();
         writeOptional(out, "bookmark", partition.bookmark());
         writeOptional(out, "inputs", partition.inputs());
+        writeOptional(out, "surveyed", partition.surveyed());
+        if (partition.closed()) {
+            out.writeBooleanProperty("closed", true);
+        }
+        out.writeEndObject();
+    }
+
+    private static void write(JsonGenerator out, DataFile file) {
+        out.writeStartObject().writeStringProperty("key", file.key());
+        if (file.checksum() != null) {
+            out.writeNumberProperty("bytes", file.checksum().bytes())
+                    .writeStringProperty("crc32c", file.checksum().crc32c());
+        }
         out.writeEndObject();
     }
 
@@ -123,6 +139,9 @@ final class ManifestJson {
                         Fault.Reason.STORAGE,
                         place + " is in storage format " + format + ", and this Millrace reads formats up to " + FORMAT
                                 + ". Upgrade Millrace, or use another home.");
+            }
+            if ((format != 1 || root.has(CheckedJson.PROPERTY)) && !CheckedJson.isIntact(bytes)) {
+                throw new IllegalArgumentException("its checksum does not match");
             }
             Map<EntityKey, StoredEntity> entities = new LinkedHashMap<>();
             each(root, "entities", ManifestJson::entity).forEach(entity -> entities.put(entity.key(), entity));
@@ -174,13 +193,31 @@ final class ManifestJson {
 
     private static Partition partition(JsonNode node) {
         return new Partition(
-                node.has("start")
-                        ? new Range(LocalDate.parse(text(node, "start")), LocalDate.parse(text(node, "end")))
-                        : null,
+                range(node),
                 node.required("rows").longValue(),
-                each(node, "files", JsonNode::stringValue),
+                each(node, "files", ManifestJson::file),
                 optional(node, "bookmark"),
-                optional(node, "inputs"));
+                optional(node, "inputs"),
+                optional(node, "surveyed"),
+                node.path("closed").asBoolean(false));
+    }
+
+    private static @Nullable Range range(JsonNode partition) {
+        if (!partition.has("start")) {
+            return partition.has("undated") ? Range.UNDATED : null;
+        }
+        LocalDate start = LocalDate.parse(text(partition, "start"));
+        return partition.has("end") ? new Range(start, LocalDate.parse(text(partition, "end"))) : Range.from(start);
+    }
+
+    /** Format 1 lists only the key. */
+    private static DataFile file(JsonNode node) {
+        if (node.isString()) {
+            return new DataFile(node.stringValue(), null);
+        }
+        return new DataFile(
+                text(node, "key"),
+                node.has("bytes") ? new Checksum(node.required("bytes").longValue(), text(node, "crc32c")) : null);
     }
 
     private static EntityKey key(JsonNode node) {

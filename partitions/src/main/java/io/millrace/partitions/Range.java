@@ -6,10 +6,25 @@ import java.util.stream.Stream;
 
 /** The days from {@code start} up to, and not including, {@code end}. */
 public record Range(LocalDate start, LocalDate end) {
+    /** The day after the last that M has. Rows with no date are placed on it, so that they have a range too. */
+    public static final LocalDate NO_DATE = LocalDate.of(10_000, 1, 1);
+
+    public static final Range UNDATED = new Range(NO_DATE, NO_DATE.plusDays(1));
+
     public Range {
         if (!start.isBefore(end)) {
             throw new IllegalArgumentException("the range from " + start + " to " + end + " is empty");
         }
+    }
+
+    /** All the days from one on. */
+    public static Range from(LocalDate start) {
+        return new Range(start, NO_DATE);
+    }
+
+    /** False for the ranges of future and undated rows. */
+    public boolean isBounded() {
+        return end.isBefore(NO_DATE);
     }
 
     public boolean contains(Range other) {
@@ -31,6 +46,9 @@ public record Range(LocalDate start, LocalDate end) {
 
     /** Power BI's label for a calendar period. Any other range is labelled with its first and last days. */
     public String label() {
+        if (!isBounded()) {
+            return equals(UNDATED) ? "Undated" : "Future";
+        }
         return grain().map(grain -> grain.label(start))
                 .orElseGet(() -> Grain.DAY.label(start) + "-" + Grain.DAY.label(end.minusDays(1)));
     }

@@ -33,7 +33,12 @@ public record StoredEntity(
         return partitions.stream().mapToLong(Partition::rows).sum();
     }
 
+    /** The storage keys of its files. */
     public List<String> files() {
+        return dataFiles().stream().map(DataFile::key).toList();
+    }
+
+    public List<DataFile> dataFiles() {
         return partitions.stream()
                 .flatMap(partition -> partition.files().stream())
                 .toList();

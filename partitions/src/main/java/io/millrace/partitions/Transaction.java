@@ -45,8 +45,10 @@ public final class Transaction implements AutoCloseable {
     }
 
     /** Makes a written file durable, as it must be before a manifest names it. */
-    public void commit(Draft draft) {
+    public DataFile commit(Draft draft) {
+        DataFile file = new DataFile(draft.key(), Checksum.of(draft.path()));
         storage.commit(draft.key());
+        return file;
     }
 
     /** Records the finished partitions of a first load, so that a later run can go on from them. */

@@ -92,7 +92,7 @@ public final class WorkspaceStore {
                 range.start(),
                 range.end(),
                 partition.rows(),
-                () -> partition.files().stream().map(storage::file).toList());
+                () -> partition.files().stream().map(DataFile::key).map(storage::file).toList());
     }
 
     /** The partitions that a first load finished before it failed. No reader sees them. */

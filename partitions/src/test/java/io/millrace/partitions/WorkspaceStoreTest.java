@@ -1,5 +1,6 @@
 package io.millrace.partitions;
 
+import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -42,14 +43,14 @@ class WorkspaceStoreTest {
     private static StoredEntity write(Transaction transaction, String entity, String... reads) throws IOException {
         Transaction.Draft draft = transaction.draft(entity);
         Files.writeString(draft.path(), "rows");
-        transaction.commit(draft);
+        DataFile file = transaction.commit(draft);
         return new StoredEntity(
                 key(entity),
                 "id",
                 "run",
                 Stream.of(reads).map(WorkspaceStoreTest::key).toList(),
                 List.of(),
-                List.of(new Partition(null, 1, List.of(draft.key()), null, null)),
+                List.of(Partition.whole(1, List.of(file))),
                 new Fingerprint("", "", "", List.of()),
                 null);
     }
@@ -149,14 +150,37 @@ class WorkspaceStoreTest {
         Manifest read = store().current();
         assertThat(read.entity(key("Orders")).orElseThrow().partitions())
                 .containsExactly(new Partition(
-                        Grain.QUARTER.around(LocalDate.of(2024, 5, 1)), 3, List.of("data/a.parquet"), "12", "i"));
-        assertThat(new String(ManifestJson.write(read), UTF_8)).isEqualTo(released);
+                        Grain.QUARTER.around(LocalDate.of(2024, 5, 1)), 3, List.of(new DataFile("data/a.parquet", null)), "12", "i", null, false));
+        assertThat(ManifestJson.read(ManifestJson.write(read), "")).isEqualTo(read);
+    }
+
+    @Test
+    void futureAndUndatedPartitionsAreReadAsTheyWereWritten() throws IOException {
+        StoredEntity whole = publish("1", "Orders");
+        List<Partition> partitions = Stream.of(Range.from(LocalDate.of(2024, 7, 1)), Range.UNDATED)
+                .map(range -> new Partition(range, 1, whole.dataFiles(), "b", "i", "s", true))
+                .toList();
+        StoredEntity entity = new StoredEntity(
+                whole.key(), null, "1", List.of(), List.of(), partitions, whole.fingerprint(), null);
+        Manifest manifest = new Manifest(1, "1", Instant.EPOCH, List.of(), Map.of(entity.key(), entity));
+        assertThat(ManifestJson.read(ManifestJson.write(manifest), "")).isEqualTo(manifest);
+    }
+
+    @Test
+    void anyChangedByteOfAManifestIsNoticed() throws IOException {
+        publish("1", "Orders");
+        byte[] written = ManifestJson.write(store().current());
+        for (int at = 0; at < written.length; at++) {
+            byte[] changed = written.clone();
+            changed[at] ^= 3;
+            assertThatThrownBy(() -> ManifestJson.read(changed, "it")).hasMessageStartingWith("it is damaged.");
+        }
     }
 
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
-            value = {"{\"format\":2}|Upgrade Millrace", "{\"form|is damaged", "''|is damaged"})
+            value = {"{\"format\":3}|Upgrade Millrace", "{\"form|is damaged", "''|is damaged"})
     void aManifestThatCannotBeReadIsNeverTakenForNoData(String content, String message) {
         store().storage().create("manifests/000000000001.json", content.getBytes(UTF_8));
         assertThatThrownBy(() -> store().current())

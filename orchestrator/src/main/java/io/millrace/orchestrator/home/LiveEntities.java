@@ -1,5 +1,6 @@
 package io.millrace.orchestrator.home;
 
+import io.millrace.partitions.DataFile;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.partitions.EntityKey;
 import io.millrace.partitions.Fingerprint;
@@ -55,14 +56,7 @@ public final class LiveEntities {
                                 "",
                                 List.of(),
                                 table.columns(),
-                                List.of(new Partition(
-                                        null,
-                                        table.rows(),
-                                        table.chunks().stream()
-                                                .map(LiveTable.Chunk::file)
-                                                .toList(),
-                                        null,
-                                        null)),
+                                List.of(Partition.whole(table.rows(), table.chunks().stream().map(chunk -> new DataFile(chunk.file(), null)).toList())),
                                 new Fingerprint("", "", "", List.of()),
                                 null)));
         return new Manifest(version.version(), version.run(), version.publishedAt(), version.changed(), entities);

@@ -1,5 +1,6 @@
 package io.millrace.orchestrator.incremental;
 
+import io.millrace.partitions.DataFile;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.orchestrator.evaluate.Evaluator;
@@ -167,7 +168,7 @@ public final class IncrementalPlan {
                 ? Survey.of(evaluator, entity, written, evaluator.store().table(before), true)
                 : ofSource;
         stored = stored.stream()
-                .map(each -> new Partition(each.range(), each.rows(), each.files(), held.latest(each.days()), null))
+                .map(each -> new Partition(each.range(), each.rows(), each.files(), held.latest(each.days()), null, null, false))
                 .toList();
     }
 
@@ -256,7 +257,7 @@ public final class IncrementalPlan {
     }
 
     /** A partition that has been made as planned. */
-    public Partition made(PlannedPartition planned, long rows, String file) {
+    public Partition made(PlannedPartition planned, long rows, DataFile file) {
         String bookmark = null;
         for (PlannedPartition.Piece piece : planned.pieces()) {
             String latest = piece.stored() != null
@@ -269,7 +270,7 @@ public final class IncrementalPlan {
                 rows,
                 List.of(file),
                 bookmark,
-                provenance == null ? null : provenance.digest(planned.range()));
+                provenance == null ? null : provenance.digest(planned.range()), null, false);
     }
 
     /** What the manifest will say of the entity, given what it would say if it had been loaded afresh today. */

@@ -1,5 +1,6 @@
 package io.millrace.orchestrator.incremental;
 
+import io.millrace.partitions.DataFile;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
@@ -87,7 +88,7 @@ record Provenance(StoredEntity input, String others) {
         List<String> files = input.partitions().stream()
                 .filter(partition -> partition.rows() > 0
                         && partition.days().intersection(range).isPresent())
-                .flatMap(partition -> partition.files().stream())
+                .flatMap(partition -> partition.files().stream()).map(DataFile::key)
                 .toList();
         return Digest.of(files) + "/" + others;
     }

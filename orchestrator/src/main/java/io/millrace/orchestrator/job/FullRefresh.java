@@ -86,7 +86,7 @@ final class FullRefresh {
         StoredEntity stored = run.entry(
                 entity,
                 file.written().columns(),
-                List.of(new Partition(null, file.written().rows(), file.keys(), null, null)));
+                List.of(Partition.whole(file.written().rows(), file.files())));
         data.put(entity.name(), stored);
         if (data.cacheIfWanted(entity)) {
             work.markCached();

@@ -114,7 +114,7 @@ final class IncrementalRefresh {
         Outcome outcome;
         try {
             Work.Files file = work.evaluate(() -> make(plan, planned, work));
-            finish(plan, plan.made(planned, file.written().rows(), file.keys().get(0)));
+            finish(plan, plan.made(planned, file.written().rows(), file.files().get(0)));
             outcome = work.end(Status.COMPLETED);
         } catch (RuntimeException e) {
             outcome = work.fail(e);
@@ -198,7 +198,7 @@ final class IncrementalRefresh {
         boolean reshaped = !columns.containsAll(plan.storedColumns());
         List<Partition> all = partitions.values().stream()
                 .map(each -> reshaped && each.rows() == 0
-                        ? new Partition(each.range(), 0, List.of(), each.bookmark(), each.inputs())
+                        ? each.withFiles(List.of())
                         : each)
                 .toList();
         return plan.settle(run.entry(entity, columns, all), finished);

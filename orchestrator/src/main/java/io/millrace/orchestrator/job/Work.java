@@ -1,5 +1,6 @@
 package io.millrace.orchestrator.job;
 
+import io.millrace.partitions.DataFile;
 import io.millrace.compute.FoldReport;
 import io.millrace.compute.Written;
 import io.millrace.history.Folding;
@@ -124,7 +125,7 @@ final class Work {
     }
 
     /** Durable data files, with what is in them. Only a cluster writes more than one. */
-    record Files(List<String> keys, Written written) {}
+    record Files(List<DataFile> files, Written written) {}
 
     /** Has a new data file written, and makes it durable. Call it within {@link #evaluate}. */
     Files store(Function<Path, Written> write) {
@@ -145,9 +146,9 @@ final class Work {
         long bytes = drafts.stream()
                 .mapToLong(draft -> draft.path().toFile().length())
                 .sum();
-        drafts.forEach(run.transaction()::commit);
+        List<DataFile> files = drafts.stream().map(run.transaction()::commit).toList();
         measurement.wrote(written.rows(), bytes);
-        return new Files(drafts.stream().map(Transaction.Draft::key).toList(), written);
+        return new Files(files, written);
     }
 
     void wrote(long rows) {
