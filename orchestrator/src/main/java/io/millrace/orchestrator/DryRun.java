@@ -6,11 +6,13 @@ import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.evaluate.Fingerprints;
 import io.millrace.orchestrator.incremental.IncrementalPlan;
+import io.millrace.orchestrator.plan.Damage;
 import io.millrace.orchestrator.plan.Preparation;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.partitions.Manifest;
 import io.millrace.partitions.PlannedPartition;
+import io.millrace.partitions.StorageAudit;
 import io.millrace.workspaces.Entity;
 import io.millrace.workspaces.EntityName;
 import io.millrace.workspaces.Query;
@@ -26,6 +28,7 @@ final class DryRun {
 
     private final Evaluator evaluator;
     private final RefreshRequest request;
+    private final StorageAudit audit;
     private final Progress progress;
     private final Cancellation cancellation;
     private final Set<EntityName> changing = new HashSet<>();
@@ -33,6 +36,7 @@ final class DryRun {
     DryRun(Evaluator evaluator, RefreshRequest request, Progress progress, Cancellation cancellation) {
         this.evaluator = evaluator;
         this.request = request;
+        this.audit = new StorageAudit(evaluator.store());
         this.progress = progress;
         this.cancellation = cancellation;
     }
@@ -82,7 +86,9 @@ final class DryRun {
         Optional<String> reason = evaluator
                 .fingerprints()
                 .reasonToLoad(entity, request.full() && !linked)
-                .or(() -> inputChange);
+                .or(() -> inputChange)
+                .or(() -> Damage.of(audit, evaluator.data().published(entity.name()))
+                        .map(Damage::describe));
         return new PlannedWork(
                 entity.name().toString(),
                 "",

@@ -1,6 +1,5 @@
 package io.millrace.orchestrator;
 
-import io.millrace.partitions.DataFile;
 import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.QueryResult;
@@ -12,6 +11,7 @@ import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.LiveEntities;
 import io.millrace.orchestrator.home.Scratch;
 import io.millrace.orchestrator.support.NoDataException;
+import io.millrace.partitions.DataFile;
 import io.millrace.partitions.Manifest;
 import io.millrace.partitions.Partition;
 import io.millrace.partitions.StoredEntity;
@@ -121,7 +121,10 @@ public final class Reader {
         return found.get(0).partitions().stream()
                 .map(partition -> new Listed(
                         partition,
-                        partition.files().stream().map(DataFile::key).map(store.storage()::file).toList()))
+                        partition.files().stream()
+                                .map(DataFile::key)
+                                .map(store.storage()::file)
+                                .toList()))
                 .toList();
     }
 

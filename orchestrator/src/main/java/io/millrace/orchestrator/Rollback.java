@@ -67,7 +67,7 @@ public final class Rollback {
                 .toList());
         progress.began(log.begin());
         RunResult result;
-        try (Transaction transaction = store.begin(log.id(), current)) {
+        try (Transaction transaction = store.beginRestoring(log.id(), current, target)) {
             ticket.beforePublish().accept(List.of());
             transaction.publish(
                     affected.stream()

@@ -3,6 +3,7 @@ package io.millrace.partitions;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+
 /** A JSON object whose last property is the checksum of the bytes before that property. */
 public final class CheckedJson {
     /** The name of that property. */

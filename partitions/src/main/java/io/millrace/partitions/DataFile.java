@@ -1,6 +1,7 @@
 package io.millrace.partitions;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * A Parquet file as a manifest or a commit lists it.
  *

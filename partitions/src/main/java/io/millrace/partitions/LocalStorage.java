@@ -128,7 +128,7 @@ public final class LocalStorage implements Storage {
                 @Override
                 public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                     String key = root.relativize(file).toString().replace('\\', '/');
-                    entries.add(new Entry(key, attributes.lastModifiedTime().toInstant()));
+                    entries.add(new Entry(key, attributes.lastModifiedTime().toInstant(), attributes.size()));
                     return FileVisitResult.CONTINUE;
                 }
 

@@ -19,7 +19,9 @@ public record Partition(
         long rows,
         List<DataFile> files,
         @Nullable String bookmark,
-        @Nullable String inputs, @Nullable String surveyed, boolean closed) {
+        @Nullable String inputs,
+        @Nullable String surveyed,
+        boolean closed) {
     public static final String FULL_NAME = "FullRefreshPolicyPartition";
 
     /** The one partition of an entity that is refreshed in full. */

@@ -11,7 +11,7 @@ import java.util.Optional;
  */
 public interface Storage {
     /** Something stored, and when it was last written. */
-    record Entry(String key, Instant modified) {}
+    record Entry(String key, Instant modified, long bytes) {}
 
     Optional<byte[]> read(String key);
 
@@ -32,6 +32,19 @@ public interface Storage {
 
     /** A local file with the content of a committed data file. */
     Path file(String key);
+
+    /** Whether {@link #file} gives copies, which may have to be downloaded. */
+    default boolean isRemote() {
+        return false;
+    }
+
+    /** Forgets the local copy of a remote file, so that it is downloaded again. */
+    default void dropCopy(String key) {}
+
+    /** Keeps the copies that are used from now on, whatever the size of the cache, until the result is run. */
+    default Runnable holdCopies() {
+        return () -> {};
+    }
 
     /** The local folder under which {@link #stage} and {@link #file} give their paths. */
     Path localFolder();

@@ -55,6 +55,10 @@ public record StoredEntity(
         return new StoredEntity(key, dataflowId, run, reads, columns, partitions, newFingerprint, newWindow);
     }
 
+    public StoredEntity withPartitions(List<Partition> newPartitions) {
+        return new StoredEntity(key, dataflowId, run, reads, columns, newPartitions, fingerprint, window);
+    }
+
     public StoredEntity withDataflowId(String id) {
         return new StoredEntity(key, id, run, reads, columns, partitions, fingerprint, window);
     }

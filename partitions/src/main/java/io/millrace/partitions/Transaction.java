@@ -21,6 +21,7 @@ public final class Transaction implements AutoCloseable {
     private final Storage storage;
     private final String run;
     private final Lease lease;
+    private final Runnable releaseCopies;
     private final Manifest base;
     private final AtomicInteger fileCount = new AtomicInteger();
     private final Set<String> discardable = ConcurrentHashMap.newKeySet();
@@ -28,20 +29,24 @@ public final class Transaction implements AutoCloseable {
     /** A data file that is being written. */
     public record Draft(String key, Path path) {}
 
-    Transaction(WorkspaceStore store, String run, Manifest base) {
+    Transaction(WorkspaceStore store, String run, Manifest base, long oldestVersion) {
         this.store = store;
         this.storage = store.storage();
         this.run = run;
         this.base = base;
-        this.lease = new Lease(storage, run);
+        this.lease = new Lease(storage, run, oldestVersion);
+        this.releaseCopies = storage.holdCopies();
     }
 
     /** A place for a new data file. The label only helps people to recognise it. */
     public Draft draft(String label) {
-        String key = WorkspaceStore.DATA + "/" + run + "-" + fileCount.incrementAndGet() + "-" + Keys.plain(label)
-                + ".parquet";
+        String key = filePrefix(run) + fileCount.incrementAndGet() + "-" + Keys.plain(label) + ".parquet";
         discardable.add(key);
         return new Draft(key, storage.stage(key));
+    }
+
+    static String filePrefix(String run) {
+        return WorkspaceStore.DATA + "/" + run + "-";
     }
 
     /** Makes a written file durable, as it must be before a manifest names it. */
@@ -159,6 +164,7 @@ public final class Transaction implements AutoCloseable {
     /** Removes the files that were not published, and gives up the lease. */
     @Override
     public void close() {
+        releaseCopies.run();
         try (lease) {
             discardable.forEach(storage::delete);
         } catch (Fault leftBehind) {

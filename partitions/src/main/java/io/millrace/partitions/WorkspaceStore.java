@@ -3,10 +3,12 @@ package io.millrace.partitions;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Fault;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +19,7 @@ import java.util.regex.Pattern;
 public final class WorkspaceStore {
     static final String MANIFESTS = "manifests";
     static final String DATA = "data";
-    static final String LEASES = "leases";
+
     static final String UNFINISHED = "unfinished";
 
     private static final Pattern MANIFEST_KEY = Pattern.compile(MANIFESTS + "/\\d{12}\\.json");
@@ -79,30 +81,56 @@ public final class WorkspaceStore {
                 entity.key().entity(),
                 entity.columns(),
                 window == null ? null : window.policy().column(),
-                entity.partitions().stream().map(this::part).toList());
+                entity.partitions().stream()
+                        .map(partition -> part(entity.key().toString(), partition))
+                        .toList());
     }
 
     public StoredTable table(String name, List<StoredColumn> columns, Partition partition) {
-        return new StoredTable(name, columns, null, List.of(part(partition)));
+        return new StoredTable(name, columns, null, List.of(part(name, partition)));
     }
 
-    private StoredTable.Part part(Partition partition) {
+    private StoredTable.Part part(String owner, Partition partition) {
         Range range = Objects.requireNonNullElseGet(partition.range(), () -> new Range(LocalDate.MIN, LocalDate.MAX));
         return new StoredTable.Part(
                 range.start(),
                 range.end(),
                 partition.rows(),
-                () -> partition.files().stream().map(DataFile::key).map(storage::file).toList());
+                () -> partition.files().stream().map(file -> file(owner, file)).toList());
+    }
+
+    /** A local path of one of an entity's files, once that is known to hold what was written. */
+    public Path file(String entity, DataFile file) {
+        return CheckedFiles.path(
+                storage, file, entity, "Refresh it, which rebuilds what it can and otherwise says what is lost.");
     }
 
     /** The partitions that a first load finished before it failed. No reader sees them. */
     public Optional<StoredEntity> unfinished(EntityKey key) {
-        return read(unfinishedKey(key)).flatMap(manifest -> manifest.entity(key));
+        return read(unfinishedKey(key))
+                .filter(record -> record.publishedAt().plus(CleanUp.RESUMABLE).isAfter(clock.instant()))
+                .flatMap(manifest -> manifest.entity(key));
     }
 
     /** Starts writing on top of a version. Close the result, whether or not it was published. */
     public Transaction begin(String run, Manifest base) {
-        return new Transaction(this, run, base);
+        return new Transaction(this, run, base, base.version());
+    }
+
+    /** Starts a transaction that will publish files of an older version, which clean-up then spares. */
+    public Transaction beginRestoring(String run, Manifest base, Manifest older) {
+        Transaction transaction = new Transaction(this, run, base, Math.min(base.version(), older.version()));
+        try {
+            if (read(manifestKey(older.version())).isEmpty()) {
+                throw new Fault(
+                        Fault.Reason.STORAGE,
+                        "The data of run " + older.run() + " has just passed the retention. Choose a later run.");
+            }
+            return transaction;
+        } catch (Fault fault) {
+            transaction.close();
+            throw fault;
+        }
     }
 
     /**
@@ -110,7 +138,7 @@ public final class WorkspaceStore {
      * Without its lease it tries no new version number, and an empty version takes the number that it may be trying.
      */
     public Optional<Manifest> fence(String run) {
-        storage.delete(LEASES + "/" + run);
+        Lease.revoke(storage, run);
         try (Transaction fence = begin(run + "-fence", current())) {
             fence.publish(List.of(), List.of());
         }
@@ -122,10 +150,14 @@ public final class WorkspaceStore {
         return new CleanUp(this, keptVersions, gracePeriod).run();
     }
 
-    /** Whether some refresh is under way, which may be reading any file that was current when it began. */
-    public static boolean hasLiveWriter(Storage storage, Instant now) {
-        return storage.list(LEASES).stream()
-                .anyMatch(lease -> !lease.modified().plus(Lease.TERM).isBefore(now));
+    /** When the oldest refresh that is under way began, or else now. It may be reading any file that was current then. */
+    public static Instant oldestWriter(Storage storage, Instant now) {
+        return Lease.holders(storage).stream()
+                .filter(holder -> holder.isLive(now))
+                .map(Lease.Holder::began)
+                .filter(now::isAfter)
+                .min(Comparator.naturalOrder())
+                .orElse(now);
     }
 
     Optional<Manifest> read(String key) {

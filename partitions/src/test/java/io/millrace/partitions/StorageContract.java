@@ -126,6 +126,41 @@ public abstract class StorageContract {
     }
 
     @Test
+    void aChangedFileIsRefusedAndReportedToTheNextAudit() throws IOException {
+        DataFile file;
+        try (Transaction transaction = store(Duration.ZERO).begin("run", Manifest.EMPTY)) {
+            Transaction.Draft draft = transaction.draft("Orders");
+            Files.writeString(draft.path(), "rows");
+            file = transaction.commit(draft);
+            transaction.publish(List.of(entityOf(file)), List.of());
+        }
+        assertThat(store(Duration.ZERO).file("Orders", file)).hasContent("rows");
+        storage.replace(file.key(), bytes("rowz"));
+        WorkspaceStore other = store(Duration.ZERO);
+        other.storage().dropCopy(file.key());
+        assertThatThrownBy(() -> other.file("Orders", file)).hasMessageContainingAll("Orders", "checksum");
+        assertThat(new StorageAudit(other).damage(entityOf(file))).containsOnlyKeys(file.key());
+        storage.replace(file.key(), bytes("rows"));
+        assertThat(other.file("Orders", file)).as("a damaged copy is replaced").hasContent("rows");
+        assertThat(new StorageAudit(other).damage(entityOf(file))).isEmpty();
+        storage.replace(file.key(), bytes("row"));
+        assertThat(new StorageAudit(other).damage(entityOf(file)).get(file.key()))
+                .endsWith("3 bytes instead of 4");
+    }
+
+    private static StoredEntity entityOf(DataFile file) {
+        return new StoredEntity(
+                new EntityKey("Flow", "Orders"),
+                null,
+                "run",
+                List.of(),
+                List.of(),
+                List.of(Partition.whole(1, List.of(file))),
+                new Fingerprint("", "", "", List.of()),
+                null);
+    }
+
+    @Test
     void aKeyCannotLeaveTheWorkspace() {
         assertThatThrownBy(() -> storage.replace("../other/x", bytes("x")))
                 .isInstanceOf(Fault.class)

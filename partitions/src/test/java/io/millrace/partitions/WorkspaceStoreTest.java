@@ -1,6 +1,5 @@
 package io.millrace.partitions;
 
-import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkspaceStoreTest {
     private static final Duration GRACE = Duration.ofHours(1);
@@ -127,6 +128,73 @@ class WorkspaceStoreTest {
         }
     }
 
+    /** The storage, with something done before each call of a method on a key in a folder. */
+    private Storage before(String call, String folder, Runnable action) {
+        LocalStorage real = new LocalStorage(root);
+        return (Storage) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals(call) && arguments[0].toString().startsWith(folder)) {
+                        action.run();
+                    }
+                    return method.invoke(real, arguments);
+                });
+    }
+
+    @Test
+    void writersThatAlwaysOverlapDoNotHoldUpCleanUp() throws IOException {
+        StoredEntity superseded = publish("0", "Orders");
+        StoredEntity read = publish("1", "Orders");
+        try (Transaction working = store().begin("working", store().current())) {
+            StoredEntity own = write(working, "Sales");
+            publish("2", "Orders");
+            publish("3", "Orders");
+            assertThat(later(Duration.ofMinutes(1)).cleanUp(1, Duration.ZERO)).isOne();
+            assertThat(dataFiles())
+                    .doesNotContainAnyElementsOf(superseded.files())
+                    .contains(read.files().get(0), own.files().get(0));
+            assertThat(working.publish(List.of(own), List.of()).version()).isEqualTo(5);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void cleanUpSparesTheFilesOfARollbackThatBeginsUnderIt(boolean publishesAtOnce) throws IOException {
+        StoredEntity old = publish("1", "Orders");
+        Manifest target = store().current();
+        publish("2", "Orders");
+        List<Transaction> begun = new ArrayList<>();
+        Runnable finish = () -> {
+            try (Transaction rollback = begun.get(0)) {
+                rollback.publish(List.of(old), List.of());
+            }
+        };
+        Storage racing = before("delete", "manifests", () -> {
+            begun.add(store().beginRestoring("back", store().current(), target));
+            if (publishesAtOnce) {
+                finish.run();
+            }
+        });
+        new WorkspaceStore(racing, Clock.offset(Clock.systemUTC(), Duration.ofMinutes(1)), Map.of())
+                .cleanUp(1, Duration.ZERO);
+        if (!publishesAtOnce) {
+            later(Duration.ofMinutes(1)).cleanUp(1, Duration.ZERO);
+            finish.run();
+        }
+        assertThat(dataFiles()).containsAll(old.files());
+        assertThatThrownBy(() -> store().beginRestoring("late", store().current(), target))
+                .hasMessageContaining("passed the retention");
+    }
+
+    @Test
+    void aRenewalThatWasPausedCannotUndoAFence() {
+        Storage paused = before("replace", "leases/late.", () -> store().fence("late"));
+        try (Lease lease = new Lease(paused, "late", 0)) {
+            lease.renew();
+            assertThat(store().current().run()).isEqualTo("late-fence");
+            assertThat(lease.isHeld()).isFalse();
+        }
+    }
+
     @Test
     void dataFollowsADataflowThatIsRenamed() throws IOException {
         publish("1", "Orders");
@@ -150,7 +218,13 @@ class WorkspaceStoreTest {
         Manifest read = store().current();
         assertThat(read.entity(key("Orders")).orElseThrow().partitions())
                 .containsExactly(new Partition(
-                        Grain.QUARTER.around(LocalDate.of(2024, 5, 1)), 3, List.of(new DataFile("data/a.parquet", null)), "12", "i", null, false));
+                        Grain.QUARTER.around(LocalDate.of(2024, 5, 1)),
+                        3,
+                        List.of(new DataFile("data/a.parquet", null)),
+                        "12",
+                        "i",
+                        null,
+                        false));
         assertThat(ManifestJson.read(ManifestJson.write(read), "")).isEqualTo(read);
     }
 
@@ -160,8 +234,8 @@ class WorkspaceStoreTest {
         List<Partition> partitions = Stream.of(Range.from(LocalDate.of(2024, 7, 1)), Range.UNDATED)
                 .map(range -> new Partition(range, 1, whole.dataFiles(), "b", "i", "s", true))
                 .toList();
-        StoredEntity entity = new StoredEntity(
-                whole.key(), null, "1", List.of(), List.of(), partitions, whole.fingerprint(), null);
+        StoredEntity entity =
+                new StoredEntity(whole.key(), null, "1", List.of(), List.of(), partitions, whole.fingerprint(), null);
         Manifest manifest = new Manifest(1, "1", Instant.EPOCH, List.of(), Map.of(entity.key(), entity));
         assertThat(ManifestJson.read(ManifestJson.write(manifest), "")).isEqualTo(manifest);
     }
@@ -191,16 +265,9 @@ class WorkspaceStoreTest {
     @Test
     void aFencedRunPublishesNothingEvenIfItWasAboutTo() throws IOException {
         publish("first", "Orders");
-        LocalStorage real = new LocalStorage(root);
         List<Optional<Manifest>> seenByFence = new ArrayList<>();
         // The writer has checked its lease, and is paused just before it creates its manifest.
-        Storage paused = (Storage) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, arguments) -> {
-                    if (method.getName().equals("create")) {
-                        seenByFence.add(store().fence("late"));
-                    }
-                    return method.invoke(real, arguments);
-                });
+        Storage paused = before("create", "manifests", () -> seenByFence.add(store().fence("late")));
         try (Transaction late =
                 new WorkspaceStore(paused, Clock.systemUTC(), Map.of()).begin("late", store().current())) {
             StoredEntity written = write(late, "Orders");

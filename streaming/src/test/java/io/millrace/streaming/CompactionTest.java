@@ -18,7 +18,8 @@ class CompactionTest {
             LiveTable table = LiveTable.empty(List.of(), 0);
             long rewritten = 0;
             for (int commit = 0; commit < 3000; commit++) {
-                table = table.append(new LiveTable.Chunk("c" + commit, 0, 1 + random.nextInt(most), 0, 0, 0, 0, 0));
+                table = table.append(
+                        new LiveTable.Chunk("c" + commit, 0, 1 + random.nextInt(most), 0, 0, 0, 0, 0, null));
                 List<LiveTable.Chunk> parts = random.nextInt(3) == 0 ? List.of() : compaction.choose(table);
                 if (!parts.isEmpty()) {
                     long rows = parts.stream().mapToLong(LiveTable.Chunk::rows).sum();
@@ -34,7 +35,8 @@ class CompactionTest {
                                     0,
                                     0,
                                     0,
-                                    0),
+                                    0,
+                                    null),
                             List.of()));
                 }
             }

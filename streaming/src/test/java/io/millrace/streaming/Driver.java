@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,7 +36,7 @@ final class Driver implements Pipeline.Listener {
     private StreamPlan plan;
     private Processor processor;
     private byte[] snapshot;
-    private final List<Supplier<byte[]>> journals = new ArrayList<>();
+    private final List<byte[]> journals = new ArrayList<>();
     private Map<String, Commit.InputState> inputs = Map.of();
 
     Driver(String yaml) {
@@ -110,7 +109,7 @@ final class Driver implements Pipeline.Listener {
             snapshot = saved.bytes();
             journals.clear();
         } else {
-            journals.add(saved::bytes);
+            journals.add(saved.bytes());
         }
         inputs = plan.inputs().values().stream()
                 .filter(input -> !input.isTable())

@@ -23,6 +23,7 @@ import io.millrace.streaming.run.RowFeed;
 import io.millrace.streaming.run.RuntimeError;
 import io.millrace.streaming.run.StreamRefusal;
 import io.millrace.streaming.store.Ledger;
+import io.millrace.streaming.store.LiveTable;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -42,6 +43,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -254,6 +256,43 @@ class LiveStreamTest {
         stream.push("in", "", Bench.numbers(4, 5));
         stream.start(false);
         assertThat(bench.awaitRows(1)).containsExactly("4");
+    }
+
+    @Test
+    void aChangedFileIsNeitherReadNorMergedAndTheFailedMergeIsReported() throws IOException {
+        LiveStream stream = bench.started();
+        stream.push("in", "", Bench.numbers(0, 1));
+        bench.awaitRows(1);
+        Supplier<LiveTable> out = () -> stream.ledger().newest().tables().get("Out");
+        Path file = bench.storage.file(out.get().chunks().get(0).file());
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[bytes.length / 8] ^= 1;
+        Files.write(file, bytes);
+        assertThatThrownBy(bench::rows).hasMessageContaining("does not match its checksum");
+        for (int n = 1; n < 1000 && bench.errors().isEmpty(); n++) {
+            int rows = n + 1;
+            stream.push("in", "", Bench.numbers(n, rows));
+            bench.await(() -> out.get().rows() == rows);
+        }
+        assertThat(bench.errors()).singleElement().asString().contains("could not be merged", "checksum");
+    }
+
+    @Test
+    void anAppendThatWasPausedUntilItsCommitWasTrimmedIsNotRepeated() {
+        Ledger other = bench.ledger("Test");
+        Storage real = bench.storage;
+        bench.storage = (Storage) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, arguments) -> {
+                    Object result = method.invoke(real, arguments);
+                    if (method.getName().equals("create") && bench.ahead.isZero()) {
+                        bench.ahead = Duration.ofSeconds(30);
+                        other.trimLog(other.update(commit -> commit));
+                    }
+                    return result;
+                });
+        assertThatThrownBy(() -> bench.ledger("Test").update(commit -> commit.withLease(null, commit.failure() + "x")))
+                .hasMessageContaining("not known whether it counted");
+        assertThat(other.newest().failure()).isEqualTo("x");
     }
 
     @Test

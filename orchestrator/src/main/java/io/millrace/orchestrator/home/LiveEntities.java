@@ -1,6 +1,5 @@
 package io.millrace.orchestrator.home;
 
-import io.millrace.partitions.DataFile;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.partitions.EntityKey;
 import io.millrace.partitions.Fingerprint;
@@ -56,7 +55,11 @@ public final class LiveEntities {
                                 "",
                                 List.of(),
                                 table.columns(),
-                                List.of(Partition.whole(table.rows(), table.chunks().stream().map(chunk -> new DataFile(chunk.file(), null)).toList())),
+                                List.of(Partition.whole(
+                                        table.rows(),
+                                        table.chunks().stream()
+                                                .map(LiveTable.Chunk::dataFile)
+                                                .toList())),
                                 new Fingerprint("", "", "", List.of()),
                                 null)));
         return new Manifest(version.version(), version.run(), version.publishedAt(), version.changed(), entities);

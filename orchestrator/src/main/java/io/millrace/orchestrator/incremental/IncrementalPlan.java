@@ -1,6 +1,5 @@
 package io.millrace.orchestrator.incremental;
 
-import io.millrace.partitions.DataFile;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.orchestrator.evaluate.Evaluator;
@@ -8,6 +7,7 @@ import io.millrace.orchestrator.evaluate.Fingerprints;
 import io.millrace.orchestrator.plan.Policies;
 import io.millrace.orchestrator.plan.RefreshPlan;
 import io.millrace.orchestrator.plan.RefreshRequest;
+import io.millrace.partitions.DataFile;
 import io.millrace.partitions.Fingerprint;
 import io.millrace.partitions.Layout;
 import io.millrace.partitions.Partition;
@@ -168,7 +168,8 @@ public final class IncrementalPlan {
                 ? Survey.of(evaluator, entity, written, evaluator.store().table(before), true)
                 : ofSource;
         stored = stored.stream()
-                .map(each -> new Partition(each.range(), each.rows(), each.files(), held.latest(each.days()), null, null, false))
+                .map(each -> new Partition(
+                        each.range(), each.rows(), each.files(), held.latest(each.days()), null, null, false))
                 .toList();
     }
 
@@ -270,7 +271,9 @@ public final class IncrementalPlan {
                 rows,
                 List.of(file),
                 bookmark,
-                provenance == null ? null : provenance.digest(planned.range()), null, false);
+                provenance == null ? null : provenance.digest(planned.range()),
+                null,
+                false);
     }
 
     /** What the manifest will say of the entity, given what it would say if it had been loaded afresh today. */

@@ -1,6 +1,5 @@
 package io.millrace.orchestrator.incremental;
 
-import io.millrace.partitions.DataFile;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
@@ -18,6 +17,7 @@ import io.millrace.mashup.value.TableValue;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.evaluate.RunData;
 import io.millrace.orchestrator.support.Version;
+import io.millrace.partitions.DataFile;
 import io.millrace.partitions.Digest;
 import io.millrace.partitions.Partition;
 import io.millrace.partitions.Range;
@@ -88,7 +88,8 @@ record Provenance(StoredEntity input, String others) {
         List<String> files = input.partitions().stream()
                 .filter(partition -> partition.rows() > 0
                         && partition.days().intersection(range).isPresent())
-                .flatMap(partition -> partition.files().stream()).map(DataFile::key)
+                .flatMap(partition -> partition.files().stream())
+                .map(DataFile::key)
                 .toList();
         return Digest.of(files) + "/" + others;
     }

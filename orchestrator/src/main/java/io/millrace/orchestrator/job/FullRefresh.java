@@ -2,17 +2,21 @@ package io.millrace.orchestrator.job;
 
 import io.millrace.history.Outcome;
 import io.millrace.history.Status;
+import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.evaluate.Fingerprints;
 import io.millrace.orchestrator.evaluate.RunData;
+import io.millrace.orchestrator.plan.Damage;
+import io.millrace.orchestrator.support.Failures;
 import io.millrace.partitions.Partition;
 import io.millrace.partitions.StoredEntity;
 import io.millrace.workspaces.Entity;
 import io.millrace.workspaces.EntityName;
 import io.millrace.workspaces.Query;
 import java.util.List;
+import java.util.Optional;
 
 /** Refreshes an entity that has no incremental policy: all of it, or nothing if nothing changed. */
 final class FullRefresh {
@@ -49,6 +53,14 @@ final class FullRefresh {
 
     private Outcome link(EntityName sourceName) {
         StoredEntity source = data.required(sourceName);
+        // A source that is part of this run has checked its own files.
+        if (!run.isPlanned(sourceName)) {
+            Damage.of(run.audit(), Optional.of(source)).ifPresent(damage -> {
+                throw new Fault(
+                        Fault.Reason.STORAGE,
+                        "It links to " + sourceName + ". " + damage.describe() + " Refresh that entity's dataflow.");
+            });
+        }
         if (run.evaluator().fingerprints().reasonToLoad(entity, false).isPresent()) {
             data.put(entity.name(), run.entry(entity, source.columns(), source.partitions()));
         }
@@ -57,18 +69,29 @@ final class FullRefresh {
     }
 
     private List<Outcome> load() {
+        Optional<Damage> damage = Optional.empty();
         if (run.evaluator()
                 .fingerprints()
                 .reasonToLoad(entity, run.request().full())
                 .isEmpty()) {
-            work.note(Fingerprints.UNCHANGED);
-            return List.of(work.end(Status.SKIPPED));
+            damage = Damage.of(run.audit(), data.published(entity.name()));
+            if (damage.isEmpty()) {
+                work.note(Fingerprints.UNCHANGED);
+                return List.of(work.end(Status.SKIPPED));
+            }
+            work.warn(damage.get().describe() + " It is loaded again.");
         }
         try {
             work.evaluate(this::write);
         } catch (NotATable helper) {
             work.drop("it is not a table, so it is a helper");
             return List.of();
+        } catch (RuntimeException e) {
+            if (!Failures.isCancellation(e)) {
+                damage.or(() -> Damage.of(run.audit(), data.published(entity.name())))
+                        .ifPresent(lost -> work.warn(lost.describe() + " " + lost.remedy()));
+            }
+            throw e;
         }
         return List.of(work.end(Status.COMPLETED));
     }

@@ -197,9 +197,7 @@ final class IncrementalRefresh {
         // An empty partition's file may be of an older schema that the new one cannot read.
         boolean reshaped = !columns.containsAll(plan.storedColumns());
         List<Partition> all = partitions.values().stream()
-                .map(each -> reshaped && each.rows() == 0
-                        ? each.withFiles(List.of())
-                        : each)
+                .map(each -> reshaped && each.rows() == 0 ? each.withFiles(List.of()) : each)
                 .toList();
         return plan.settle(run.entry(entity, columns, all), finished);
     }

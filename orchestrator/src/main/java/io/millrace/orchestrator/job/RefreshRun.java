@@ -16,6 +16,7 @@ import io.millrace.orchestrator.support.Background;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.partitions.EntityKey;
 import io.millrace.partitions.Partition;
+import io.millrace.partitions.StorageAudit;
 import io.millrace.partitions.StoredEntity;
 import io.millrace.partitions.Transaction;
 import io.millrace.workspaces.Entity;
@@ -37,8 +38,10 @@ import java.util.stream.Collectors;
 public final class RefreshRun {
     private final RefreshRequest request;
     private final RefreshPlan plan;
+    private final Set<EntityName> planned;
     private final Evaluator evaluator;
     private final Transaction transaction;
+    private final StorageAudit audit;
     private final RunLog log;
     private final Progress progress;
     private final Duration firstBackOff;
@@ -70,8 +73,10 @@ public final class RefreshRun {
             Duration firstBackOff) {
         this.request = request;
         this.plan = plan;
+        this.planned = plan.entities().stream().map(Entity::name).collect(Collectors.toSet());
         this.evaluator = evaluator;
         this.transaction = transaction;
+        this.audit = new StorageAudit(evaluator.store());
         this.log = log;
         this.progress = progress;
         this.firstBackOff = firstBackOff;
@@ -83,7 +88,7 @@ public final class RefreshRun {
      * no other begin at once, and their steps take them over when the job starts.
      */
     public RunResult execute(Session session, Cancellation byUser) {
-        Set<EntityName> planned = plan.entities().stream().map(Entity::name).collect(Collectors.toSet());
+
         Map<EntityName, CompletableFuture<List<Outcome>>> begun = new HashMap<>();
         Cancellation.Registration forwarded = byUser.onCancel(() -> stop(byUser));
         try (forwarded) {
@@ -136,9 +141,20 @@ public final class RefreshRun {
                         error.get() == null ? "The refresh was cancelled." : "Stopped, because other work failed."));
         try (deadline;
                 forwarded) {
-            return entity.query().settings().incremental() == null
+            List<Outcome> outcomes = entity.query().settings().incremental() == null
                     ? new FullRefresh(this, entity, deadline).run()
                     : new IncrementalRefresh(this, entity, deadline).run();
+            if (outcomes.stream().noneMatch(RefreshRun::isUnsuccessful)) {
+                evaluator.data().current(entity.name()).ifPresent(stored -> addChecksums(entity, stored));
+            }
+            return outcomes;
+        }
+    }
+
+    private void addChecksums(Entity entity, StoredEntity stored) {
+        StoredEntity checked = audit.withChecksums(stored);
+        if (!checked.equals(stored)) {
+            evaluator.data().put(entity.name(), checked);
         }
     }
 
@@ -224,6 +240,14 @@ public final class RefreshRun {
 
     public Evaluator evaluator() {
         return evaluator;
+    }
+
+    boolean isPlanned(EntityName name) {
+        return planned.contains(name);
+    }
+
+    StorageAudit audit() {
+        return audit;
     }
 
     Transaction transaction() {

@@ -1,6 +1,5 @@
 package io.millrace.orchestrator.job;
 
-import io.millrace.partitions.DataFile;
 import io.millrace.compute.FoldReport;
 import io.millrace.compute.Written;
 import io.millrace.history.Folding;
@@ -15,6 +14,7 @@ import io.millrace.mashup.value.MashupException;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.support.Background;
 import io.millrace.orchestrator.support.Failures;
+import io.millrace.partitions.DataFile;
 import io.millrace.partitions.Partition;
 import io.millrace.partitions.Range;
 import io.millrace.partitions.Transaction;

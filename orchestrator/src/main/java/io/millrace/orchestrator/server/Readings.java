@@ -117,7 +117,8 @@ public final class Readings {
     /** Gives one Parquet file with all of an entity, which lasts until {@code use} returns. */
     public void asParquet(Hosted hosted, StoredEntity entity, Consumer<Path> use) {
         if (entity.files().size() == 1 && entity.partitions().get(0).range() == null) {
-            use.accept(hosted.store().storage().file(entity.files().get(0)));
+            use.accept(hosted.store()
+                    .file(entity.key().toString(), entity.dataFiles().get(0)));
             return;
         }
         try (Scratch scratch = server.session().scratch();

@@ -103,6 +103,21 @@ public final class AzureStorage implements Storage {
     }
 
     @Override
+    public boolean isRemote() {
+        return true;
+    }
+
+    @Override
+    public void dropCopy(String key) {
+        cache.remove(key);
+    }
+
+    @Override
+    public Runnable holdCopies() {
+        return cache.hold();
+    }
+
+    @Override
     public Path localFolder() {
         return cache.folder();
     }
@@ -118,7 +133,8 @@ public final class AzureStorage implements Storage {
                         blob.getMetadata() == null || !blob.getMetadata().containsKey("hdi_isfolder"))
                 .map(blob -> new Entry(
                         blob.getName().substring(prefix.length()),
-                        blob.getProperties().getLastModified().toInstant()))
+                        blob.getProperties().getLastModified().toInstant(),
+                        blob.getProperties().getContentLength()))
                 .sorted(Comparator.comparing(Entry::key))
                 .toList();
         return attempt("list", folder, () -> unlessAbsent(listing).orElse(List.of()));

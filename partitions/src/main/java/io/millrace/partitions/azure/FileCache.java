@@ -14,22 +14,30 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
 /**
  * Local copies of remote data files, which never change. Past its size, the least recently used go. Engines are given
- * paths and never hand them back, so a file stays while it may be in use: if this object gave it out, or if any process
- * did within the last hour.
+ * paths and never hand them back, so a file stays while it may be in use: if any process used it within the last hour, or
+ * since a run that is still working began.
  */
 final class FileCache {
     static final Duration IN_USE = Duration.ofHours(1);
 
+    /** A use is recorded no more often, because a file whose time has changed has its checksum checked again. */
+    private static final Duration MARK_INTERVAL = Duration.ofMinutes(5);
+
     private final LocalStorage local;
     private final long mostBytes;
     private final Clock clock;
-    private final Map<String, Object> givenOut = new ConcurrentHashMap<>();
+    private final Map<String, Object> downloading = new ConcurrentHashMap<>();
+    private final Set<String> staged = ConcurrentHashMap.newKeySet();
+    private final Queue<Instant> heldSince = new ConcurrentLinkedQueue<>();
 
     FileCache(Path folder, long mostBytes, Clock clock) {
         this.local = new LocalStorage(folder);
@@ -41,9 +49,17 @@ final class FileCache {
         return local.localFolder();
     }
 
+    /** Spares the files that are used from now on, until the result is run. */
+    Runnable hold() {
+        Instant since = clock.instant();
+        heldSince.add(since);
+        return () -> heldSince.remove(since);
+    }
+
     /** Where to write a new file. */
     Path stage(String key) {
-        givenOut.putIfAbsent(key, new Object());
+        staged.add(key);
+
         return local.stage(key);
     }
 
@@ -51,25 +67,29 @@ final class FileCache {
     void keep(String key) {
         local.commit(key);
         markUsed(local.file(key));
+        staged.remove(key);
         trim();
     }
 
     /** @param download writes the file to a path, if there is no copy yet */
     Path get(String key, Consumer<Path> download) {
         Path file = local.file(key);
-        synchronized (givenOut.computeIfAbsent(key, unused -> new Object())) {
-            if (markUsed(file)) {
-                return file;
-            }
+        if (markUsed(file)) {
+            return file;
+        }
+        synchronized (downloading.computeIfAbsent(key, unused -> new Object())) {
             // A copy appears whole or not at all, whatever happens to this process or machine.
             String partial = "partial/" + UUID.randomUUID();
             try {
-                download.accept(local.stage(partial));
-                local.commit(partial);
-                Files.move(local.file(partial), local.stage(key), StandardCopyOption.ATOMIC_MOVE);
+                if (!Files.exists(file)) {
+                    download.accept(local.stage(partial));
+                    local.commit(partial);
+                    Files.move(local.file(partial), local.stage(key), StandardCopyOption.ATOMIC_MOVE);
+                }
             } catch (IOException e) {
                 throw LocalStorage.fault("write", file, e);
             } finally {
+                downloading.remove(key);
                 local.delete(partial);
             }
             markUsed(file);
@@ -79,13 +99,17 @@ final class FileCache {
     }
 
     void remove(String key) {
+        staged.remove(key);
         local.delete(key);
     }
 
     /** Whether the file exists. */
     private boolean markUsed(Path file) {
         try {
-            Files.setLastModifiedTime(file, FileTime.from(clock.instant()));
+            Instant now = clock.instant();
+            if (Files.getLastModifiedTime(file).toInstant().plus(MARK_INTERVAL).isBefore(now)) {
+                Files.setLastModifiedTime(file, FileTime.from(now));
+            }
             return true;
         } catch (IOException absentOrAnotherUsers) {
             return Files.exists(file);
@@ -95,17 +119,16 @@ final class FileCache {
     private synchronized void trim() {
         List<Storage.Entry> entries = new ArrayList<>(local.list(""));
         entries.sort(Comparator.comparing(Storage.Entry::modified));
-        long bytes = entries.stream().mapToLong(this::size).sum();
-        Instant idleBefore = clock.instant().minus(IN_USE);
+        long bytes = entries.stream().mapToLong(Storage.Entry::bytes).sum();
+        Instant idleBefore = heldSince.stream()
+                .min(Comparator.naturalOrder())
+                .orElseGet(clock::instant)
+                .minus(IN_USE);
         for (Storage.Entry entry : entries) {
-            if (bytes > mostBytes && entry.modified().isBefore(idleBefore) && !givenOut.containsKey(entry.key())) {
-                bytes -= size(entry);
+            if (bytes > mostBytes && entry.modified().isBefore(idleBefore) && !staged.contains(entry.key())) {
+                bytes -= entry.bytes();
                 local.delete(entry.key());
             }
         }
-    }
-
-    private long size(Storage.Entry entry) {
-        return local.file(entry.key()).toFile().length();
     }
 }

@@ -11,8 +11,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -61,6 +66,20 @@ class FileCacheTest {
         assertThat(List.of(get(running, "own"), staged, others)).allMatch(Files::exists);
         get(after(4), "later");
         assertThat(staged).doesNotExist();
+    }
+
+    @Test
+    void aCacheThatStaysOpenKeepsToItsSizeButSparesWhatARunHasUsed() {
+        AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
+        InstantSource time = () -> now.updateAndGet(before -> before.plus(Duration.ofMinutes(40)));
+        FileCache cache = new FileCache(folder, 20, time.withZone(ZoneOffset.UTC));
+        Runnable release = cache.hold();
+        List<Path> used =
+                Stream.of("a", "b", "c", "d").map(key -> get(cache, key)).toList();
+        assertThat(used).allMatch(Files::exists);
+        release.run();
+        get(cache, "e");
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("d", "e", "partial");
     }
 
     @Test

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,7 +128,7 @@ public final class Journal {
     }
 
     /** Gives a new pipeline the state that was saved, as far as it still fits. */
-    public void restore(byte[] snapshot, List<Supplier<byte[]>> since) {
+    public void restore(byte[] snapshot, List<byte[]> since) {
         StateReader state = new StateReader(since.isEmpty() ? snapshot : replayed(snapshot, since));
         restoreSteps(state);
     }
@@ -146,7 +145,7 @@ public final class Journal {
     }
 
     /** The snapshot that the journals lead to. What they emit on the way was committed long ago. */
-    private byte[] replayed(byte[] snapshot, List<Supplier<byte[]>> since) {
+    private byte[] replayed(byte[] snapshot, List<byte[]> since) {
         StateReader state = new StateReader(snapshot);
         silent(plan, Map.of()).restoreSteps(state);
         byte[] tables = state.bytes();
@@ -159,7 +158,7 @@ public final class Journal {
         Journal old = silent(written, written.outputs());
         old.restoreSteps(new StateReader(snapshot));
         old.pipeline.restoreTables(new StateReader(tables));
-        since.forEach(journal -> old.replay(new StateReader(journal.get())));
+        since.forEach(journal -> old.replay(new StateReader(journal)));
         return old.snapshot();
     }
 

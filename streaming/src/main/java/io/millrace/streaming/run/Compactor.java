@@ -1,5 +1,6 @@
 package io.millrace.streaming.run;
 
+import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.store.Commit;
 import io.millrace.streaming.store.Compaction;
 import io.millrace.streaming.store.Ledger;
@@ -7,13 +8,20 @@ import io.millrace.streaming.store.LiveTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiConsumer;
 
 /** Merges a stream's files beside it, so that a large merge does not hold up a commit. */
 final class Compactor implements AutoCloseable {
+    private static final long PAUSE_AFTER_FAILURE = 60 * Micros.SECOND;
+
     private final Ledger ledger;
+    private final BiConsumer<String, String> failures;
+    private final Map<String, Long> failedAt = new HashMap<>();
     private final Map<String, CompletableFuture<Compaction.Merged>> running = new HashMap<>();
     private final ExecutorService thread = Executors.newSingleThreadExecutor(work -> {
         Thread daemon = new Thread(work, "compaction");
@@ -21,18 +29,23 @@ final class Compactor implements AutoCloseable {
         return daemon;
     });
 
-    Compactor(Ledger ledger) {
+    /** @param failures is given the table and the message of each merge that fails */
+    Compactor(Ledger ledger, BiConsumer<String, String> failures) {
+        this.failures = failures;
         this.ledger = ledger;
     }
 
-    /** Puts in what is finished, and starts what is due. A merge that failed has changed nothing, and is tried again. */
+    /** Puts in what is finished, and starts what is due. A merge that failed has changed nothing, and is tried again later. */
     LiveTable tend(String name, LiveTable table) {
         CompletableFuture<Compaction.Merged> merge = running.get(name);
         if (merge != null && !merge.isDone()) {
             return table;
         }
         running.remove(name);
-        LiveTable result = merge == null || merge.isCompletedExceptionally() ? table : table.replace(merge.join());
+        LiveTable result = merge == null ? table : finish(name, table, merge);
+        if (Math.abs(ledger.now() - failedAt.getOrDefault(name, 0L)) < PAUSE_AFTER_FAILURE) {
+            return result;
+        }
         List<LiveTable.Chunk> parts =
                 (name.equals(Commit.ERRORS) ? RuntimeError.COMPACTION : Compaction.LARGE).choose(result);
         if (!parts.isEmpty()) {
@@ -41,6 +54,18 @@ final class Compactor implements AutoCloseable {
                     CompletableFuture.supplyAsync(() -> Compaction.merge(ledger, result, parts, List.of()), thread));
         }
         return result;
+    }
+
+    private LiveTable finish(String name, LiveTable table, CompletableFuture<Compaction.Merged> merge) {
+        try {
+            return table.replace(merge.join());
+        } catch (CompletionException e) {
+            failedAt.put(name, ledger.now());
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            failures.accept(
+                    name, "Its files could not be merged, which is tried again in a minute. " + cause.getMessage());
+            return table;
+        }
     }
 
     @Override

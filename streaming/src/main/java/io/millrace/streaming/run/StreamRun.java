@@ -22,8 +22,6 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,7 +93,7 @@ final class StreamRun {
         try {
             Evaluation.run(cancellation, () -> {
                 try (pending;
-                        Compactor compactor = new Compactor(ledger)) {
+                        Compactor compactor = new Compactor(ledger, (table, why) -> pending.error(table, why, ""))) {
                     restore();
                     commit(compactor, commit.lease());
                     readers.values().forEach(InputReader::start);
@@ -120,13 +118,8 @@ final class StreamRun {
     private void restore() {
         Commit.SavedState state = commit.state();
         if (state != null) {
-            processor
-                    .journal()
-                    .restore(
-                            state.inline() != null ? state.inline() : read(state.file()),
-                            IntStream.rangeClosed(1, state.journals())
-                                    .<Supplier<byte[]>>mapToObj(number -> () -> read(state.journal(number)))
-                                    .toList());
+            List<byte[]> files = state.inline() != null ? List.of(state.inline()) : read(state);
+            processor.journal().restore(files.get(0), files.subList(1, files.size()));
         }
         processor.restore(commit.inputs());
         reloadLookups();
@@ -143,6 +136,20 @@ final class StreamRun {
                                 ledger::now));
             }
         }
+    }
+
+    private List<byte[]> read(Commit.SavedState state) {
+        List<byte[]> files = state.files().map(this::read).toList();
+        String digest = null;
+        for (byte[] file : files) {
+            digest = Commit.SavedState.digest(digest, file);
+        }
+        if (state.digest() != null && !state.digest().equals(digest)) {
+            throw new Fault(
+                    Fault.Reason.STORAGE,
+                    "The checkpoint " + state.file() + " is damaged. Restore the storage from a backup.");
+        }
+        return files;
     }
 
     private byte[] read(String key) {
@@ -231,18 +238,23 @@ final class StreamRun {
         Journal.Saved saved = processor.journal().save();
         Commit.SavedState before = commit.state();
         if (saved.whole() && saved.bytes().length <= Journal.SMALL) {
-            return new Commit.SavedState(saved.bytes(), "", 0, saved.open());
+            return new Commit.SavedState(saved.bytes(), "", 0, saved.open(), null);
         }
         if (saved.whole() || before == null) {
             String file = ledger.newFile(".state");
             ledger.storage().replace(file, saved.bytes());
-            return new Commit.SavedState(null, file, 0, saved.open());
+            return new Commit.SavedState(null, file, 0, saved.open(), Commit.SavedState.digest(null, saved.bytes()));
         }
         if (saved.bytes().length == 0) {
             return before;
         }
         // Every run starts with a snapshot of its own, so a writer that is late cannot overwrite another's journal.
         ledger.storage().replace(before.journal(before.journals() + 1), saved.bytes());
-        return new Commit.SavedState(null, before.file(), before.journals() + 1, saved.open());
+        return new Commit.SavedState(
+                null,
+                before.file(),
+                before.journals() + 1,
+                saved.open(),
+                Commit.SavedState.digest(before.digest(), saved.bytes()));
     }
 }

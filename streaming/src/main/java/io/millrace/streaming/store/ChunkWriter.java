@@ -4,6 +4,7 @@ import io.millrace.mashup.parquet.ParquetSink;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.Value;
+import io.millrace.partitions.Checksum;
 import io.millrace.partitions.Storage;
 import java.time.LocalDate;
 import java.util.List;
@@ -44,6 +45,7 @@ public final class ChunkWriter implements AutoCloseable {
 
     LiveTable.Chunk finish(long first, int level, long oldest, long newest) {
         sink.close();
+        Checksum checksum = Checksum.of(storage.stage(key));
         storage.commit(key);
         finished = true;
         return new LiveTable.Chunk(
@@ -54,7 +56,8 @@ public final class ChunkWriter implements AutoCloseable {
                 oldest,
                 newest,
                 Math.min(firstDay, lastDay),
-                Math.max(firstDay, lastDay));
+                Math.max(firstDay, lastDay),
+                checksum);
     }
 
     /** Removes the file, unless it was finished. */

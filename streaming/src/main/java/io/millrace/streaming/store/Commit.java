@@ -1,7 +1,10 @@
 package io.millrace.streaming.store;
 
+import io.millrace.partitions.Checksum;
+import io.millrace.partitions.Digest;
 import io.millrace.streaming.event.Micros;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -79,13 +82,25 @@ public record Commit(
      * @param inline the snapshot, if it is small
      * @param file otherwise its key. Journal n is at this key, a dash and n
      * @param open the state key of each step that holds events
+     * @param digest of the snapshot's file and the journals; null if there are none, or an older Millrace wrote them
      */
-    public record SavedState(byte @Nullable [] inline, String file, int journals, Map<String, String> open) {
+    public record SavedState(
+            byte @Nullable [] inline,
+            String file,
+            int journals,
+            Map<String, String> open,
+            @Nullable String digest) {
+        /** The digest after one more file. */
+        public static String digest(@Nullable String before, byte[] file) {
+            return Digest.of(List.of(
+                    String.valueOf(before), Checksum.of(file, file.length).crc32c()));
+        }
+
         public String journal(int number) {
             return file + "-" + number;
         }
 
-        Stream<String> files() {
+        public Stream<String> files() {
             return file.isEmpty()
                     ? Stream.empty()
                     : Stream.concat(

@@ -1,6 +1,7 @@
 package io.millrace.streaming.store;
 
 import io.millrace.mashup.value.Fault;
+import io.millrace.partitions.CheckedJson;
 import io.millrace.partitions.Digest;
 import io.millrace.partitions.Storage;
 import io.millrace.partitions.WorkspaceStore;
@@ -46,7 +47,7 @@ public final class Ledger {
         this.clock = clock;
         this.folder = "live/" + plain.substring(0, Math.min(40, plain.length())) + "-"
                 + Digest.of(List.of(id)).substring(0, 8);
-        this.log = new SequenceLog(storage, folder + "/log");
+        this.log = new SequenceLog(storage, folder + "/log", clock);
     }
 
     public Storage storage() {
@@ -69,8 +70,11 @@ public final class Ledger {
                         Fault.Reason.STORAGE,
                         log.place(entry.number()) + " was written by a newer Millrace. Upgrade this one.");
             }
+            if (tree.has(CheckedJson.PROPERTY) && !CheckedJson.isIntact(entry.content())) {
+                throw new IllegalArgumentException("its checksum does not match");
+            }
             return Objects.requireNonNull(JsonMapper.shared().treeToValue(tree, Commit.class));
-        } catch (JacksonException | NullPointerException e) {
+        } catch (JacksonException | IllegalArgumentException | NullPointerException e) {
             throw new Fault(
                     Fault.Reason.STORAGE,
                     log.place(entry.number()) + " is damaged. Restore the storage from a backup.",
@@ -90,7 +94,8 @@ public final class Ledger {
                 changed.tables(),
                 changed.inputs(),
                 changed.state());
-        if (!log.append(next.number(), JsonMapper.shared().writeValueAsBytes(next))) {
+        if (!log.append(
+                next.number(), CheckedJson.withChecksum(JsonMapper.shared().writeValueAsBytes(next)))) {
             return Optional.empty();
         }
         synchronized (appends) {
@@ -154,7 +159,8 @@ public final class Ledger {
                 name -> new Inbox(
                         new SequenceLog(
                                 storage,
-                                folder + "/inbox/" + Digest.of(List.of(name)).substring(0, 16)),
+                                folder + "/inbox/" + Digest.of(List.of(name)).substring(0, 16),
+                                clock),
                         clock));
     }
 
@@ -162,7 +168,7 @@ public final class Ledger {
         log.trim(newest.number(), clock.instant().minus(COMMITS_KEPT));
     }
 
-    /** Deletes the files that no commit has listed for a grace period, unless a batch refresh may be reading them. */
+    /** Deletes the files that no commit has listed for a grace period before the oldest running refresh began. */
     public synchronized void sweep(Duration gracePeriod) {
         List<Storage.Entry> files = storage.list(folder + "/data");
         Set<String> listed = newest().files();
@@ -173,12 +179,11 @@ public final class Ledger {
         Instant now = clock.instant();
         unlistedSince.keySet().retainAll(unlisted);
         unlisted.forEach(key -> unlistedSince.putIfAbsent(key, now));
-        Instant graceBegan = now.minus(Collections.max(List.of(gracePeriod, SHORTEST_GRACE)));
-        if (!WorkspaceStore.hasLiveWriter(storage, now)) {
-            unlisted.stream()
-                    .filter(key -> graceBegan.isAfter(unlistedSince.getOrDefault(key, now)))
-                    .forEach(storage::delete);
-        }
+        Instant graceBegan =
+                WorkspaceStore.oldestWriter(storage, now).minus(Collections.max(List.of(gracePeriod, SHORTEST_GRACE)));
+        unlisted.stream()
+                .filter(key -> graceBegan.isAfter(unlistedSince.getOrDefault(key, now)))
+                .forEach(storage::delete);
     }
 
     /**

@@ -6,7 +6,11 @@ import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.Value;
+import io.millrace.partitions.CheckedFiles;
+import io.millrace.partitions.Checksum;
+import io.millrace.partitions.DataFile;
 import io.millrace.partitions.Storage;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +20,7 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table that grows at its end. Its rows are numbered from 0, and keep their numbers when files are merged.
@@ -35,15 +40,32 @@ public record LiveTable(
      * @param level how many merges its rows have been through
      * @param oldest when its first row was committed, and {@code newest} its last
      * @param firstDay the bounds of the time column, in days since 1970
+     * @param checksum null for a file that was written before checksums were recorded
      */
     public record Chunk(
-            String file, long first, long rows, int level, long oldest, long newest, long firstDay, long lastDay) {
+            String file,
+            long first,
+            long rows,
+            int level,
+            long oldest,
+            long newest,
+            long firstDay,
+            long lastDay,
+            @Nullable Checksum checksum) {
         public long end() {
             return first + rows;
         }
 
+        public DataFile dataFile() {
+            return new DataFile(file, checksum);
+        }
+
+        Path checkedPath(Storage storage, String table) {
+            return CheckedFiles.path(storage, dataFile(), table, "Restore that file from a backup.");
+        }
+
         Chunk startingAt(long row) {
-            return new Chunk(file, row, rows, level, oldest, newest, firstDay, lastDay);
+            return new Chunk(file, row, rows, level, oldest, newest, firstDay, lastDay, checksum);
         }
     }
 
@@ -155,7 +177,7 @@ public record LiveTable(
                                 LocalDate.ofEpochDay(chunk.firstDay()),
                                 LocalDate.ofEpochDay(chunk.lastDay() + 1),
                                 chunk.rows(),
-                                () -> List.of(storage.file(chunk.file()))))
+                                () -> List.of(chunk.checkedPath(storage, name))))
                         .toList());
     }
 
@@ -164,7 +186,7 @@ public record LiveTable(
         return Cursor.<Chunk>of(among)
                 .filter(chunk -> chunk.end() > from)
                 .flatMap(chunk -> new StoredTable(
-                                chunk.file(), wanted, List.of(storage.file(chunk.file())), chunk.rows())
+                                chunk.file(), wanted, List.of(chunk.checkedPath(storage, "a live table")), chunk.rows())
                         .ownRows()
                         .skip(Math.max(0, from - chunk.first()))
                         .map(row -> Arrays.stream(row).map(Lazy::force).toArray(Value[]::new)));

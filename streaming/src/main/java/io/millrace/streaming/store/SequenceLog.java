@@ -2,6 +2,8 @@ package io.millrace.streaming.store;
 
 import io.millrace.mashup.value.Fault;
 import io.millrace.partitions.Storage;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -14,13 +16,18 @@ import java.util.Optional;
 final class SequenceLog {
     private static final int DIGITS = 16;
 
+    /** Entries are kept several times as long as this, which allows for clocks that differ. */
+    private static final Duration SURELY_KEPT = Duration.ofSeconds(5);
+
     private final Storage storage;
+    private final Clock clock;
     private final String entries;
     private final String floors;
 
     record Numbered(long number, byte[] content) {}
 
-    SequenceLog(Storage storage, String folder) {
+    SequenceLog(Storage storage, String folder, Clock clock) {
+        this.clock = clock;
         this.storage = storage;
         this.entries = folder + "/entries";
         this.floors = folder + "/floor";
@@ -47,12 +54,25 @@ final class SequenceLog {
         }
     }
 
-    /** False if another writer had the number. No two writers may give the same content. */
+    /**
+     * False if another writer had the number. No two writers may give the same content. If the writer was paused for so
+     * long that its own entry may have been used and deleted, this fails, since writing it again could repeat it.
+     */
     boolean append(long number, byte[] content) {
+        Instant began = clock.instant();
         // A request that the storage's client repeated finds its own first attempt.
         boolean stored = storage.create(key(entries, number), content)
                 || read(number).filter(found -> Arrays.equals(found, content)).isPresent();
-        return stored && number >= highest(floors);
+        if (number >= highest(floors)) {
+            return stored;
+        }
+        if (began.plus(SURELY_KEPT).isBefore(clock.instant())) {
+            throw new Fault(
+                    Fault.Reason.STORAGE,
+                    "Writing " + place(number) + " took so long that it is not known whether it counted. "
+                            + "Look for its rows before you send them again.");
+        }
+        return false;
     }
 
     /** Deletes the entries before a number, except those written after some time, whose writers may yet look. */
