@@ -1,6 +1,7 @@
 package io.millrace.app;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import org.sqlite.util.LibraryLoaderUtil;
 
 /** Takes out of the installed jars what would slow every start. The launcher runs this once. */
 final class JarTrimmer {
@@ -24,6 +26,8 @@ final class JarTrimmer {
                 String name = String.valueOf(jar.getFileName());
                 if (name.startsWith("duckdb_jdbc-") && unpackedLibrary(jar)) {
                     remove(jar, entry -> entry.startsWith(LIBRARIES));
+                } else if (name.startsWith("sqlite-jdbc-")) {
+                    unpackSqlite(jar);
                 } else if (name.startsWith("commons-compiler-")) {
                     // Calcite loads two classes of it. Java shares none of a signed jar, and checks the signature each
                     // time.
@@ -48,6 +52,19 @@ final class JarTrimmer {
                         jar.getInputStream(library), driver.resolveSibling(own), StandardCopyOption.REPLACE_EXISTING);
             }
             return library != null;
+        }
+    }
+
+    /** SQLite's driver unpacks and checks its library at every start, unless the launcher tells it of this one. */
+    private static void unpackSqlite(Path driver) throws IOException {
+        String name = LibraryLoaderUtil.getNativeLibName();
+        try (InputStream library = LibraryLoaderUtil.class.getResourceAsStream(
+                LibraryLoaderUtil.getNativeLibResourcePath() + "/" + name)) {
+            if (library != null) {
+                Path draft = driver.resolveSibling("unpacked.tmp");
+                Files.copy(library, draft, StandardCopyOption.REPLACE_EXISTING);
+                Files.move(draft, driver.resolveSibling(name), StandardCopyOption.ATOMIC_MOVE);
+            }
         }
     }
 

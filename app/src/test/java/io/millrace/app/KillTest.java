@@ -67,7 +67,9 @@ class KillTest extends AtCommandLine {
                 awaitLine(process, "Completed Model/SalesByMonth");
                 Thread.sleep(random.nextInt(100));
             } else if (first) {
-                while (process.isAlive() && !Files.exists(home.resolve("metadata.mv.db"))) {
+                while (process.isAlive()
+                        && !Files.exists(home.resolve("metadata-draft.db"))
+                        && !Files.exists(home.resolve("metadata.db"))) {
                     Thread.sleep(1);
                 }
                 Thread.sleep(random.nextLong(workMillis) >> random.nextInt(8));

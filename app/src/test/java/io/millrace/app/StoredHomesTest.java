@@ -6,20 +6,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.app.server.Client;
 import io.millrace.app.server.ServedWorkspace;
 import io.millrace.app.server.TestServer;
+import io.millrace.mashup.servers.DatabaseServer;
 import io.millrace.mashup.source.Credential;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -51,12 +55,10 @@ class StoredHomesTest extends AtCommandLine {
     }
 
     private long inMetadata(String sql) throws SQLException {
-        try (Connection connection =
-                        DriverManager.getConnection("jdbc:h2:file:" + home.resolve("metadata"), "millrace", "");
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + home.resolve("metadata.db"));
                 Statement statement = connection.createStatement()) {
-            return statement.execute(sql) && statement.getResultSet().next()
-                    ? statement.getResultSet().getLong(1)
-                    : 0;
+            ResultSet result = statement.execute(sql) ? statement.getResultSet() : null;
+            return result != null && result.next() ? result.getLong(1) : 0;
         }
     }
 
@@ -64,6 +66,50 @@ class StoredHomesTest extends AtCommandLine {
     @MethodSource("homes")
     void everythingInAStoredHomeCanBeReadAndBuiltOn(String archive) throws Exception {
         restore(archive);
+        isWhole(archive);
+    }
+
+    @Test
+    void theFirstReleasesDatabaseIsKeptUnchangedBesideItsSuccessor() throws IOException {
+        restore("storage-1-history-3-server-2.zip");
+        byte[] original = Files.readAllBytes(home.resolve("metadata.mv.db"));
+        Files.writeString(home.resolve("metadata-draft.db"), "what a killed migration left");
+        Files.writeString(home.resolve("metadata-draft.mv.db"), "and its copy");
+
+        assertThat(json("history")).hasSize(2);
+        assertThat(home.resolve("metadata.mv.db.migrated")).hasBinaryContent(original);
+        assertThat(home.toFile().list((unused, name) -> name.startsWith("metadata")))
+                .containsExactlyInAnyOrder("metadata.db", "metadata.mv.db.migrated");
+    }
+
+    @Tag("servers")
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aHomeMovesToPostgreSqlWhole(boolean upgradedFirst) throws Exception {
+        String archive = "storage-1-history-3-server-2.zip";
+        restore(archive);
+        String history = upgradedFirst ? run("history", "--format", "csv") : null;
+        try (DatabaseServer database = DatabaseServer.postgres()) {
+            Files.writeString(
+                    home.resolve("server.yaml"),
+                    "database: {url: 'jdbc:postgresql://%s/%s', user: %s, password: %s}\n"
+                            .formatted(
+                                    database.address(),
+                                    DatabaseServer.DATABASE,
+                                    DatabaseServer.USER,
+                                    DatabaseServer.PASSWORD),
+                    StandardOpenOption.APPEND);
+            if (upgradedFirst) {
+                assertThat(run("history", "--format", "csv")).isEqualTo(history);
+            }
+            isWhole(archive);
+            assertThat(database.number("SELECT COUNT(*) FROM server_credential"))
+                    .isOne();
+            assertThat(home.resolve("metadata.db")).doesNotExist();
+        }
+    }
+
+    private void isWhole(String archive) throws IOException {
         assertThat(row("SELECT * FROM Kinds"))
                 .isEqualTo("ø,2,1.2345,0.5,true,2024-02-29,06:00:01,2024-02-29T06:00:01,2024-02-29T06:00:01+02:00");
         assertThat(row("SELECT SUM(l.Amount), MAX(t.Amount) FROM Linked l, Total t"))
@@ -146,9 +192,9 @@ class StoredHomesTest extends AtCommandLine {
     @ValueSource(strings = {"flyway", "server"})
     void aNewerDatabaseIsRefused(String line) throws Exception {
         restore("storage-1-history-3-server-2.zip");
-        inMetadata(
-                "INSERT INTO \"" + line
-                        + "_schema_history\" SELECT 100 + X, 100 + X, 'later', 'SQL', 'later.sql', 0, 'x', NOW(), 0, TRUE FROM SYSTEM_RANGE(1, 99)");
+        run("history");
+        inMetadata("INSERT INTO \"" + line
+                + "_schema_history\" VALUES (100, 100, 'later', 'SQL', 'later.sql', 0, 'x', '2030-01-01', 0, TRUE)");
         assertThatThrownBy(() -> new TestServer(root, "")).hasMessageContaining("written by a newer Millrace");
         assertThat(attempt("history").err().contains("written by a newer Millrace"))
                 .isEqualTo(line.equals("flyway"));

@@ -3,8 +3,8 @@ package io.millrace.orchestrator;
 import io.millrace.history.History;
 import io.millrace.history.Outcome;
 import io.millrace.history.Run;
-import io.millrace.orchestrator.home.HistoryAccess;
 import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.support.NoDataException;
 import io.millrace.partitions.StoredEntity;
@@ -34,7 +34,7 @@ public final class Histories {
     }
 
     private <T> T read(Function<History, T> reading) {
-        return open == null ? HistoryAccess.read(home, reading) : reading.apply(open);
+        return open == null ? Session.readHistory(home, reading) : reading.apply(open);
     }
 
     /** Newest first. */

@@ -1,15 +1,22 @@
 package io.millrace.orchestrator;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.history.HistoryException;
+import io.millrace.history.Sql;
+import io.millrace.orchestrator.cluster.Tables;
 import io.millrace.orchestrator.home.Session;
+import io.millrace.orchestrator.support.Background;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.util.concurrent.FutureTask;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
-import org.springframework.jdbc.core.JdbcTemplate;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MetadataFileTest extends InWorkspace {
     private void refreshOne() {
@@ -17,62 +24,92 @@ class MetadataFileTest extends InWorkspace {
         refresh();
     }
 
-    @Test
-    void whatAKilledMigrationLeftIsIgnored() throws IOException {
-        try (Session session = Session.open(home, cancellation, message -> {})) {
-            // H2 adds a column by copying the table, dropping it and renaming the copy.
-            new JdbcTemplate(session.dataSource())
-                    .batchUpdate(
-                            "DELETE FROM \"flyway_schema_history\" WHERE \"version\" = '3'",
-                            "ALTER TABLE refresh_run RENAME TO refresh_run_copy_3_0");
-        }
-        refreshOne();
+    private Path file() {
+        return home.path().resolve("metadata.db");
+    }
 
-        Path draft = home.path().resolve("metadata-draft.mv.db");
-        Files.writeString(draft, "half of the server's tables");
+    private static <T> T onAnotherThread(Supplier<T> work) {
+        return Background.await(Background.start("other", work));
+    }
+
+    @Test
+    void commitsAreSyncedAlsoAfterSpringBatchHasUsedTheConnection() {
+        try (Session session = Session.open(home, cancellation, message -> {})) {
+            Sql sql = session.sql();
+            session.jobs().getJobNames();
+            assertThat(sql.transact(() -> sql.query("PRAGMA synchronous", row -> row.getInt(1))))
+                    .containsExactly(2);
+            assertThat(sql.query("PRAGMA journal_mode", row -> row.getString(1)))
+                    .containsExactly("wal");
+        }
+    }
+
+    @Test
+    void theHistoryIsReadWhileAnotherSessionIsInTheMiddleOfAWrite() {
+        refreshOne();
+        try (Session session = Session.open(home, cancellation, message -> {})) {
+            session.sql().transact(() -> {
+                session.sql().update("DELETE FROM refresh_run");
+                assertThat(session.history().openRuns()).isEmpty();
+                return assertThat(onAnotherThread(this::runs)).hasSize(1);
+            });
+            assertThat(runs()).isEmpty();
+        }
+    }
+
+    @Test
+    void aSlowEditKeepsNobodyFromWriting() {
         try (Session server = Session.ofServer(home, "node", message -> {})) {
-            assertThat(new JdbcTemplate(server.dataSource())
-                            .queryForObject("SELECT COUNT(*) FROM server_user", Long.class))
-                    .isZero();
+            Tables tables = new Tables(server.sql(), false);
+            int written = tables.holding(
+                    Tables.Turn.FILES,
+                    () -> onAnotherThread(() -> tables.inTurn(
+                            Tables.Turn.ACCOUNTS,
+                            () -> tables.update("INSERT INTO server_user VALUES ('ann', NULL, TRUE)"))));
+            assertThat(written).isOne();
         }
-
-        assertThat(runs()).hasSize(1);
-        assertThat(draft).doesNotExist();
     }
 
     @Test
-    void aThreadWaitsForAnothersConnectionButNotForItsOwn() throws Exception {
+    void aFullDiskIsNamedAndTheDatabaseWorksOnceThereIsRoom() {
         try (Session session = Session.open(home, cancellation, message -> {})) {
-            JdbcTemplate sql = new JdbcTemplate(session.dataSource());
-            FutureTask<Integer> other = new FutureTask<>(() -> sql.queryForObject("SELECT 2", Integer.class));
-            Thread thread = new Thread(other);
-            try (Connection held = session.dataSource().getConnection()) {
-                thread.start();
-                while (thread.isAlive() && thread.getState() != Thread.State.TIMED_WAITING) {
-                    Thread.onSpinWait();
-                }
-                assertThat(held.isValid(0)).isTrue();
-                assertThat(sql.queryForObject("SELECT 1", Integer.class)).isOne();
-                assertThat(other.isDone()).isFalse();
-            }
-            assertThat(other.get()).isEqualTo(2);
+            Sql sql = session.sql();
+            sql.update("CREATE TABLE filler (t VARCHAR)");
+            Supplier<Integer> fill = () -> sql.update("INSERT INTO filler VALUES (?)", "x".repeat(1 << 20));
+            sql.transact(() -> sql.query("PRAGMA max_page_count = 1", row -> true));
+            assertThatThrownBy(() -> sql.transact(fill))
+                    .isInstanceOf(HistoryException.class)
+                    .hasMessageContaining("disk is full");
+
+            sql.transact(() -> sql.query("PRAGMA max_page_count = 100000", row -> true));
+            sql.transact(fill);
+            assertThat(sql.query("SELECT COUNT(*) FROM filler", row -> row.getInt(1)))
+                    .isEqualTo(List.of(1));
         }
     }
 
     @Test
-    void aLargeFileThatIsMostlyUnusedShrinksAndKeepsItsHistory() throws IOException {
+    void theFileShrinksWhenRowsAreDeleted() throws IOException {
         refreshOne();
-        Path file = home.path().resolve("metadata.mv.db");
         try (Session session = Session.open(home, cancellation, message -> {})) {
-            JdbcTemplate sql = new JdbcTemplate(session.dataSource());
-            sql.execute("CREATE TABLE filler (t VARCHAR) AS SELECT ''");
-            for (int i = 0; i < 200; i++) {
-                sql.update("UPDATE filler SET t = ?", i + "x".repeat(100_000));
-            }
-            assertThat(Files.size(file)).isGreaterThan(16 << 20);
+            session.sql().update("CREATE TABLE filler AS SELECT ZEROBLOB(8000000)");
         }
-
-        assertThat(Files.size(file)).isLessThan(1 << 20);
+        assertThat(Files.size(file())).isGreaterThan(8_000_000);
+        try (Session session = Session.open(home, cancellation, message -> {})) {
+            session.sql().update("DELETE FROM filler");
+        }
+        assertThat(Files.size(file())).isLessThan(1 << 20);
         assertThat(runs()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 9000})
+    void aFileThatWasCutShortIsRefusedAndLeftAlone(int length) throws IOException {
+        refreshOne();
+        byte[] cut = Arrays.copyOf(Files.readAllBytes(file()), length);
+        Files.write(file(), cut);
+
+        assertThatThrownBy(this::runs).hasMessageContainingAll("Could not open", "metadata.db", "damaged");
+        assertThat(file()).hasBinaryContent(cut);
     }
 }

@@ -162,7 +162,8 @@ public final class LocalStorage implements Storage {
         }
     }
 
-    private static void syncFolderOf(Path file) throws IOException {
+    /** Makes a file's name outlast a power cut. */
+    public static void syncFolderOf(Path file) throws IOException {
         if (SYNCS_FOLDERS) {
             try (FileChannel channel = FileChannel.open(Objects.requireNonNull(file.getParent()))) {
                 channel.force(true);

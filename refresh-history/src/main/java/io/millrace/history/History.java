@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The records of runs in the metadata database. */
@@ -21,17 +20,24 @@ public final class History {
     public static final List<String> MIGRATIONS = List.of(
             "io/millrace/history/migrations/V1__runs.sql", "io/millrace/history/migrations/V3__requested_dataflow.sql");
 
+    /** What the migrations' placeholders are in SQLite, which numbers rows only through the primary key. */
+    public static final Map<String, String> SQLITE =
+            Map.of("key", "NOT NULL UNIQUE", "serial", "INTEGER PRIMARY KEY AUTOINCREMENT");
+
+    public static final Map<String, String> POSTGRESQL =
+            Map.of("key", "PRIMARY KEY", "serial", "BIGINT GENERATED ALWAYS AS IDENTITY");
+
     private static final String OF_OUTCOME = " WHERE run_id = ? AND place = ?";
 
-    private final DataSource database;
+    private final Sql sql;
 
-    public History(DataSource database) {
-        this.database = database;
+    public History(Sql sql) {
+        this.sql = sql;
     }
 
     /** Records that a run has begun, with the outcomes that stand if its process is never heard of again. */
     public void begin(Run run, Map<Integer, Outcome> expected) {
-        Sql.transact(database, sql -> {
+        sql.transact(() -> {
             sql.update(
                     "INSERT INTO refresh_run (id, workspace, started_by, dataflow, requested_on, offset_seconds, status, error) "
                             + "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -43,28 +49,28 @@ public final class History {
                     run.requestedOn().getOffset().getTotalSeconds(),
                     run.status().name(),
                     run.error());
-            return insert(sql, run.id(), expected);
+            return insert(run.id(), expected);
         });
     }
 
     /** Records outcomes by their places in the run's order, instead of whatever was in the places from and to. */
     public void replace(String run, int from, int to, Map<Integer, Outcome> outcomes) {
-        Sql.transact(database, sql -> {
-            if (!isOpen(sql, run)) {
+        sql.transact(() -> {
+            if (!isOpen(run)) {
                 return 0;
             }
             sql.update("DELETE FROM refresh_outcome WHERE run_id = ? AND place BETWEEN ? AND ?", run, from, to);
-            return insert(sql, run, outcomes);
+            return insert(run, outcomes);
         });
     }
 
     /** A server that was given up for dead may come back, and must not rewrite a run that another has closed. */
-    private static boolean isOpen(Sql sql, String run) throws SQLException {
+    private boolean isOpen(String run) {
         return !sql.query("SELECT 1 FROM refresh_run WHERE id = ? AND status = 'IN_PROGRESS'", row -> true, run)
                 .isEmpty();
     }
 
-    private static int insert(Sql sql, String run, Map<Integer, Outcome> outcomes) throws SQLException {
+    private int insert(String run, Map<Integer, Outcome> outcomes) {
         for (Map.Entry<Integer, Outcome> entry : outcomes.entrySet()) {
             int place = entry.getKey();
             Outcome outcome = entry.getValue();
@@ -119,7 +125,7 @@ public final class History {
 
     /** Closes a run. Work that it still lists as in progress takes the run's status and error. */
     public void end(String run, Status status, @Nullable OffsetDateTime endedOn, String error) {
-        Sql.transact(database, sql -> {
+        sql.transact(() -> {
             sql.update(
                     "UPDATE refresh_outcome SET status = ?, error = ? WHERE run_id = ? AND status = ?",
                     status.name(),
@@ -191,95 +197,77 @@ public final class History {
     }
 
     private List<Run> runsWhere(String condition, int most, Object... values) {
-        return Sql.transact(
-                database,
-                sql -> sql.query(
-                        "SELECT * FROM refresh_run WHERE " + condition + " ORDER BY serial DESC FETCH FIRST " + most
-                                + " ROWS ONLY",
-                        History::run,
-                        values));
+        return sql.query(
+                "SELECT * FROM refresh_run WHERE " + condition + " ORDER BY serial DESC LIMIT " + most,
+                History::run,
+                values);
     }
 
     private static Run run(ResultSet row) throws SQLException {
-        // PostgreSQL keeps no offsets, so the run's is stored beside its times.
+        // The database keeps no offsets, so the run's is stored beside its times.
         ZoneOffset offset = offset(row);
         return new Run(
                 row.getString("id"),
                 row.getString("workspace"),
                 row.getString("started_by"),
                 row.getString("dataflow"),
-                Objects.requireNonNull(time(row, "requested_on", offset)),
-                time(row, "ended_on", offset),
+                Objects.requireNonNull(Sql.time(row, "requested_on", offset)),
+                Sql.time(row, "ended_on", offset),
                 Status.valueOf(row.getString("status")),
                 row.getString("error"));
     }
 
-    private static @Nullable ZoneOffset offset(ResultSet row) throws SQLException {
-        Integer seconds = row.getObject("offset_seconds", Integer.class);
-        return seconds == null ? null : ZoneOffset.ofTotalSeconds(seconds);
-    }
-
-    private static @Nullable OffsetDateTime time(ResultSet row, String column, @Nullable ZoneOffset offset)
-            throws SQLException {
-        OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
-        return time == null || offset == null ? time : time.withOffsetSameInstant(offset);
+    private static ZoneOffset offset(ResultSet row) throws SQLException {
+        return ZoneOffset.ofTotalSeconds(row.getInt("offset_seconds"));
     }
 
     /** The newest runs of each dataflow of a workspace, newest first. */
     public Map<String, List<Run>> newestByDataflow(String workspace, int most) {
         Map<String, List<Run>> runs = new HashMap<>();
-        Sql.transact(
-                database,
-                sql -> sql.query(
-                        """
+        sql.query(
+                """
         SELECT * FROM (
           SELECT r.*, o.dataflow AS participant, ROW_NUMBER() OVER (PARTITION BY o.dataflow ORDER BY r.serial DESC) AS age
-          FROM (SELECT * FROM refresh_run WHERE workspace = ? ORDER BY serial DESC FETCH FIRST 10000 ROWS ONLY) r
+          FROM (SELECT * FROM refresh_run WHERE workspace = ? ORDER BY serial DESC LIMIT 10000) r
           JOIN refresh_outcome o ON o.run_id = r.id
           WHERE NOT EXISTS (SELECT 1 FROM refresh_outcome e WHERE e.run_id = o.run_id AND e.dataflow = o.dataflow AND e.place < o.place)
         ) ranked WHERE age <= ? ORDER BY age
         """,
-                        row -> runs.computeIfAbsent(row.getString("participant"), name -> new ArrayList<>())
-                                .add(run(row)),
-                        workspace,
-                        most));
+                row -> runs.computeIfAbsent(row.getString("participant"), name -> new ArrayList<>())
+                        .add(run(row)),
+                workspace,
+                most);
         return runs;
     }
 
     /** When a completed run last included each dataflow of a workspace. */
     public Map<String, OffsetDateTime> lastCompleted(String workspace) {
         Map<String, OffsetDateTime> ends = new HashMap<>();
-        Sql.transact(
-                        database,
-                        sql -> sql.query(
-                                """
-        SELECT o.dataflow, MAX(r.ended_on) FROM refresh_run r JOIN refresh_outcome o ON o.run_id = r.id
+        sql.query(
+                        """
+        SELECT o.dataflow, MAX(r.ended_on) AS ended_on FROM refresh_run r JOIN refresh_outcome o ON o.run_id = r.id
         WHERE r.workspace = ? AND r.status = 'COMPLETED' AND r.started_by <> 'Rollback' GROUP BY o.dataflow
         """,
-                                row -> Map.entry(row.getString(1), row.getObject(2, OffsetDateTime.class)),
-                                workspace))
+                        row -> Map.entry(
+                                row.getString(1), Objects.requireNonNull(Sql.time(row, "ended_on", ZoneOffset.UTC))),
+                        workspace)
                 .forEach(end -> ends.put(end.getKey(), end.getValue()));
         return ends;
     }
 
     public void renameDataflow(String workspace, String from, String to) {
-        Sql.transact(
-                database,
-                sql -> sql.update(
-                                "UPDATE refresh_run SET dataflow = ? WHERE workspace = ? AND dataflow = ?",
-                                to,
-                                workspace,
-                                from)
-                        + sql.update(
-                                "UPDATE refresh_outcome SET dataflow = ? WHERE dataflow = ? AND run_id IN (SELECT id FROM refresh_run WHERE workspace = ?)",
-                                to,
-                                from,
-                                workspace));
+        sql.transact(() -> sql.update(
+                        "UPDATE refresh_run SET dataflow = ? WHERE workspace = ? AND dataflow = ?", to, workspace, from)
+                + sql.update(
+                        "UPDATE refresh_outcome SET dataflow = ? WHERE dataflow = ? AND run_id IN (SELECT id FROM refresh_run WHERE workspace = ?)",
+                        to,
+                        from,
+                        workspace));
     }
 
     /** Deletes a workspace's closed runs from before a moment, except some. Gives how many it deleted. */
     public int forget(String workspace, OffsetDateTime before, Set<String> spared) {
-        return Sql.transact(database, sql -> {
+        return sql.transact(() -> {
             int count = 0;
             for (String id : sql.query(
                     "SELECT id FROM refresh_run WHERE workspace = ? AND requested_on < ? AND status <> 'IN_PROGRESS'",
@@ -293,29 +281,25 @@ public final class History {
     }
 
     public List<Outcome> outcomes(String run) {
-        return Sql.transact(
-                database,
-                sql -> sql.query(
-                        "SELECT o.*, r.offset_seconds FROM refresh_outcome o JOIN refresh_run r ON r.id = o.run_id WHERE r.id = ? ORDER BY o.place",
-                        row -> outcome(sql, row),
-                        run));
+        return sql.together(() -> sql.query(
+                "SELECT o.*, r.offset_seconds FROM refresh_outcome o JOIN refresh_run r ON r.id = o.run_id WHERE r.id = ? ORDER BY o.place",
+                this::outcome,
+                run));
     }
 
     /** The newest outcome of an entity that says where its steps ran. */
     public Optional<Outcome> lastExplained(String workspace, String dataflow, String entity) {
-        return Sql.transact(
-                database,
-                sql -> sql.query("""
+        return sql.together(() -> sql.query("""
                                 SELECT o.*, r.offset_seconds FROM refresh_outcome o JOIN refresh_run r ON r.id = o.run_id
                                 WHERE r.workspace = ? AND o.dataflow = ? AND o.entity = ? AND r.status = 'COMPLETED'
                                   AND (o.kind = 'linked'
                                     OR EXISTS (SELECT 1 FROM refresh_step s WHERE s.run_id = o.run_id AND s.place = o.place))
-                                ORDER BY r.serial DESC, o.place DESC FETCH FIRST 1 ROW ONLY
-                                """, row -> outcome(sql, row), workspace, dataflow, entity).stream()
-                        .findFirst());
+                                ORDER BY r.serial DESC, o.place DESC LIMIT 1
+                                """, this::outcome, workspace, dataflow, entity).stream()
+                .findFirst());
     }
 
-    private static Outcome outcome(Sql sql, ResultSet row) throws SQLException {
+    private Outcome outcome(ResultSet row) throws SQLException {
         Object[] key = {row.getString("run_id"), row.getInt("place")};
         return new Outcome(
                 row.getString("dataflow"),
@@ -324,12 +308,12 @@ public final class History {
                 row.getString("partition_name"),
                 Status.valueOf(row.getString("status")),
                 new Figures(
-                        time(row, "started_on", offset(row)),
-                        time(row, "ended_on", offset(row)),
+                        Sql.time(row, "started_on", offset(row)),
+                        Sql.time(row, "ended_on", offset(row)),
                         duration(row, "duration_ms"),
-                        row.getObject("row_count", Long.class),
-                        row.getObject("byte_count", Long.class),
-                        row.getObject("peak_kb", Long.class),
+                        Sql.number(row, "row_count"),
+                        Sql.number(row, "byte_count"),
+                        Sql.number(row, "peak_kb"),
                         duration(row, "processor_ms"),
                         duration(row, "wait_ms")),
                 new Folding(
@@ -341,8 +325,8 @@ public final class History {
                                         step.getString(2),
                                         step.getString(3),
                                         step.getString(4),
-                                        step.getObject(5, Long.class),
-                                        step.getObject(6, Long.class)),
+                                        Sql.number(step, "row_count"),
+                                        Sql.number(step, "milliseconds")),
                                 key),
                         sql.query(
                                 "SELECT sql_text FROM refresh_sql" + OF_OUTCOME + " ORDER BY ordinal",
@@ -355,7 +339,7 @@ public final class History {
     }
 
     private static @Nullable Duration duration(ResultSet row, String column) throws SQLException {
-        Long millis = row.getObject(column, Long.class);
+        Long millis = Sql.number(row, column);
         return millis == null ? null : Duration.ofMillis(millis);
     }
 }

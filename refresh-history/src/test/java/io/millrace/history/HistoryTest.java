@@ -3,16 +3,17 @@ package io.millrace.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.flywaydb.core.Flyway;
-import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.sqlite.SQLiteDataSource;
 
 class HistoryTest {
     private static final OffsetDateTime AT = OffsetDateTime.parse("2024-06-30T06:00:00+02:00");
@@ -38,15 +39,20 @@ class HistoryTest {
         return new Run(id, "sales", "OnDemand", null, AT, null, status, error);
     }
 
-    private static History newHistory() {
-        JdbcDataSource database = new JdbcDataSource();
-        database.setURL("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
+    @TempDir
+    Path folder;
+
+    private History newHistory() {
+        SQLiteDataSource database = new SQLiteDataSource();
+        database.setUrl("jdbc:sqlite:" + folder.resolve("history.db"));
+        database.setEnforceForeignKeys(true);
         Flyway.configure()
                 .dataSource(database)
                 .locations("classpath:io/millrace/history/migrations")
+                .placeholders(History.SQLITE)
                 .load()
                 .migrate();
-        return new History(database);
+        return new History(new Sql(database, database));
     }
 
     @Test

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What server.yaml in a home says. Only an operator can write it.
  *
- * @param database {@code url}, {@code user} and {@code password} of PostgreSQL; null for the home's H2 file
+ * @param database {@code url}, {@code user} and {@code password} of PostgreSQL; null for the home's SQLite file
  * @param smtp {@code host}, {@code port}, {@code user}, {@code password}, {@code from} and {@code security}
  * @param onFailure who is told of every failure, in any workspace
  * @param lease how long a server may be silent before others take over its work

@@ -1,5 +1,6 @@
 package io.millrace.orchestrator.access;
 
+import io.millrace.history.Sql;
 import io.millrace.orchestrator.cluster.Tables;
 import io.millrace.orchestrator.support.Refusal;
 import java.nio.charset.StandardCharsets;
@@ -9,12 +10,14 @@ import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -122,14 +125,15 @@ public final class Tokens {
     }
 
     public List<Token> of(Users.User user) {
+        ZoneOffset offset = OffsetDateTime.now(clock).getOffset();
         return tables.query(
                 "SELECT * FROM server_token WHERE user_name = ? AND NOT is_session ORDER BY created_on",
                 row -> new Token(
                         row.getString("id"),
                         row.getString("label"),
                         row.getBoolean("read_only"),
-                        row.getObject("created_on", OffsetDateTime.class),
-                        row.getObject("expires_on", OffsetDateTime.class)),
+                        Objects.requireNonNull(Sql.time(row, "created_on", offset)),
+                        Sql.time(row, "expires_on", offset)),
                 user.name());
     }
 

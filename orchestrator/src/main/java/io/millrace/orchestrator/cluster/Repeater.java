@@ -48,7 +48,7 @@ public final class Repeater implements AutoCloseable {
         nudges.release();
     }
 
-    /** Waits for the chore to end. It is not interrupted, because that would close H2's file. */
+    /** Waits for the chore to end. */
     @Override
     public void close() {
         closed = true;

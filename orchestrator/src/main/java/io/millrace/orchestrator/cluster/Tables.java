@@ -1,20 +1,14 @@
 package io.millrace.orchestrator.cluster;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import io.millrace.history.Sql;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.jdbc.support.JdbcTransactionManager;
-import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -31,50 +25,54 @@ public final class Tables {
         QUEUE
     }
 
-    private final JdbcClient jdbc;
-    private final TransactionTemplate transactions;
-    private final Map<Turn, ReentrantLock> waiting = new ConcurrentHashMap<>();
+    private final Sql sql;
+    private final boolean shared;
+    private final Map<Turn, ReentrantLock> locks = new ConcurrentHashMap<>();
 
-    public Tables(DataSource database) {
-        this.jdbc = JdbcClient.create(database);
-        this.transactions = new TransactionTemplate(new JdbcTransactionManager(database));
+    /** @param shared whether other servers can be using the database */
+    public Tables(Sql sql, boolean shared) {
+        this.sql = sql;
+        this.shared = shared;
     }
 
-    public int update(String sql, @Nullable Object... values) {
-        return jdbc.sql(sql).params(values).update();
+    public int update(String statement, @Nullable Object... values) {
+        return sql.update(statement, values);
     }
 
-    public <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... values) {
-        return jdbc.sql(sql)
-                .params(values)
-                .query((row, number) -> reader.read(row))
-                .list();
+    public <T> List<T> query(String statement, Sql.RowReader<T> reader, @Nullable Object... values) {
+        return sql.query(statement, reader, values);
     }
 
-    public <T> Optional<T> first(String sql, RowReader<T> reader, @Nullable Object... values) {
-        return query(sql, reader, values).stream().findFirst();
+    public <T> Optional<T> first(String statement, Sql.RowReader<T> reader, @Nullable Object... values) {
+        return query(statement, reader, values).stream().findFirst();
     }
 
-    public interface RowReader<T> {
-        T read(ResultSet row) throws SQLException;
-    }
-
-    /** Does work in one transaction, while nobody else has the turn. */
+    /** Does brief work on the tables in one transaction, while nobody else has the turn. */
     public <T> T inTurn(Turn turn, Supplier<T> work) {
+        return holding(turn, () -> sql.transact(work));
+    }
+
+    /**
+     * Does work that may be slow, such as on files, while nobody else has the turn. It keeps nobody from writing to the
+     * database, and its own statements need not be one transaction.
+     */
+    public <T> T holding(Turn turn, Supplier<T> work) {
         // Threads wait here first, so that they hold no connection while they do.
-        ReentrantLock local = waiting.computeIfAbsent(turn, unused -> new ReentrantLock(true));
+        ReentrantLock local = locks.computeIfAbsent(turn, unused -> new ReentrantLock(true));
         local.lock();
         try {
-            return Objects.requireNonNull(transactions.execute(status -> {
-                query(
-                        "SELECT name FROM server_lock WHERE name = ? FOR UPDATE",
-                        row -> true,
-                        turn.name().toLowerCase(Locale.ROOT));
-                return work.get();
-            }));
+            return shared ? sql.transact(() -> againstOtherServers(turn, work)) : work.get();
         } finally {
             local.unlock();
         }
+    }
+
+    private <T> T againstOtherServers(Turn turn, Supplier<T> work) {
+        query(
+                "SELECT name FROM server_lock WHERE name = ? FOR UPDATE",
+                row -> true,
+                turn.name().toLowerCase(Locale.ROOT));
+        return work.get();
     }
 
     public void doInTurn(Turn turn, Runnable work) {

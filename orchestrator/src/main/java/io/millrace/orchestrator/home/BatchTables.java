@@ -1,16 +1,20 @@
 package io.millrace.orchestrator.home;
 
+import io.millrace.history.Sql;
 import java.sql.Timestamp;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import javax.sql.DataSource;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.repository.support.JdbcJobRepositoryFactoryBean;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 
 /** Spring Batch's state in the metadata database, wired by hand because Spring Boot starts too slowly. */
 final class BatchTables {
+    /** When the job of a server that died is no longer taken to be under way. */
+    private static final Duration GIVEN_UP_AFTER = Duration.ofDays(30);
+
     private BatchTables() {}
 
     /** Touches no table, so it can be made while the schema still is. */
@@ -18,7 +22,7 @@ final class BatchTables {
         try {
             JdbcJobRepositoryFactoryBean factory = new JdbcJobRepositoryFactoryBean();
             factory.setDataSource(database);
-            factory.setDatabaseType(postgreSql ? "POSTGRES" : "H2");
+            factory.setDatabaseType(postgreSql ? "POSTGRES" : "SQLITE");
             factory.setTransactionManager(new JdbcTransactionManager(database));
             // No two launches have the same run id.
             factory.setIsolationLevelForCreate("ISOLATION_READ_COMMITTED");
@@ -30,30 +34,32 @@ final class BatchTables {
     }
 
     /** Marks the executions of dead processes. A refresh is planned anew from the manifest, so none is restarted. */
-    static void abandonUnfinished(DataSource database) {
+    static void abandonUnfinished(Sql sql) {
         for (String table : List.of("BATCH_JOB_EXECUTION", "BATCH_STEP_EXECUTION")) {
-            new JdbcTemplate(database)
-                    .update("UPDATE " + table + " SET STATUS = 'ABANDONED' WHERE STATUS IN ('STARTING', 'STARTED')");
+            sql.update("UPDATE " + table + " SET STATUS = 'ABANDONED' WHERE STATUS IN ('STARTING', 'STARTED')");
         }
     }
 
-    static void forget(DataSource database, Instant before) {
-        JdbcTemplate jdbc = new JdbcTemplate(database);
-        String jobs =
-                " WHERE JOB_EXECUTION_ID IN (SELECT JOB_EXECUTION_ID FROM BATCH_JOB_EXECUTION WHERE CREATE_TIME < ?)";
-        Timestamp limit = Timestamp.from(before);
-        List<Object[]> instances = jdbc.query(
-                "SELECT JOB_INSTANCE_ID FROM BATCH_JOB_EXECUTION" + jobs,
-                (row, number) -> new Object[] {row.getLong(1)},
-                limit);
-        jdbc.update(
-                "DELETE FROM BATCH_STEP_EXECUTION_CONTEXT WHERE STEP_EXECUTION_ID IN (SELECT STEP_EXECUTION_ID FROM BATCH_STEP_EXECUTION"
-                        + jobs + ")",
-                limit);
-        for (String table :
-                List.of("STEP_EXECUTION", "JOB_EXECUTION_CONTEXT", "JOB_EXECUTION_PARAMS", "JOB_EXECUTION")) {
-            jdbc.update("DELETE FROM BATCH_" + table + jobs, limit);
+    /** Deletes the records of jobs that began before a moment, and are not under way. */
+    static void forget(Sql sql, Instant before) {
+        List<Object[]> jobs = sql.query(
+                "SELECT JOB_EXECUTION_ID, JOB_INSTANCE_ID FROM BATCH_JOB_EXECUTION"
+                        + " WHERE CREATE_TIME < ? AND (END_TIME IS NOT NULL OR STATUS = 'ABANDONED' OR CREATE_TIME < ?)",
+                row -> new Object[] {row.getLong(1), row.getLong(2)},
+                Timestamp.from(before),
+                Timestamp.from(before.minus(GIVEN_UP_AFTER)));
+        for (Object[] job : jobs) {
+            sql.transact(() -> {
+                sql.update(
+                        "DELETE FROM BATCH_STEP_EXECUTION_CONTEXT WHERE STEP_EXECUTION_ID IN"
+                                + " (SELECT STEP_EXECUTION_ID FROM BATCH_STEP_EXECUTION WHERE JOB_EXECUTION_ID = ?)",
+                        job[0]);
+                for (String table :
+                        List.of("STEP_EXECUTION", "JOB_EXECUTION_CONTEXT", "JOB_EXECUTION_PARAMS", "JOB_EXECUTION")) {
+                    sql.update("DELETE FROM BATCH_" + table + " WHERE JOB_EXECUTION_ID = ?", job[0]);
+                }
+                return sql.update("DELETE FROM BATCH_JOB_INSTANCE WHERE JOB_INSTANCE_ID = ?", job[1]);
+            });
         }
-        jdbc.batchUpdate("DELETE FROM BATCH_JOB_INSTANCE WHERE JOB_INSTANCE_ID = ?", instances);
     }
 }

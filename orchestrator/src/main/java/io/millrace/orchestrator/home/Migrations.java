@@ -1,7 +1,6 @@
 package io.millrace.orchestrator.home;
 
 import io.millrace.history.History;
-import io.millrace.history.HistoryException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
@@ -10,7 +9,6 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -38,47 +36,36 @@ enum Migrations {
             case HISTORY ->
                 Stream.concat(
                                 History.MIGRATIONS.stream().map(Script::new),
-                                Stream.of(new Script(
-                                        "V2__batch.sql",
-                                        "org/springframework/batch/core/schema-" + (postgreSql ? "postgresql" : "h2")
-                                                + ".sql")))
+                                Stream.of(
+                                        new Script(
+                                                "V2__batch.sql",
+                                                "org/springframework/batch/core/schema-"
+                                                        + (postgreSql ? "postgresql" : "sqlite") + ".sql"),
+                                        new Script("io/millrace/orchestrator/migrations/V4__batch_indexes.sql")))
                         .toList();
+            // Quartz has no script for SQLite, which takes the plain SQL of Derby's.
             case SERVER ->
                 List.of(
                         new Script("io/millrace/orchestrator/migrations/V1__server.sql"),
                         new Script(
                                 "V2__quartz.sql",
-                                "org/quartz/impl/jdbcjobstore/tables_" + (postgreSql ? "postgres" : "h2") + ".sql"));
+                                "org/quartz/impl/jdbcjobstore/tables_" + (postgreSql ? "postgres" : "derby") + ".sql"));
         };
     }
 
-    /** @param name what messages call the database */
-    boolean areApplied(DataSource database, boolean postgreSql, String name) throws SQLException {
+    /** How many scripts the database lacks. Below zero, it was written by a newer Millrace. */
+    int pending(DataSource database, boolean postgreSql) throws SQLException {
         try (Connection connection = database.getConnection();
                 Statement statement = connection.createStatement()) {
-            long applied = tablesOf(connection).contains(log)
-                    ? count(statement, '"' + log + "\" WHERE \"success\" AND \"type\" = 'SQL'")
-                    : 0;
             int known = scripts(postgreSql).size();
-            if (applied > known) {
-                throw new HistoryException(
-                        name + " was written by a newer Millrace. Upgrade Millrace, or use another home.", null);
+            if (!MetadataCopy.tablesOf(connection).contains(log)) {
+                return known;
             }
-            return applied == known;
-        }
-    }
-
-    /** Empties an H2 database that holds no run and no server's tables, as one whose creation was killed does. */
-    static boolean clearIfUnused(DataSource database) throws SQLException {
-        try (Connection connection = database.getConnection();
-                Statement statement = connection.createStatement()) {
-            List<String> tables = tablesOf(connection);
-            if (tables.contains(SERVER.log)
-                    || (tables.contains("REFRESH_RUN") && count(statement, "refresh_run") > 0)) {
-                return false;
+            try (ResultSet applied =
+                    statement.executeQuery("SELECT COUNT(*) FROM " + log + " WHERE success AND type = 'SQL'")) {
+                applied.next();
+                return known - applied.getInt(1);
             }
-            statement.execute("DROP ALL OBJECTS");
-            return true;
         }
     }
 
@@ -93,26 +80,10 @@ enum Migrations {
                 .resourceProvider(new Listed(scripts(postgreSql)))
                 .javaMigrationClassProvider(List::of)
                 .skipDefaultCallbacks(true)
-                .placeholderReplacement(false)
+                .placeholders(postgreSql ? History.POSTGRESQL : History.SQLITE)
                 .loggers("slf4j")
                 .load()
                 .migrate();
-    }
-
-    private static List<String> tablesOf(Connection connection) throws SQLException {
-        List<String> names = new ArrayList<>();
-        try (ResultSet tables = connection.getMetaData().getTables(null, connection.getSchema(), "%", null)) {
-            while (tables.next()) {
-                names.add(tables.getString("TABLE_NAME"));
-            }
-        }
-        return names;
-    }
-
-    private static long count(Statement statement, String rows) throws SQLException {
-        try (ResultSet result = statement.executeQuery("SELECT COUNT(*) FROM " + rows)) {
-            return result.next() ? result.getLong(1) : 0;
-        }
     }
 
     private record Listed(List<Script> scripts) implements ResourceProvider {

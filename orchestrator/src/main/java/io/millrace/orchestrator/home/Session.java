@@ -3,21 +3,29 @@ package io.millrace.orchestrator.home;
 import io.millrace.history.History;
 import io.millrace.history.HistoryException;
 import io.millrace.history.Run;
+import io.millrace.history.Sql;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.orchestrator.support.Background;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.HomeSettings;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.repository.JobRepository;
 
 /** A locked home with its metadata database open. A command holds one for a run; any number of runs may share one. */
 public final class Session implements AutoCloseable {
+    private static final Duration JOBS_KEPT = Duration.ofHours(1);
+    private static final Duration POLL = Duration.ofMillis(50);
+
     private final Home home;
     private final HomeLock lock;
     private final Path scratch;
@@ -26,7 +34,7 @@ public final class Session implements AutoCloseable {
     private final CompletableFuture<MetadataDatabase> ready;
     private @Nullable JobRepository jobs;
 
-    Session(Home home, HomeLock lock) {
+    private Session(Home home, HomeLock lock) {
         this(home, lock, null);
     }
 
@@ -41,7 +49,7 @@ public final class Session implements AutoCloseable {
         this.scratch =
                 node == null ? home.scratchFolder() : home.scratchFolder().resolve(node);
         try {
-            this.database = new MetadataDatabase(home.path(), node != null);
+            this.database = new MetadataDatabase(home.path());
         } catch (RuntimeException e) {
             lock.close();
             throw e;
@@ -52,11 +60,10 @@ public final class Session implements AutoCloseable {
             new Scratch(ServerAddress.folder(home)).close();
         }
         this.ready = Background.start("metadata", () -> {
-            database.migrate(Migrations.HISTORY);
-            if (node != null) {
-                database.migrate(Migrations.SERVER);
-            } else {
+            database.prepare(node != null);
+            if (node == null) {
                 closeOpenRuns();
+                forgetJobs(database);
             }
             return database;
         });
@@ -65,7 +72,7 @@ public final class Session implements AutoCloseable {
     private void closeOpenRuns() {
         for (Run run : database.history().openRuns()) {
             if (Recovery.close(home, database.history(), run)) {
-                BatchTables.abandonUnfinished(database.dataSource());
+                BatchTables.abandonUnfinished(database.unsyncedSql());
             }
         }
     }
@@ -84,6 +91,31 @@ public final class Session implements AutoCloseable {
                             + "home. Servers can share one if " + HomeSettings.FILE + " names a PostgreSQL database.");
         }
         return new Session(home, HomeLock.await(home, shared, new Cancellation(), say), node);
+    }
+
+    /** Reads the history for a process that holds no session, without waiting for the runs of one that does. */
+    public static <T> T readHistory(Home home, Function<History, T> reading) {
+        if (!Files.isWritable(home.path())) {
+            try (Scratch scratch = Scratch.temporary();
+                    MetadataDatabase database = MetadataDatabase.ofReadOnly(home.path(), scratch.path())) {
+                return reading.apply(database.history());
+            }
+        }
+        while (true) {
+            Optional<HomeLock> lock = HomeLock.tryAcquire(home, false);
+            if (lock.isPresent()) {
+                try (Session session = new Session(home, lock.get())) {
+                    return reading.apply(session.history());
+                }
+            }
+            try (MetadataDatabase database = new MetadataDatabase(home.path())) {
+                if (database.isUpToDate()) {
+                    return reading.apply(database.history());
+                }
+            }
+            // Whoever holds the home is still creating or upgrading the database.
+            LockSupport.parkNanos(POLL.toNanos());
+        }
     }
 
     /** A new folder for the temporary files of one run. */
@@ -108,7 +140,7 @@ public final class Session implements AutoCloseable {
     /** Does not wait for the database. Use it only once {@link #history} has returned. */
     public synchronized JobRepository jobs() {
         if (jobs == null) {
-            jobs = BatchTables.repository(database.dataSource(), database.isShared());
+            jobs = BatchTables.repository(database.unsyncedWriters(), database.isShared());
         }
         return jobs;
     }
@@ -117,13 +149,22 @@ public final class Session implements AutoCloseable {
         return Background.await(ready).history();
     }
 
-    public DataSource dataSource() {
-        return Background.await(ready).dataSource();
+    public Sql sql() {
+        return Background.await(ready).sql();
     }
 
-    /** Deletes Spring Batch's records of jobs from before a moment. */
-    public void forgetJobs(Instant before) {
-        BatchTables.forget(dataSource(), before);
+    /** Connections whose commits are on disk when they return. With SQLite there is one, so give it back at once. */
+    public DataSource dataSource() {
+        return Background.await(ready).writers();
+    }
+
+    /** Deletes Spring Batch's records of old jobs. The history has what people need of them. */
+    public void forgetJobs() {
+        forgetJobs(Background.await(ready));
+    }
+
+    private void forgetJobs(MetadataDatabase open) {
+        BatchTables.forget(open.unsyncedSql(), home.clock().instant().minus(JOBS_KEPT));
     }
 
     /** Records how a run ended. If even that fails, the next session works it out from the manifests. */
@@ -133,7 +174,6 @@ public final class Session implements AutoCloseable {
                 history().end(run.id(), run.status(), run.endedOn(), run.error());
             } catch (HistoryException first) {
                 // The disk may have been full, and the run has since removed its files.
-                database.reopen();
                 history().end(run.id(), run.status(), run.endedOn(), run.error());
             }
         } catch (HistoryException e) {
@@ -145,9 +185,7 @@ public final class Session implements AutoCloseable {
     public void close() {
         try (lock;
                 database) {
-            if (ready.handle((opened, failure) -> failure == null).join()) {
-                database.compactIfSparse();
-            }
+            ready.exceptionally(failure -> database).join();
         }
     }
 }

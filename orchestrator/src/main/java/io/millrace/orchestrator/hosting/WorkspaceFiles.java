@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -45,8 +46,11 @@ public final class WorkspaceFiles {
     private final Tables tables;
     private final Shelf shelf;
     private final long mostBytes;
+    private final Consumer<Hosted> changed;
 
-    public WorkspaceFiles(Tables tables, Shelf shelf, long mostBytes) {
+    /** @param changed is told of each edit before its caller is, so that a confirmed schedule is already in force */
+    public WorkspaceFiles(Tables tables, Shelf shelf, long mostBytes, Consumer<Hosted> changed) {
+        this.changed = changed;
         this.tables = tables;
         this.shelf = shelf;
         this.mostBytes = mostBytes;
@@ -153,11 +157,14 @@ public final class WorkspaceFiles {
 
     /** Runs an edit on the workspace as it is now, while no other edit runs on any server. */
     public <T> T change(Hosted hosted, Function<Hosted, T> edit) {
+        T result;
         try {
-            return tables.inTurn(Tables.Turn.FILES, () -> edit.apply(shelf.latest(hosted)));
+            result = tables.holding(Tables.Turn.FILES, () -> edit.apply(shelf.latest(hosted)));
         } finally {
             shelf.invalidate(hosted);
         }
+        shelf.byKey(hosted.key()).ifPresent(changed);
+        return result;
     }
 
     /** Saves text, if the file is at a version. Gives the new version. */
@@ -189,6 +196,7 @@ public final class WorkspaceFiles {
             Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
         }
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        LocalStorage.syncFolderOf(file);
     }
 
     private static Path draftFor(Path file) {

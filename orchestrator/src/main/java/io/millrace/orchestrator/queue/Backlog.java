@@ -54,6 +54,11 @@ public final class Backlog {
         return tables.inTurn(Tables.Turn.QUEUE, work);
     }
 
+    /** Does work that may be slow, while no run is queued or started. */
+    <T> T holding(Supplier<T> work) {
+        return tables.holding(Tables.Turn.QUEUE, work);
+    }
+
     void add(Order order, @Nullable String node) {
         tables.update(
                 "INSERT INTO server_queue (id, order_json, follow_ups_json, node, started, cancelled) VALUES (?, ?, '[]', ?, FALSE, FALSE)",

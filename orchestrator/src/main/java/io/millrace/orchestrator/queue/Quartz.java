@@ -32,10 +32,15 @@ final class Quartz {
                         Map.entry("threadPool.threadCount", "2"),
                         Map.entry("threadPool.makeThreadsDaemons", "true"),
                         Map.entry("jobStore.class", "org.quartz.impl.jdbcjobstore.JobStoreTX"),
+                        // This delegate reads binary columns as bytes, which SQLite's driver needs too.
+                        Map.entry("jobStore.driverDelegateClass", "org.quartz.impl.jdbcjobstore.PostgreSQLDelegate"),
+                        // Holding SQLite's one writing connection is the lock. A second lock could deadlock with it.
+                        Map.entry("jobStore.useDBLocks", "true"),
                         Map.entry(
-                                "jobStore.driverDelegateClass",
-                                "org.quartz.impl.jdbcjobstore."
-                                        + (session.isShared() ? "PostgreSQLDelegate" : "StdJDBCDelegate")),
+                                "jobStore.selectWithLockSQL",
+                                "SELECT * FROM {0}LOCKS WHERE SCHED_NAME = {1} AND LOCK_NAME = ?"
+                                        + (session.isShared() ? " FOR UPDATE" : "")),
+                        Map.entry("jobStore.misfireThreshold", "10000"),
                         Map.entry("jobStore.dataSource", node),
                         Map.entry("jobStore.useProperties", "true"),
                         Map.entry("jobStore.makeThreadsDaemons", "true"),

@@ -160,7 +160,7 @@ public final class RunQueue implements AutoCloseable {
 
     /** Does work while no run is queued or started. It is given those of a workspace. */
     public <T> T whileStill(String workspace, Function<List<Backlog.Item>, T> work) {
-        return backlog.inTurn(() -> work.apply(itemsOf(workspace)));
+        return backlog.holding(() -> work.apply(itemsOf(workspace)));
     }
 
     /** False if the run has ended. The server that has it stops it within a second. */
@@ -353,7 +353,7 @@ public final class RunQueue implements AutoCloseable {
     /** Lets runs end for a while, and then cancels them. Those, and all that wait, run at the next start. */
     @Override
     public void close() {
-        backlog.inTurn(() -> taking = false);
+        backlog.holding(() -> taking = false);
         if (!running.isEmpty()) {
             LOG.info(
                     "Waiting up to {} s for {} runs to end.",

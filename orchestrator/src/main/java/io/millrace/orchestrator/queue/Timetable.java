@@ -19,32 +19,39 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Date;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.quartz.Job;
 import org.quartz.JobBuilder;
 import org.quartz.JobDataMap;
 import org.quartz.JobDetail;
 import org.quartz.JobExecutionContext;
-import org.quartz.JobExecutionException;
 import org.quartz.JobKey;
 import org.quartz.ObjectAlreadyExistsException;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
 import org.quartz.SimpleScheduleBuilder;
+import org.quartz.Trigger;
 import org.quartz.TriggerBuilder;
+import org.quartz.TriggerKey;
 import org.quartz.impl.matchers.GroupMatcher;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Keeps Quartz in step with the schedules in the files. A dataflow's job has one trigger, for its next slot, and sets
- * the one after when it fires. So however many slots pass while no server is up, one run follows.
+ * Keeps Quartz in step with the schedules in the files. A dataflow's job has one trigger, for its next slot. That trigger
+ * repeats until the slot's run is in the queue, and only then gives way to the next. So no crash or failure loses a slot,
+ * and however many pass while no server is up, one run follows.
  */
 public final class Timetable implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Timetable.class);
+    private static final int RETRY_SECONDS = 5;
+    private static final Duration WHILE_UNREADABLE = Duration.ofMinutes(1);
     private static final String WORKSPACE = "workspace";
     private static final String DATAFLOW = "dataflow";
     private static final String SLOT = "slot";
@@ -54,7 +61,8 @@ public final class Timetable implements AutoCloseable {
     private final Shelf shelf;
     private final RunQueue queue;
     private final Clock clock;
-    private final Map<String, Hosted> synced = new HashMap<>();
+    private final Map<String, Hosted> synced = new ConcurrentHashMap<>();
+    private final Set<JobKey> failing = ConcurrentHashMap.newKeySet();
 
     public Timetable(Session session, Nodes nodes, Shelf shelf, RunQueue queue, Duration lease) {
         this.shelf = shelf;
@@ -74,21 +82,33 @@ public final class Timetable implements AutoCloseable {
                 "The schedules could not be read or written: " + Failures.rootMessage(cause), cause);
     }
 
-    /** @param thorough whether to look at workspaces that have not changed too, in case a trigger was lost */
-    public synchronized void sync(boolean thorough) {
+    /** Looks at every workspace, also in case a trigger was lost. */
+    public void syncAll() {
+        shelf.all().forEach(hosted -> sync(hosted, true));
+    }
+
+    public void syncChanged() {
+        shelf.all().stream()
+                .filter(hosted -> synced.get(hosted.key()) != hosted)
+                .forEach(this::sync);
+    }
+
+    public void sync(Hosted hosted) {
+        sync(hosted, false);
+    }
+
+    private synchronized void sync(Hosted seen, boolean thorough) {
+        // An edit may have been confirmed since the caller looked, and must not be undone.
+        Hosted hosted = shelf.byKey(seen.key()).orElse(seen);
         try {
-            for (Hosted hosted : shelf.all()) {
-                if (thorough || synced.get(hosted.key()) != hosted) {
-                    sync(hosted, thorough);
-                    synced.put(hosted.key(), hosted);
-                }
-            }
+            syncJobs(hosted, thorough);
+            synced.put(hosted.key(), hosted);
         } catch (SchedulerException e) {
             throw failure(e);
         }
     }
 
-    private void sync(Hosted hosted, boolean thorough) throws SchedulerException {
+    private void syncJobs(Hosted hosted, boolean thorough) throws SchedulerException {
         String group = shortened(hosted.key());
         Set<JobKey> unwanted = new HashSet<>(scheduler.getJobKeys(GroupMatcher.jobGroupEquals(group)));
         for (DataflowFile file : hosted.folder().files()) {
@@ -139,69 +159,89 @@ public final class Timetable implements AutoCloseable {
             if (known != null) {
                 scheduler.deleteJob(key);
             }
-            scheduler.addJob(
-                    JobBuilder.newJob(Job.class)
-                            .withIdentity(key)
-                            .storeDurably()
-                            .requestRecovery()
-                            .usingJobData(WORKSPACE, hosted.key())
-                            .usingJobData(DATAFLOW, file.name())
-                            .usingJobData(SCHEDULE, stored(schedule))
-                            .build(),
-                    true);
-            arm(key, schedule, clock.instant());
-        } else if (thorough && scheduler.getTriggersOfJob(key).isEmpty()) {
-            arm(key, schedule, clock.instant());
+        } else if (!thorough || !scheduler.getTriggersOfJob(key).isEmpty()) {
+            return;
         }
+        scheduler.scheduleJob(
+                JobBuilder.newJob(Job.class)
+                        .withIdentity(key)
+                        .storeDurably()
+                        .usingJobData(WORKSPACE, hosted.key())
+                        .usingJobData(DATAFLOW, file.name())
+                        .usingJobData(SCHEDULE, stored(schedule))
+                        .build(),
+                Slots.next(schedule, clock.instant())
+                        .map(slot -> Set.of(trigger(key, slot, slot)))
+                        .orElse(Set.of()),
+                true);
     }
 
     /** A trigger is named after its slot, so servers that arm the same one make one. */
-    private void arm(JobKey job, Schedule schedule, Instant after) throws SchedulerException {
-        Optional<Instant> slot = Slots.next(schedule, after);
-        if (slot.isPresent()) {
-            try {
-                scheduler.scheduleJob(TriggerBuilder.newTrigger()
-                        .withIdentity(job.getName() + "@" + slot.get().getEpochSecond(), job.getGroup())
-                        .forJob(job)
-                        .usingJobData(SLOT, slot.get().toString())
-                        .startAt(Date.from(slot.get()))
-                        .withSchedule(
-                                SimpleScheduleBuilder.simpleSchedule().withMisfireHandlingInstructionIgnoreMisfires())
-                        .build());
-            } catch (ObjectAlreadyExistsException armed) {
-                // Another server, or an earlier firing of this slot, got there first.
+    private static Trigger trigger(JobKey job, Instant slot, Instant start) {
+        return TriggerBuilder.newTrigger()
+                .withIdentity(job.getName() + "@" + slot.getEpochSecond(), job.getGroup())
+                .forJob(job)
+                .usingJobData(SLOT, slot.toString())
+                .startAt(Date.from(start))
+                .withSchedule(SimpleScheduleBuilder.repeatSecondlyForever(RETRY_SECONDS)
+                        .withMisfireHandlingInstructionNowWithExistingCount())
+                .build();
+    }
+
+    private void fire(JobExecutionContext context) {
+        JobKey job = context.getJobDetail().getKey();
+        JobDataMap data = context.getMergedJobDataMap();
+        try {
+            replace(context.getTrigger().getKey(), queueSlot(job, data));
+            failing.remove(job);
+        } catch (SchedulerException | RuntimeException e) {
+            if (failing.add(job)) {
+                LOG.error(
+                        "The scheduled run of {}/{} could not be queued, and will be tried again. {}",
+                        data.getString(WORKSPACE),
+                        data.getString(DATAFLOW),
+                        Failures.rootMessage(e));
             }
         }
     }
 
-    private void fire(JobExecutionContext context) throws JobExecutionException {
-        JobDataMap data = context.getMergedJobDataMap();
-        JobKey job = context.getJobDetail().getKey();
+    /** Gives the trigger that follows, unless the schedule has no more slots. */
+    private Optional<Trigger> queueSlot(JobKey job, JobDataMap data) {
         Instant slot = Instant.parse(data.getString(SLOT));
+        Instant now = clock.instant();
         String dataflow = data.getString(DATAFLOW);
-        try {
-            Optional<Hosted> hosted = shelf.byKey(data.getString(WORKSPACE));
-            if (scheduler.checkExists(job)) {
-                arm(
-                        job,
-                        Tables.fromJson(data.getString(SCHEDULE), Schedule.class),
-                        Collections.max(List.of(slot, clock.instant())));
-            }
-            if (hosted.isPresent() && stillWanted(hosted.get(), dataflow, data.getString(SCHEDULE))) {
-                // The id follows from the slot, so a slot that Quartz fires again after a crash still runs once.
-                String id = Ticket.idAt(
-                        slot, Digest.of(List.of(hosted.get().key(), dataflow)).substring(0, 12));
-                queue.submit(
-                        Order.of(hosted.get(), dataflow, Order.SCHEDULED, RunOptions.USUAL, clock)
-                                .withId(id),
-                        other -> !other.started()
-                                && !other.cancelled()
-                                && other.order().trigger().equals(Order.SCHEDULED)
-                                && other.order().isFor(dataflow));
-            }
-        } catch (SchedulerException e) {
-            throw new JobExecutionException(e);
+        Hosted hosted = shelf.byKey(data.getString(WORKSPACE)).orElse(null);
+        if (hosted == null) {
+            return Optional.of(trigger(job, slot, now.plus(WHILE_UNREADABLE)));
         }
+        if (stillWanted(hosted, dataflow, data.getString(SCHEDULE))) {
+            // The id follows from the slot, so a slot that fires twice still runs once.
+            String id =
+                    Ticket.idAt(slot, Digest.of(List.of(hosted.key(), dataflow)).substring(0, 12));
+            queue.submit(
+                    Order.of(hosted, dataflow, Order.SCHEDULED, RunOptions.USUAL, clock)
+                            .withId(id),
+                    other -> !other.started()
+                            && !other.cancelled()
+                            && other.order().trigger().equals(Order.SCHEDULED)
+                            && other.order().isFor(dataflow));
+        }
+        return Slots.next(
+                        Tables.fromJson(data.getString(SCHEDULE), Schedule.class), Collections.max(List.of(slot, now)))
+                .map(next -> trigger(job, next, next));
+    }
+
+    /** Does nothing if the fired trigger is gone, because its schedule has changed or it fired twice. */
+    private void replace(TriggerKey fired, Optional<Trigger> next) throws SchedulerException {
+        try {
+            if (next.isPresent()) {
+                scheduler.rescheduleJob(fired, next.get());
+                return;
+            }
+        } catch (ObjectAlreadyExistsException armed) {
+            // Another server got there first.
+        }
+        scheduler.unscheduleJob(fired);
     }
 
     /** The files may have changed since Quartz was last told. */

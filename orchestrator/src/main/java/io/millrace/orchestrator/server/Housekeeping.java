@@ -53,7 +53,7 @@ final class Housekeeping {
         closeAbandonedRuns();
         nodes.bury();
         tokens.forgetExpired();
-        session.forgetJobs(now.minus(Duration.ofHours(1)));
+        session.forgetJobs();
         for (Hosted hosted : shelf.all()) {
             try {
                 tidy(hosted, now);

@@ -10,7 +10,6 @@ import io.millrace.workspaces.YamlEdit;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -139,8 +138,7 @@ public final class Imports {
                                 row.getString("id"),
                                 row.getString("dataflow_id"),
                                 row.getString("name"),
-                                row.getObject("imported_on", OffsetDateTime.class)
-                                        .toInstant()),
+                                row.getTimestamp("imported_on").toInstant()),
                         hosted.key());
     }
 }

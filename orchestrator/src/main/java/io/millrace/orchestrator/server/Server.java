@@ -5,6 +5,7 @@ import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.EngineSettings;
 import io.millrace.history.History;
+import io.millrace.history.HistoryException;
 import io.millrace.orchestrator.Commands;
 import io.millrace.orchestrator.access.Grants;
 import io.millrace.orchestrator.access.Members;
@@ -40,7 +41,6 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.dao.DataAccessException;
 
 /** Everything of a server but HTTP. It holds the home from when it is made until it is closed. */
 public final class Server implements AutoCloseable {
@@ -89,7 +89,7 @@ public final class Server implements AutoCloseable {
         this.home = options.home().confined(key -> granted.join().permit(key));
         this.shelf = new Shelf(options.root(), home);
         this.session = keep(parts, Session.ofServer(home, node, LOG::info));
-        this.tables = new Tables(session.dataSource());
+        this.tables = new Tables(session.sql(), session.isShared());
         this.vault = new Vault(tables, home, options.secretKey());
         this.grants = new Grants(tables, vault, home);
         granted.complete(grants);
@@ -99,14 +99,13 @@ public final class Server implements AutoCloseable {
         }
         this.tokens = new Tokens(tables, home.clock(), options.adminToken());
         this.members = new Members(tables, users);
-        this.files = new WorkspaceFiles(tables, shelf, settings.limits().uploadBytes());
         this.nodes = new Nodes(tables, home, node, session.isShared(), settings.lease());
         parts.push(nodes::leave);
         if (session.isShared()) {
             keep(parts, new Repeater("heartbeat", settings.lease().dividedBy(5), nodes::beat));
         }
         // Servers that start together must not each give a new workspace a key.
-        tables.doInTurn(Tables.Turn.FILES, shelf::all);
+        tables.holding(Tables.Turn.FILES, shelf::all);
         this.engine = keep(
                 parts,
                 new ComputeEngine(new EngineSettings(
@@ -129,6 +128,7 @@ public final class Server implements AutoCloseable {
                         tables, nodes, runner, session, new Aftermath(shelf, home, notifier, warm::nudge), settings));
         this.runs = new Runs(queue, session.history(), shelf, home);
         this.timetable = keep(parts, new Timetable(session, nodes, shelf, queue, settings.lease()));
+        this.files = new WorkspaceFiles(tables, shelf, settings.limits().uploadBytes(), timetable::sync);
         this.gauges = new Gauges(options.meters(), shelf, queue, engine, session);
         this.housekeeping = new Housekeeping(session, shelf, queue, nodes, tokens, settings.historyRetention());
         this.liveFlows = keep(parts, new LiveFlows(this, engine));
@@ -152,11 +152,11 @@ public final class Server implements AutoCloseable {
 
     /** Begins to work, and tells commands that are typed in this home where to reach it. */
     public void start(String url) {
-        timetable.sync(true);
+        timetable.syncAll();
         housekeeping.closeAbandonedRuns();
         queue.start();
         liveFlows.start();
-        parts.push(new Repeater("watch on the files", Duration.ofSeconds(2), () -> timetable.sync(false)));
+        parts.push(new Repeater("watch on the files", Duration.ofSeconds(2), timetable::syncChanged));
         parts.push(new Repeater("housekeeping", Duration.ofMinutes(1), this::tidy));
         new ServerAddress(url, tokens.ofCommands()).announce(home, nodes.self());
         ComputeEngine.warmUp();
@@ -164,7 +164,7 @@ public final class Server implements AutoCloseable {
 
     /** Clears what nothing needs any more. A started server does so every minute. */
     public synchronized void tidy() {
-        timetable.sync(true);
+        timetable.syncAll();
         housekeeping.run();
     }
 
@@ -257,7 +257,7 @@ public final class Server implements AutoCloseable {
             return queue.isTaking()
                     && Files.isDirectory(shelf.root())
                     && tables.first("SELECT 1", row -> true).isPresent();
-        } catch (DataAccessException unreachable) {
+        } catch (HistoryException unreachable) {
             return false;
         }
     }

@@ -36,7 +36,7 @@ public final class WorkspaceEdits {
     }
 
     public Hosted create(String name, Caller founder) {
-        Hosted created = server.tables().inTurn(Tables.Turn.FILES, () -> {
+        Hosted created = server.tables().holding(Tables.Turn.FILES, () -> {
             Path folder = freeFolder(name, null);
             try {
                 Files.createDirectory(folder);

@@ -49,8 +49,8 @@ CREATE TABLE server_node (id VARCHAR PRIMARY KEY, seen_on TIMESTAMP WITH TIME ZO
 CREATE TABLE server_hold (name VARCHAR PRIMARY KEY, node VARCHAR NOT NULL);
 
 CREATE TABLE server_queue (
-    id VARCHAR PRIMARY KEY,
-    serial BIGINT GENERATED ALWAYS AS IDENTITY,
+    id VARCHAR ${key},
+    serial ${serial},
     order_json VARCHAR NOT NULL,
     follow_ups_json VARCHAR NOT NULL,
     node VARCHAR,

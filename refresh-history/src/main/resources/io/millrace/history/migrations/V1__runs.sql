@@ -1,6 +1,6 @@
 CREATE TABLE refresh_run (
-    id VARCHAR PRIMARY KEY,
-    serial BIGINT GENERATED ALWAYS AS IDENTITY,
+    id VARCHAR ${key},
+    serial ${serial},
     workspace VARCHAR NOT NULL,
     started_by VARCHAR NOT NULL,
     requested_on TIMESTAMP WITH TIME ZONE NOT NULL,
