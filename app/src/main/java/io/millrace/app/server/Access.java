@@ -12,6 +12,8 @@ public enum Access {
     CONTRIBUTOR(Role.CONTRIBUTOR),
     MEMBER(Role.MEMBER),
     ADMIN(Role.ADMIN),
+    /** An admin of the server, also with a read-only token. */
+    MONITOR(null),
     SERVER_ADMIN(null),
     COMMAND_LINE(null);
 
@@ -30,7 +32,7 @@ public enum Access {
         return switch (this) {
             case ANYONE -> "no sign-in";
             case SIGNED_IN -> "a sign-in";
-            case SERVER_ADMIN -> "an admin of the server";
+            case MONITOR, SERVER_ADMIN -> "an admin of the server";
             case COMMAND_LINE -> "the command line";
             case VIEWER, CONTRIBUTOR, MEMBER, ADMIN ->
                 "the role " + role().orElseThrow().label();

@@ -5,6 +5,7 @@ import io.millrace.compute.QueryException;
 import io.millrace.history.HistoryException;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.MError;
+import io.millrace.orchestrator.access.Disclosure;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.orchestrator.support.NoDataException;
 import io.millrace.orchestrator.support.Refusal;
@@ -90,10 +91,12 @@ final class Errors implements ErrorController {
                 return new Answer(statusOf(refusal.kind()), refusal.code(), Failures.describe(refusal));
             }
         }
-        return ofMillrace(failure).or(() -> ofRequest(failure, request)).orElseGet(() -> {
-            LOG.error("{} {} failed.", request.getMethod(), request.getRequestURI(), failure);
-            return new Answer(500, "InternalError", Failures.describe(failure));
-        });
+        return ofMillrace(failure, describe(failure, request))
+                .or(() -> ofRequest(failure, request))
+                .orElseGet(() -> {
+                    LOG.error("{} {} failed.", request.getMethod(), request.getRequestURI(), failure);
+                    return new Answer(500, "InternalError", Failures.describe(failure));
+                });
     }
 
     private static int statusOf(Refusal.Kind kind) {
@@ -111,8 +114,17 @@ final class Errors implements ErrorController {
         };
     }
 
-    private static Optional<Answer> ofMillrace(Exception failure) {
-        String message = Failures.describe(failure);
+    private static String describe(Exception failure, HttpServletRequest request) {
+        boolean mayQuote = failure instanceof DefinitionException
+                || failure instanceof MError
+                || (failure instanceof Fault fault
+                        && (fault.site().isPresent() || fault.reason() == Fault.Reason.DEFINITION));
+        return mayQuote && request.getAttribute(Disclosure.class.getName()) instanceof Disclosure disclosure
+                ? disclosure.problem(Failures.describe(failure))
+                : Failures.describe(failure);
+    }
+
+    private static Optional<Answer> ofMillrace(Exception failure, String message) {
         if (failure instanceof Fault fault) {
             return Optional.of(
                     switch (fault.reason()) {

@@ -1,11 +1,15 @@
 package io.millrace.app.server;
 
+import io.millrace.history.HistoryException;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.support.Background;
 import io.millrace.orchestrator.support.Refusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,22 +23,23 @@ import org.springframework.stereotype.Component;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 
 /**
- * Server-sent events. Whoever makes them never waits for a client. A stream ends when its client falls behind, and
- * after a few minutes in any case, so that the client connects anew and its rights are checked again.
+ * Server-sent events. Whoever makes them never waits for a client. A stream ends when its client falls behind or loses
+ * its right to it, and after a few minutes in any case. The client then connects anew.
  */
 @Component
 public final class EventStreams {
     private static final int MOST_STREAMS = 500;
     private static final int MOST_BEHIND = 10_000;
     private static final Duration LIFE = Duration.ofMinutes(5);
+    private static final Duration BETWEEN_CHECKS = Duration.ofSeconds(1);
     private static final Duration QUIET = Duration.ofSeconds(15);
     private static final SseEmitter.SseEventBuilder END = SseEmitter.event();
 
     private final Set<BlockingQueue<SseEmitter.SseEventBuilder>> open = ConcurrentHashMap.newKeySet();
 
     /** @param subscribe is given the way to send an event, and gives the way to unsubscribe */
-    public SseEmitter open(Function<Consumer<SseEmitter.SseEventBuilder>, Runnable> subscribe) {
-        return open(subscribe, EventStreams::send);
+    public SseEmitter open(Admission admission, Function<Consumer<SseEmitter.SseEventBuilder>, Runnable> subscribe) {
+        return open(subscribe, (pending, emitter) -> send(admission, pending, emitter));
     }
 
     /** Events that wait in storage. They are read only as fast as the client takes them. */
@@ -48,9 +53,12 @@ public final class EventStreams {
                 throws IOException, InterruptedException;
     }
 
-    public SseEmitter follow(SseEmitter.SseEventBuilder first, Backlog backlog) {
+    public SseEmitter follow(Admission admission, SseEmitter.SseEventBuilder first, Backlog backlog) {
         return open(send -> () -> {}, (pending, emitter) -> {
             Consumer<SseEmitter.SseEventBuilder> send = event -> {
+                if (!admission.stillHolds()) {
+                    throw Refusal.Kind.UNAUTHENTICATED.because("The right to these events has ended.");
+                }
                 try {
                     emitter.send(event);
                 } catch (IOException e) {
@@ -59,8 +67,8 @@ public final class EventStreams {
             };
             send.accept(first.reconnectTime(1000));
             for (long start = System.nanoTime(), last = start;
-                    !pending.contains(END) && last - start < LIFE.toNanos(); ) {
-                if (backlog.forward(Duration.ofSeconds(1), send)) {
+                    !pending.contains(END) && last - start < LIFE.toNanos() && admission.stillHolds(); ) {
+                if (backlog.forward(BETWEEN_CHECKS, send)) {
                     last = System.nanoTime();
                 } else if (System.nanoTime() - last > QUIET.toNanos()) {
                     send.accept(SseEmitter.event().comment("still listening"));
@@ -88,7 +96,7 @@ public final class EventStreams {
             try {
                 sender.send(pending, emitter);
                 emitter.complete();
-            } catch (Fault unreadable) {
+            } catch (Fault | Refusal | HistoryException cannotGoOn) {
                 emitter.complete();
             } catch (IOException | UncheckedIOException | IllegalStateException | InterruptedException gone) {
                 // The client has left, and Spring ends the request.
@@ -100,15 +108,27 @@ public final class EventStreams {
         return emitter;
     }
 
-    private static void send(BlockingQueue<SseEmitter.SseEventBuilder> pending, SseEmitter emitter)
+    private static void send(Admission admission, BlockingQueue<SseEmitter.SseEventBuilder> pending, SseEmitter emitter)
             throws IOException, InterruptedException {
-        long end = System.nanoTime() + LIFE.toNanos();
-        while (System.nanoTime() < end) {
-            SseEmitter.SseEventBuilder event = pending.poll(QUIET.toSeconds(), TimeUnit.SECONDS);
-            if (event == END) {
+        for (long start = System.nanoTime(), last = start; last - start < LIFE.toNanos(); ) {
+            List<SseEmitter.SseEventBuilder> events = new ArrayList<>();
+            Optional.ofNullable(pending.poll(BETWEEN_CHECKS.toMillis(), TimeUnit.MILLISECONDS))
+                    .ifPresent(events::add);
+            pending.drainTo(events);
+            // Asked after the events are taken, so that none that follows a revocation is sent.
+            if (!admission.stillHolds()) {
                 return;
             }
-            emitter.send(event == null ? SseEmitter.event().comment("still listening") : event);
+            if (events.isEmpty() && System.nanoTime() - last > QUIET.toNanos()) {
+                events.add(SseEmitter.event().comment("still listening"));
+            }
+            for (SseEmitter.SseEventBuilder event : events) {
+                if (event == END) {
+                    return;
+                }
+                emitter.send(event);
+                last = System.nanoTime();
+            }
         }
     }
 

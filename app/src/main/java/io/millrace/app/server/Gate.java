@@ -1,6 +1,7 @@
 package io.millrace.app.server;
 
 import io.millrace.orchestrator.access.Caller;
+import io.millrace.orchestrator.access.Disclosure;
 import io.millrace.orchestrator.access.Role;
 import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.server.Server;
@@ -28,7 +29,8 @@ import org.springframework.web.servlet.HandlerMapping;
 
 /** Holds each request to its route's {@link Needs}, before its body is read, and hands the route what it found. */
 final class Gate implements HandlerInterceptor, HandlerMethodArgumentResolver {
-    static final List<Class<?>> GIVEN = List.of(Caller.class, Hosted.class, DataflowFile.class);
+    static final List<Class<?>> GIVEN =
+            List.of(Caller.class, Hosted.class, DataflowFile.class, Admission.class, Disclosure.class);
 
     private final Server server;
 
@@ -72,6 +74,8 @@ final class Gate implements HandlerInterceptor, HandlerMethodArgumentResolver {
             hosted = server.shelf().find(name).orElseThrow(() -> hidden(name));
             role = server.members().roleOf(caller, hosted.key()).orElseThrow(() -> hidden(name));
             request.setAttribute(Hosted.class.getName(), hosted);
+            request.setAttribute(Admission.class.getName(), new Admission(server, caller, hosted.key(), role));
+            request.setAttribute(Disclosure.class.getName(), Disclosure.to(role));
         }
         if (!allows(needs.value(), caller, role, request.getMethod())) {
             throw Refusal.Kind.FORBIDDEN.because(
@@ -89,7 +93,8 @@ final class Gate implements HandlerInterceptor, HandlerMethodArgumentResolver {
         return switch (access) {
             case ANYONE -> true;
             case SIGNED_IN -> withinToken;
-            case SERVER_ADMIN -> withinToken && caller.admin();
+            case MONITOR -> caller.admin();
+            case SERVER_ADMIN -> caller.admin() && !caller.readOnly();
             case COMMAND_LINE -> caller.equals(Caller.COMMAND_LINE);
             case VIEWER, CONTRIBUTOR, MEMBER, ADMIN ->
                 role != null && role.includes(access.role().orElseThrow());

@@ -8,6 +8,7 @@ import java.lang.annotation.Target;
 /**
  * The rule of a route. A server with a route that has none does not start. The method may take the {@link Caller}, the
  * {@link Hosted} that the path's {@code {workspace}} names, and the {@link DataflowFile} that its {@code {dataflow}} does.
+ * In a workspace it may also take the {@link Admission}, or just its {@code Disclosure}, which a viewer's route must apply.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)

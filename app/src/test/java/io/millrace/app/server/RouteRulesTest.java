@@ -75,15 +75,8 @@ class RouteRulesTest extends OnServer {
                 .is(201);
         callers.put("outsider", outsider);
         ROLES.forEach(role -> callers.put(role, member(role)));
-        callers.put(
-                "read-only",
-                server.anonymous()
-                        .withToken(callers.get("ADMIN")
-                                .post("/api/tokens", "{'label': 'x', 'readOnly': true}")
-                                .is(201)
-                                .json()
-                                .get("secret")
-                                .asString()));
+        callers.put("read-only", readOnly(callers.get("ADMIN")));
+        callers.put("read-only admin", readOnly(admin));
         callers.put("server admin", admin);
 
         Map<String, String> rules = rules();
@@ -101,6 +94,15 @@ class RouteRulesTest extends OnServer {
         assertThat(wrong).isEmpty();
     }
 
+    private Client readOnly(Client user) {
+        return server.anonymous()
+                .withToken(user.post("/api/tokens", "{'label': 'x', 'readOnly': true}")
+                        .is(201)
+                        .json()
+                        .get("secret")
+                        .asString());
+    }
+
     private static String expected(String rule, String route, String who) {
         if (who.equals("nobody") || who.equals("wrong token")) {
             return "401";
@@ -110,12 +112,13 @@ class RouteRulesTest extends OnServer {
         }
         boolean allowed = switch (rule) {
             case "ANYONE" -> true;
-            case "SIGNED_IN" -> !who.equals("read-only") || route.startsWith("GET");
+            case "SIGNED_IN" -> !who.startsWith("read-only") || route.startsWith("GET");
+            case "MONITOR" -> who.equals("server admin") || who.equals("read-only admin");
             case "SERVER_ADMIN" -> who.equals("server admin");
             case "COMMAND_LINE" -> false;
             default ->
                 who.equals("server admin")
-                        || ROLES.indexOf(who.equals("read-only") ? "VIEWER" : who) >= ROLES.indexOf(rule);
+                        || ROLES.indexOf(who.startsWith("read-only") ? "VIEWER" : who) >= ROLES.indexOf(rule);
         };
         return allowed ? "in" : "403";
     }

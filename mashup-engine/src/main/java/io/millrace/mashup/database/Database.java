@@ -198,7 +198,7 @@ public final class Database {
         String url = kind.url(address[0], name);
         Properties properties = new Properties();
         properties.putAll(kind.properties(name, timeout("ConnectionTimeout", CONNECT_TIMEOUT), options));
-        properties.putAll((address.length > 1 ? Tls.named(address[1]) : Tls.DEFAULT).properties(kind));
+        Tls tls = address.length > 1 ? Tls.named(address[1]) : Tls.DEFAULT;
         if (actual.credential() instanceof Credential.Password password) {
             properties.setProperty("user", password.user());
             properties.setProperty("password", password.password());
@@ -211,7 +211,7 @@ public final class Database {
                             + "workspace.yaml: \"" + server + "\": {user: NAME, password: \"${ENV_NAME}\"}");
         }
         try {
-            Connection connection = kind.driver().connect(url, properties);
+            Connection connection = tls.connect(kind, url, properties);
             try (Statement statement = connection.createStatement()) {
                 for (String setting : kind.sessionSettings()) {
                     statement.execute(setting);

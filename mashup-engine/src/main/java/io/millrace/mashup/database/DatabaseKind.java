@@ -89,6 +89,8 @@ public enum DatabaseKind {
                         Map.entry("database", database),
                         Map.entry("connectTimeout", seconds + "000"),
                         Map.entry("allowLocalInfile", "false"),
+                        // The host that a server redirects to has not been checked against the grants.
+                        Map.entry("permitRedirect", "false"),
                         Map.entry("useServerPrepStmts", "true"),
                         Map.entry("forceConnectionTimeZoneToSession", "false"),
                         Map.entry("yearIsDateType", "false"),

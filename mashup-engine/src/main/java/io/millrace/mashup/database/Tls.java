@@ -1,12 +1,15 @@
 package io.millrace.mashup.database;
 
 import io.millrace.mashup.value.Fault;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Stream;
 
 /** Whether a connection is encrypted. A {@code map} entry chooses it by ending in {@code ?tls=NAME}. */
 enum Tls {
-    /** Whatever the driver does unasked. */
+    /** Encrypted if the server offers it. SQL Server must, with a certificate that is trusted. */
     DEFAULT,
     OFF,
     /** Encrypted, whoever signed the certificate. */
@@ -23,7 +26,26 @@ enum Tls {
                                 "A server's entry under map can end in ?tls=off, ?tls=trust or ?tls=verify, and in nothing else."));
     }
 
-    Map<String, String> properties(DatabaseKind kind) {
+    Connection connect(DatabaseKind kind, String url, Properties properties) throws SQLException {
+        properties.putAll(properties(kind));
+        try {
+            return kind.driver().connect(url, properties);
+        } catch (SQLException e) {
+            // This is how MySQL's driver says that a server has no TLS. A network's failure has a cause.
+            if (this != DEFAULT
+                    || kind != DatabaseKind.MYSQL
+                    || !"08000".equals(e.getSQLState())
+                    || e.getCause() != null) {
+                throw e;
+            }
+            // In this mode it does without encryption only if the server offers none. Where it is offered it insists
+            // on a trusted certificate, which MySQL's own is not, so this cannot be the first attempt.
+            properties.setProperty("sslMode", "allow");
+            return kind.driver().connect(url, properties);
+        }
+    }
+
+    private Map<String, String> properties(DatabaseKind kind) {
         return switch (kind) {
             case POSTGRESQL ->
                 switch (this) {
@@ -35,10 +57,9 @@ enum Tls {
                 };
             case MYSQL ->
                 switch (this) {
-                    case DEFAULT -> Map.of();
                     // Without TLS, MySQL 8 takes a password only under a key that it hands out.
                     case OFF -> Map.of("allowPublicKeyRetrieval", "true");
-                    case TRUST -> Map.of("sslMode", "trust");
+                    case DEFAULT, TRUST -> Map.of("sslMode", "trust");
                     case VERIFY -> Map.of("sslMode", "verify-full");
                 };
             case SQL_SERVER ->

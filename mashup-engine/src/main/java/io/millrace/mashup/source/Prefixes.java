@@ -16,7 +16,7 @@ final class Prefixes<T> {
     private static final Pattern SEGMENT = Pattern.compile("[^/\\\\?]+");
 
     /** @param rest what follows the prefix, from the separator on */
-    record Match<T>(T setting, String rest) {}
+    record Match<T>(String prefix, T setting, String rest) {}
 
     private final Map<String, T> settings;
 
@@ -29,10 +29,18 @@ final class Prefixes<T> {
         for (Map.Entry<String, T> entry : settings.entrySet()) {
             int end = matchedLength(entry.getKey(), address);
             if (end > 0 && (best == null || address.length() - end < best.rest().length())) {
-                best = new Match<>(entry.getValue(), address.substring(end));
+                best = new Match<>(entry.getKey(), entry.getValue(), address.substring(end));
             }
         }
         return Optional.ofNullable(best);
+    }
+
+    /** The settings of the prefixes that go on from an address. */
+    List<T> under(String address) {
+        return settings.entrySet().stream()
+                .filter(entry -> matchedLength(address, entry.getKey()) > 0)
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     /** The next segment of each prefix that goes on from an address. */

@@ -17,6 +17,14 @@ public interface Reach {
      */
     default void checkHost(String host, int port) {}
 
+    /**
+     * Asked before a credential is used at an address other than its own.
+     *
+     * @param source the address under which the credential is kept
+     * @param destination the entry of {@code map} that leads elsewhere
+     */
+    default void checkCredential(String source, String destination) {}
+
     default void checkUrl(URI url) {
         int usual = "https".equalsIgnoreCase(url.getScheme()) ? 443 : 80;
         checkHost(String.valueOf(url.getHost()), url.getPort() < 0 ? usual : url.getPort());

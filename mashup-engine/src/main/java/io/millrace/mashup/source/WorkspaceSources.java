@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sources of one workspace during one run. Closing it deletes what was downloaded. */
@@ -221,7 +221,7 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
         String target = match.map(found -> found.setting().replaceFirst("/+$", "") + found.rest())
                 .orElse(url);
         observeLive();
-        return web.fetch(request, target, credential(target, url));
+        return web.fetch(request, target, credential(target, url, match));
     }
 
     private WebResponse fromFolder(WebRequest request, Prefixes.Match<String> match) {
@@ -264,25 +264,43 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
     @Override
     public Server server(String address, String database) {
         observeLive();
-        String target =
-                map.find(address).map(found -> found.setting() + found.rest()).orElse(address);
+        Optional<Prefixes.Match<String>> match = map.find(address);
+        String target = match.map(found -> found.setting() + found.rest()).orElse(address);
         Matcher host = HOST.matcher(target.strip());
         if (host.lookingAt()) {
             reach.checkHost(
                     host.group(1).equals(".") ? "localhost" : host.group(1),
                     host.group(2) == null ? -1 : Integer.parseInt(host.group(2)));
         }
-        return new Server(target, credential(target + "/" + database, address + "/" + database));
+        return new Server(target, credential(target + "/" + database, address + "/" + database, match));
     }
 
     /** The credential for where a source really is, or else for where the M says it is. */
-    private @Nullable Credential credential(String actual, String written) {
-        return Stream.of(actual, written)
-                .flatMap(address -> Stream.of(address, address.replaceFirst("^(?i)https?://", "")))
-                .flatMap(address -> credentials.find(address).stream())
-                .findFirst()
-                .map(match -> match.setting().get())
-                .orElse(null);
+    private @Nullable Credential credential(String actual, String written, Optional<Prefixes.Match<String>> mapping) {
+        Optional<Prefixes.Match<Supplier<Credential>>> found = credentialAt(actual);
+        if (found.isEmpty() && mapping.isPresent()) {
+            found = credentialAt(written);
+            found.ifPresent(
+                    kept -> reach.checkCredential(kept.prefix(), mapping.get().setting()));
+        }
+        return found.map(kept -> kept.setting().get()).orElse(null);
+    }
+
+    private Optional<Prefixes.Match<Supplier<Credential>>> credentialAt(String address) {
+        return credentials.find(address).or(() -> credentials.find(address.replaceFirst("^(?i)https?://", "")));
+    }
+
+    /** The entries of a map through which a source's credential would go to another address. */
+    public static Set<String> destinations(Map<String, String> map, String source) {
+        Prefixes<String> entries = new Prefixes<>(map);
+        Set<String> targets = new TreeSet<>();
+        for (String scheme : Addresses.isUrl(source) ? List.of("") : List.of("", "http://", "https://")) {
+            entries.find(scheme + source).ifPresent(entry -> targets.add(entry.setting()));
+            targets.addAll(entries.under(scheme + source));
+        }
+        // An address that the M writes without a scheme is read over HTTP.
+        entries.find(source.replaceFirst("^(?i)http://", "")).ifPresent(entry -> targets.add(entry.setting()));
+        return targets;
     }
 
     @Override

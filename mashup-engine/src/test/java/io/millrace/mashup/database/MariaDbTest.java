@@ -2,8 +2,14 @@ package io.millrace.mashup.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.mashup.Queries;
 import io.millrace.mashup.servers.DatabaseServer;
+import io.millrace.mashup.source.Credential;
+import io.millrace.mashup.source.Sources;
+import io.millrace.mashup.source.WorkspaceSources;
 import io.millrace.mashup.value.Evaluation;
+import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -52,6 +58,25 @@ class MariaDbTest extends DatabaseContract {
     @Override
     String busySessions() {
         return "SELECT count(*) FROM information_schema.processlist WHERE user = 'reader' AND state = 'User sleep'";
+    }
+
+    private static String cipher(DatabaseServer of, String ending) {
+        Sources sources = new WorkspaceSources(
+                Path.of("."),
+                Map.of("sql.example", of.address() + ending),
+                Map.of("sql.example", () -> new Credential.Password(DatabaseServer.USER, DatabaseServer.PASSWORD)));
+        return Queries.json(sources.allowingNativeQueries(), """
+                MySQL.Database("sql.example", "test", [Query = "SELECT variable_value AS v
+                  FROM information_schema.session_status WHERE variable_name = 'SSL_VERSION'"]){0}[v]""");
+    }
+
+    @Test
+    void aConnectionIsEncryptedWhereTheServerOffersIt() throws Exception {
+        assertThat(cipher(server, "")).isEqualTo("''");
+        try (DatabaseServer offering = DatabaseServer.mariaDbWithTls()) {
+            assertThat(cipher(offering, "")).startsWith("'TLS");
+            assertThat(cipher(offering, "?tls=off")).isEqualTo("''");
+        }
     }
 
     @Test

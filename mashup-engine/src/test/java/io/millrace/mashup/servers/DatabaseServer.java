@@ -64,7 +64,18 @@ public final class DatabaseServer implements AutoCloseable {
     }
 
     public static DatabaseServer mariaDb() throws IOException, InterruptedException {
+        return mariaDb(new ServerProcess(), " --skip-ssl");
+    }
+
+    /** One that offers TLS, with a certificate that it has signed itself, as MySQL does. */
+    public static DatabaseServer mariaDbWithTls() throws IOException, InterruptedException {
         ServerProcess process = new ServerProcess();
+        process.prepare(
+                "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=generated -keyout key.pem -out certificate.pem");
+        return mariaDb(process, " --ssl-key=%1$s/key.pem --ssl-cert=%1$s/certificate.pem".formatted(process.folder()));
+    }
+
+    private static DatabaseServer mariaDb(ServerProcess process, String tls) throws IOException, InterruptedException {
         Path folder = process.folder();
         String options = " --no-defaults --datadir=" + folder + "/data --innodb-log-file-size=8M"
                 + (AS_ROOT ? " --user=root" : "");
@@ -76,7 +87,7 @@ public final class DatabaseServer implements AutoCloseable {
         String url = "jdbc:mariadb://127.0.0.1:" + process.port() + "/" + DATABASE + "?allowMultiQueries=true";
         String program = Files.exists(Path.of("/usr/sbin/mariadbd")) ? "/usr/sbin/mariadbd" : "mariadbd";
         process.start(
-                program + options + " --bind-address=127.0.0.1 --skip-name-resolve --socket=" + folder
+                program + options + tls + " --bind-address=127.0.0.1 --skip-name-resolve --socket=" + folder
                         + "/s --init-file=" + folder + "/init.sql --port=" + process.port(),
                 () -> DriverManager.getConnection(url, USER, PASSWORD));
         return new DatabaseServer(process, url);

@@ -1,5 +1,6 @@
 package io.millrace.orchestrator.access;
 
+import io.millrace.mashup.source.Addresses;
 import io.millrace.mashup.source.Credential;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.home.Permit;
@@ -10,7 +11,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Holds a workspace to its own folder and its grant. Paths are judged by where their links lead. */
 final class GrantedPermit implements Permit {
@@ -18,19 +21,20 @@ final class GrantedPermit implements Permit {
     private final @Nullable Path folder;
     private final Path home;
     private final Grant grant;
-    private final Supplier<Map<String, Supplier<Credential>>> credentials;
+    private final Supplier<Map<String, Vault.Stored>> credentials;
 
     GrantedPermit(
             String key,
             @Nullable Path folder,
             Path home,
             Grant grant,
-            Supplier<Map<String, Supplier<Credential>>> credentials) {
+            Supplier<Map<String, Vault.Stored>> credentials) {
         this.key = key;
         this.folder = folder;
         this.home = WorkspaceFiles.real(home);
         this.grant = grant;
-        this.credentials = credentials;
+        // They are read once, so that a run checks the very credentials that it uses.
+        this.credentials = SingletonSupplier.of(credentials)::obtain;
     }
 
     @Override
@@ -93,7 +97,21 @@ final class GrantedPermit implements Permit {
 
     @Override
     public Map<String, Supplier<Credential>> credentials() {
-        return credentials.get();
+        return credentials.get().entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().credential()));
+    }
+
+    @Override
+    public void checkCredential(String source, String destination) {
+        Vault.Stored stored = credentials.get().get(source);
+        if (stored != null && !stored.destinations().contains(destination)) {
+            throw new Fault(
+                    Fault.Reason.DENIED,
+                    "The credential for " + source + " was stored before map sent that source to "
+                            + Addresses.shown(destination)
+                            + ", so it is not sent there. If it is meant for that address, enter it again.");
+        }
     }
 
     private static Fault denied(String what, String setting) {

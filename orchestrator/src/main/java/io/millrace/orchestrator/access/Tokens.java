@@ -48,7 +48,7 @@ public final class Tokens {
         this.clock = clock;
         fixed.put(digest(ofCommands), Caller.COMMAND_LINE);
         if (adminToken != null) {
-            fixed.put(digest(adminToken), new Caller(Users.FIRST, true, false, false, "environment"));
+            fixed.put(digest(adminToken), new Caller(Users.FIRST, true, false, false, "environment", null));
         }
     }
 
@@ -78,23 +78,41 @@ public final class Tokens {
     /** Who holds a secret, if it is that of a valid token, or with {@code session} of a valid session. */
     public Optional<Caller> holder(String secret, boolean session) {
         String digest = digest(secret);
-        return Optional.ofNullable(session ? null : fixed.get(digest))
-                .or(() -> tables.first(
-                        "SELECT u.name, u.is_admin, t.read_only, t.id FROM server_token t JOIN server_user u ON u.name = t.user_name "
-                                + "WHERE t.digest = ? AND t.is_session = ? AND (t.expires_on IS NULL OR t.expires_on > ?)",
-                        row -> new Caller(
-                                row.getString(1), row.getBoolean(2), row.getBoolean(3), session, row.getString(4)),
-                        digest,
+        return Optional.ofNullable(session ? null : fixed.get(digest)).or(() -> stored("digest", digest, session));
+    }
+
+    /** A caller as things stand now. Empty if its token or session has ended since. */
+    public Optional<Caller> again(Caller caller) {
+        return fixed.containsValue(caller) ? Optional.of(caller) : stored("id", caller.tokenId(), caller.session());
+    }
+
+    private Optional<Caller> stored(String column, String value, boolean session) {
+        OffsetDateTime now = OffsetDateTime.now(clock);
+        return tables.first(
+                "SELECT u.name, u.is_admin, t.read_only, t.id, t.expires_on FROM server_token t JOIN server_user u ON u.name = t.user_name "
+                        + "WHERE t." + column
+                        + " = ? AND t.is_session = ? AND (t.expires_on IS NULL OR t.expires_on > ?)",
+                row -> new Caller(
+                        row.getString(1),
+                        row.getBoolean(2),
+                        row.getBoolean(3),
                         session,
-                        OffsetDateTime.now(clock)));
+                        row.getString(4),
+                        session ? null : Sql.time(row, "expires_on", now.getOffset())),
+                value,
+                session,
+                now);
     }
 
     public Issued openSession(Users.User user) {
-        return insert(user, "", true, false, SESSION);
+        return insert(user, "", true, false, SESSION, null);
     }
 
-    /** @param days how long it lasts; null for as long as it is not revoked */
-    public Issued issue(Users.User user, String label, boolean readOnly, @Nullable Integer days) {
+    /**
+     * @param by whose own token, if that expires, the new one cannot outlast
+     * @param days how long it lasts; null for as long as it is not revoked
+     */
+    public Issued issue(Caller by, Users.User user, String label, boolean readOnly, @Nullable Integer days) {
         if (label.isBlank() || label.length() > 200) {
             throw Refusal.Kind.INVALID.because(
                     "Give the token a label of up to 200 characters that says what it is for.");
@@ -103,13 +121,20 @@ public final class Tokens {
             throw Refusal.Kind.INVALID.because(
                     "'days' must be from 1 to 3650. Leave it out for a token that does not expire.");
         }
-        return insert(user, label, false, readOnly, days == null ? null : Duration.ofDays(days));
+        return insert(user, label, false, readOnly, days == null ? null : Duration.ofDays(days), by.expiresOn());
     }
 
-    private Issued insert(Users.User user, String label, boolean session, boolean readOnly, @Nullable Duration life) {
+    private Issued insert(
+            Users.User user,
+            String label,
+            boolean session,
+            boolean readOnly,
+            @Nullable Duration life,
+            @Nullable OffsetDateTime latest) {
         OffsetDateTime now = OffsetDateTime.now(clock).truncatedTo(ChronoUnit.MILLIS);
-        Token token =
-                new Token(UUID.randomUUID().toString(), label, readOnly, now, life == null ? null : now.plus(life));
+        OffsetDateTime end =
+                life == null || (latest != null && latest.isBefore(now.plus(life))) ? latest : now.plus(life);
+        Token token = new Token(UUID.randomUUID().toString(), label, readOnly, now, end);
         String secret = "millrace_" + random(32);
         tables.update(
                 "INSERT INTO server_token VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

@@ -1,10 +1,12 @@
 package io.millrace.orchestrator.access;
 
 import io.millrace.mashup.source.Credential;
+import io.millrace.mashup.source.WorkspaceSources;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.cluster.Tables;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.ServerAddress;
+import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.support.Refusal;
 import io.millrace.partitions.LocalStorage;
 import io.millrace.workspaces.DefinitionException;
@@ -20,14 +22,19 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
-/** Workspaces' credentials, encrypted with AES-GCM. Each is bound to its workspace and source, and cannot be read back. */
+/**
+ * Workspaces' credentials, encrypted with AES-GCM. Each is bound to its workspace, its source and where
+ * that source led when it was stored, and cannot be read back.
+ */
 public final class Vault {
     public static final String KEY_FILE = "secret.key";
     private static final String FORMAT = "1:";
@@ -78,7 +85,8 @@ public final class Vault {
                 workspace);
     }
 
-    public void put(String workspace, String source, Map<String, String> fields) {
+    public void put(Hosted hosted, String source, Map<String, String> fields) {
+        String workspace = hosted.key();
         if (source.isBlank() || source.matches("[a-z]+://[^/]*@.*")) {
             throw Refusal.Kind.INVALID.because("The source is a server or the start of a URL, with no sign-in in it.");
         }
@@ -96,13 +104,38 @@ public final class Vault {
         tables.doInTurn(Tables.Turn.ACCOUNTS, () -> {
             delete(workspace, source);
             tables.update(
-                    "INSERT INTO server_credential VALUES (?, ?, ?, ?)",
+                    "INSERT INTO server_credential VALUES (?, ?, ?, ?, ?)",
                     workspace,
                     source,
                     String.join(" ", new TreeSet<>(fields.keySet())),
-                    sealed);
+                    sealed,
+                    destinations(hosted.folder().settings().map(), source));
         });
     }
+
+    private static String destinations(Map<String, String> map, String source) {
+        return Tables.toJson(WorkspaceSources.destinations(map, source));
+    }
+
+    /** Binds the credentials that were stored without destinations to those that their workspaces have now. */
+    public void bindUnbound(Function<String, Optional<Hosted>> workspaces) {
+        for (Map.Entry<String, String> row : tables.query(
+                "SELECT workspace, source FROM server_credential WHERE destinations IS NULL",
+                found -> Map.entry(found.getString(1), found.getString(2)))) {
+            Map<String, String> map = workspaces
+                    .apply(row.getKey())
+                    .map(hosted -> hosted.folder().settings().map())
+                    .orElse(Map.of());
+            tables.update(
+                    "UPDATE server_credential SET destinations = ? WHERE workspace = ? AND source = ? AND destinations IS NULL",
+                    destinations(map, row.getValue()),
+                    row.getKey(),
+                    row.getValue());
+        }
+    }
+
+    /** A source's credential. It is decrypted only when its source is read. */
+    record Stored(Supplier<Credential> credential, List<String> destinations) {}
 
     public void remove(String workspace, String source) {
         if (delete(workspace, source) == 0) {
@@ -114,14 +147,18 @@ public final class Vault {
         return tables.update("DELETE FROM server_credential WHERE workspace = ? AND source = ?", workspace, source);
     }
 
-    /** Each is decrypted only when its source is read. */
-    Map<String, Supplier<Credential>> credentials(String workspace) {
-        Map<String, Supplier<Credential>> credentials = new LinkedHashMap<>();
+    Map<String, Stored> credentials(String workspace) {
+        Map<String, Stored> credentials = new LinkedHashMap<>();
         tables.query(
-                        "SELECT source, sealed FROM server_credential WHERE workspace = ?",
-                        row -> Map.entry(row.getString(1), row.getString(2)),
+                        "SELECT source, sealed, COALESCE(destinations, '[]') FROM server_credential WHERE workspace = ?",
+                        row -> {
+                            String source = row.getString(1);
+                            String sealed = row.getString(2);
+                            List<String> destinations = List.of(Tables.fromJson(row.getString(3), String[].class));
+                            return Map.entry(source, new Stored(() -> open(workspace, source, sealed), destinations));
+                        },
                         workspace)
-                .forEach(row -> credentials.put(row.getKey(), () -> open(workspace, row.getKey(), row.getValue())));
+                .forEach(row -> credentials.put(row.getKey(), row.getValue()));
         return credentials;
     }
 

@@ -49,7 +49,8 @@ enum Migrations {
                         new Script("io/millrace/orchestrator/migrations/V1__server.sql"),
                         new Script(
                                 "V2__quartz.sql",
-                                "org/quartz/impl/jdbcjobstore/tables_" + (postgreSql ? "postgres" : "derby") + ".sql"));
+                                "org/quartz/impl/jdbcjobstore/tables_" + (postgreSql ? "postgres" : "derby") + ".sql"),
+                        new Script("io/millrace/orchestrator/migrations/V3__credential_destinations.sql"));
         };
     }
 

@@ -2,6 +2,7 @@ package io.millrace.orchestrator.queue;
 
 import io.millrace.history.Outcome;
 import io.millrace.history.Status;
+import io.millrace.orchestrator.access.Disclosure;
 import io.millrace.orchestrator.plan.Progress;
 import java.time.Clock;
 import java.time.Instant;
@@ -28,6 +29,10 @@ public final class Events {
             @Nullable String message) {
         static Event ofRun(String type, String run, @Nullable Status status) {
             return new Event(type, run, null, null, status == null ? null : status.label(), null);
+        }
+
+        public Event shown(Disclosure disclosure) {
+            return message == null ? this : new Event(type, run, work, rows, status, disclosure.problem(message));
         }
     }
 

@@ -93,7 +93,8 @@ public final class Notifier implements AutoCloseable {
                 .toList();
         String subject =
                 "The refresh of " + hosted.name() + (run.dataflow() == null ? "" : "/" + run.dataflow()) + " failed";
-        String text = subject + ".\n\n" + run.error() + "\n\nRun " + run.id() + ", " + run.trigger() + "."
+        String error = NoticeText.of(run.error());
+        String text = subject + ".\n\n" + error + "\n\nRun " + run.id() + ", " + run.trigger() + "."
                 + (settings.publicUrl() == null ? "" : " " + settings.publicUrl());
         String notice = Tables.toJson(new Notice(
                 text,
@@ -103,7 +104,7 @@ public final class Notifier implements AutoCloseable {
                 run.id(),
                 run.trigger(),
                 run.status().label(),
-                run.error()));
+                error));
         List<Triggers> involved = dataflows.stream()
                 .flatMap(name -> hosted.folder().file(name).flatMap(hosted::triggers).stream())
                 .toList();

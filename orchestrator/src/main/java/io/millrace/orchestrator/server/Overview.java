@@ -2,6 +2,7 @@ package io.millrace.orchestrator.server;
 
 import io.millrace.history.Run;
 import io.millrace.mashup.value.Fault;
+import io.millrace.orchestrator.access.Disclosure;
 import io.millrace.orchestrator.home.Permit;
 import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.plan.RefreshPlan;
@@ -51,8 +52,8 @@ public final class Overview {
             @Nullable OffsetDateTime endedOn,
             @Nullable Long durationMs,
             String error) {
-        public static RunSummary of(Runs.Seen seen, @Nullable String viewpoint) {
-            Run run = seen.run();
+        public static RunSummary of(Runs.Seen seen, @Nullable String viewpoint, Disclosure disclosure) {
+            Run run = disclosure.of(seen.run());
             return new RunSummary(
                     run.id(),
                     run.dataflow(),
@@ -121,7 +122,8 @@ public final class Overview {
         }
     }
 
-    public static List<DataflowSummary> dataflows(Server server, Hosted hosted, List<DataflowFile> files) {
+    public static List<DataflowSummary> dataflows(
+            Server server, Hosted hosted, List<DataflowFile> files, Disclosure disclosure) {
         List<Runs.Seen> active = server.runs().active(hosted);
         Map<String, List<Run>> recent = server.history().newestByDataflow(hosted.key(), RECENT_RUNS);
         Map<String, OffsetDateTime> refreshed = server.history().lastCompleted(hosted.key());
@@ -145,6 +147,7 @@ public final class Overview {
                     hosted.workspace()
                             .whyUnreadable(file.name())
                             .or(() -> objection)
+                            .map(disclosure::problem)
                             .orElse(null),
                     parsed.map(dataflow -> dataflow.computeMode().name().toLowerCase(Locale.ROOT))
                             .orElse(null),
@@ -159,7 +162,7 @@ public final class Overview {
                                     Slots.next(usable, now).map(slot -> OffsetDateTime.ofInstant(slot, usable.zone())))
                             .orElse(null),
                     Stream.concat(waiting, recorded.stream().map(run -> new Runs.Seen(run, false, null)))
-                            .map(seen -> RunSummary.of(seen, file.name()))
+                            .map(seen -> RunSummary.of(seen, file.name(), disclosure))
                             .sorted(Comparator.comparing(RunSummary::requestedOn)
                                     .reversed())
                             .toList()));
@@ -168,14 +171,15 @@ public final class Overview {
     }
 
     /** Each entity after those that it reads. */
-    public static List<Node> lineage(Hosted hosted) {
+    public static List<Node> lineage(Hosted hosted, Disclosure disclosure) {
         Map<EntityKey, StoredEntity> stored = stored(hosted);
         return hosted.workspace().entities().stream()
-                .map(entity -> node(entity, Optional.ofNullable(stored.get(RefreshPlan.key(entity.name())))))
+                .map(entity ->
+                        node(entity, Optional.ofNullable(stored.get(RefreshPlan.key(entity.name()))), disclosure))
                 .toList();
     }
 
-    private static Node node(Entity entity, Optional<StoredEntity> data) {
+    private static Node node(Entity entity, Optional<StoredEntity> data, Disclosure disclosure) {
         return new Node(
                 entity.dataflow().name(),
                 entity.query().name(),
@@ -184,7 +188,7 @@ public final class Overview {
                 entity.outsideLinks().stream()
                         .map(link -> new OutsideLink(link.workspace(), link.dataflow(), link.entity()))
                         .toList(),
-                SourceUse.of(entity),
+                SourceUse.of(entity).stream().map(disclosure::of).distinct().toList(),
                 entity.query().settings().incremental() != null,
                 data.map(StoredEntity::rows).orElse(null),
                 data.map(found -> found.partitions().size()).orElse(0),
@@ -194,7 +198,7 @@ public final class Overview {
                                 new Column(column.name(), column.type().name().toLowerCase(Locale.ROOT)))
                         .toList(),
                 data.map(StoredEntity::run).orElse(null),
-                entity.problems());
+                disclosure.problems(entity.problems()));
     }
 
     /** A dataflow that another reads. */
@@ -222,9 +226,10 @@ public final class Overview {
         return List.copyOf(found);
     }
 
-    public static List<SourceUse> sources(Hosted hosted, DataflowFile file) {
+    public static List<SourceUse> sources(Hosted hosted, DataflowFile file, Disclosure disclosure) {
         return entitiesOf(hosted, file).stream()
                 .flatMap(entity -> SourceUse.of(entity).stream())
+                .map(disclosure::of)
                 .distinct()
                 .toList();
     }

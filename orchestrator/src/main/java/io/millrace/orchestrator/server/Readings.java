@@ -15,12 +15,14 @@ import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.Reader;
 import io.millrace.orchestrator.home.Scratch;
 import io.millrace.orchestrator.hosting.Hosted;
+import io.millrace.orchestrator.support.Failures;
 import io.millrace.orchestrator.support.NoDataException;
 import io.millrace.orchestrator.support.Refusal;
 import io.millrace.orchestrator.support.TimeLimit;
 import io.millrace.partitions.EntityKey;
 import io.millrace.partitions.Manifest;
 import io.millrace.partitions.StoredEntity;
+import io.millrace.partitions.WorkspaceStore;
 import io.millrace.workspaces.DataflowFile;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.HomeSettings;
@@ -59,6 +61,9 @@ public final class Readings {
         if (first != null && (first < 0 || first > limits.queryRows())) {
             throw Refusal.Kind.INVALID.because("'limit' must be from 0 to " + limits.queryRows() + " on this server.");
         }
+        if (run != null) {
+            requireKept(hosted, run);
+        }
         int most = first == null ? limits.queryRows() : first;
         List<Answer> answer = new ArrayList<>();
         Cancellation cancellation = new Cancellation();
@@ -85,6 +90,16 @@ public final class Readings {
                             + " rows. Ask for fewer, give 'limit', or download the entity whole.");
         }
         return answer.get(0);
+    }
+
+    /** The mistake is the caller's own, so unlike one in the definitions it is told to a viewer too. */
+    private static void requireKept(Hosted hosted, String run) {
+        WorkspaceStore store = hosted.store();
+        try {
+            Reader.versionOf(store, run);
+        } catch (DefinitionException unknown) {
+            throw new Refusal(Refusal.Kind.INVALID, "InvalidDefinition", Failures.describe(unknown));
+        }
     }
 
     public StoredEntity entity(Hosted hosted, DataflowFile file, String name) {

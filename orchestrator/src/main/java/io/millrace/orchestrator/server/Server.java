@@ -106,6 +106,7 @@ public final class Server implements AutoCloseable {
         }
         // Servers that start together must not each give a new workspace a key.
         tables.holding(Tables.Turn.FILES, shelf::all);
+        vault.bindUnbound(shelf::byKey);
         this.engine = keep(
                 parts,
                 new ComputeEngine(new EngineSettings(

@@ -1,5 +1,6 @@
 package io.millrace.orchestrator.server;
 
+import io.millrace.mashup.source.WorkspaceSources;
 import io.millrace.orchestrator.access.Caller;
 import io.millrace.orchestrator.cluster.Tables;
 import io.millrace.orchestrator.hosting.Hosted;
@@ -132,16 +133,32 @@ public final class WorkspaceEdits {
     }
 
     /** Applies a merge patch to workspace.yaml, if that is at a version and the result is valid. */
-    public Settings change(Hosted hosted, Map<String, @Nullable Object> patch, String version) {
+    public Settings change(Caller by, Hosted hosted, Map<String, @Nullable Object> patch, String version) {
         patch.keySet().stream().filter(key -> !SHOWN.contains(key)).findFirst().ifPresent(key -> {
             throw Refusal.Kind.INVALID.because("'" + key + "' cannot be set here. These can: "
                     + String.join(", ", SHOWN) + ". Credentials have a route of their own.");
         });
         return server.files().change(hosted, now -> {
             WorkspaceFiles.require(now.folder().settingsPath(), version);
+            if (!by.admin()) {
+                requireCredentialsStay(now, patch);
+            }
             patch(now, patch);
             return settings(now);
         });
+    }
+
+    /** Whoever edits through the API cannot read the credentials in workspace.yaml, and so may not redirect them. */
+    private static void requireCredentialsStay(Hosted hosted, Map<String, @Nullable Object> patch) {
+        String yaml = WorkspaceFiles.read(hosted.folder().settingsPath()).text();
+        WorkspaceSettings after = WorkspaceSettings.parse(YamlEdit.patch(yaml, "workspace.yaml", patch));
+        for (String source : after.credentials().keySet()) {
+            if (!WorkspaceSources.destinations(hosted.folder().settings().map(), source)
+                    .containsAll(WorkspaceSources.destinations(after.map(), source))) {
+                throw Refusal.Kind.FORBIDDEN.because("This map would send the credential that workspace.yaml has for "
+                        + source + " to another address. Ask an admin of the server to make the change.");
+            }
+        }
     }
 
     private void patch(Hosted hosted, Map<String, ? extends @Nullable Object> patch) {

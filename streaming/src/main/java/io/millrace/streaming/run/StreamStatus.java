@@ -47,7 +47,24 @@ public record StreamStatus(
             long outOfOrder,
             long early,
             long dropped,
-            String problem) {}
+            String problem) {
+        public Input withProblem(String text) {
+            return new Input(
+                    name,
+                    type,
+                    events,
+                    bytes,
+                    eventsPerSecond,
+                    backlog,
+                    watermark,
+                    lagSeconds,
+                    late,
+                    outOfOrder,
+                    early,
+                    dropped,
+                    text);
+        }
+    }
 
     public record Output(String name, long rows, List<Field> fields) {}
 

@@ -84,7 +84,7 @@ final class AccessRoutes {
     @PutMapping("/credentials")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void storeCredential(Hosted hosted, @RequestBody NewCredential credential) {
-        server.vault().put(hosted.key(), credential.source(), credential.fields());
+        server.vault().put(hosted, credential.source(), credential.fields());
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "remove a credential")

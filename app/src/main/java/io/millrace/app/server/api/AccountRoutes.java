@@ -7,6 +7,7 @@ import io.millrace.orchestrator.access.Caller;
 import io.millrace.orchestrator.access.Tokens;
 import io.millrace.orchestrator.access.Users;
 import io.millrace.orchestrator.server.Server;
+import io.millrace.orchestrator.support.Refusal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -50,14 +51,24 @@ final class AccountRoutes {
     @Needs(value = Access.SERVER_ADMIN, to = "add a user")
     @PostMapping("/users")
     @ResponseStatus(HttpStatus.CREATED)
-    Users.User addUser(@RequestBody NewUser user) {
+    Users.User addUser(Caller caller, @RequestBody NewUser user) {
+        requireLasting(caller, user.password());
         return users.create(user.name(), user.password(), user.admin());
     }
 
     @Needs(value = Access.SERVER_ADMIN, to = "set a user's password, or make one an admin")
     @PatchMapping("/users/{user}")
     Users.User changeUser(Caller caller, @PathVariable String user, @RequestBody UserChange change) {
+        requireLasting(caller, change.password());
         return users.change(user, change.password(), change.admin(), caller.tokenId());
+    }
+
+    /** Whoever sets a password can sign in with it for good. */
+    private static void requireLasting(Caller caller, @Nullable String password) {
+        if (password != null && caller.expiresOn() != null) {
+            throw Refusal.Kind.FORBIDDEN.because(
+                    "A token that expires cannot set a password, which would outlast it. Sign in, or use a token that does not expire.");
+        }
     }
 
     @Needs(value = Access.SERVER_ADMIN, to = "remove a user")
@@ -76,8 +87,8 @@ final class AccountRoutes {
     @Needs(value = Access.SERVER_ADMIN, to = "issue a token for a user")
     @PostMapping("/users/{user}/tokens")
     @ResponseStatus(HttpStatus.CREATED)
-    Tokens.Issued issueFor(@PathVariable String user, @RequestBody NewToken token) {
-        return tokens.issue(users.get(user), token.label(), token.readOnly(), token.days());
+    Tokens.Issued issueFor(Caller caller, @PathVariable String user, @RequestBody NewToken token) {
+        return tokens.issue(caller, users.get(user), token.label(), token.readOnly(), token.days());
     }
 
     @Needs(value = Access.SERVER_ADMIN, to = "revoke a user's token")
@@ -97,7 +108,7 @@ final class AccountRoutes {
     @PostMapping("/tokens")
     @ResponseStatus(HttpStatus.CREATED)
     Tokens.Issued issue(Caller caller, @RequestBody NewToken token) {
-        return issueFor(caller.name(), token);
+        return issueFor(caller, caller.name(), token);
     }
 
     @Needs(value = Access.SIGNED_IN, to = "revoke one of your tokens")

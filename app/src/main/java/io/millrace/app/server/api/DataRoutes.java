@@ -7,6 +7,7 @@ import io.millrace.app.server.Required;
 import io.millrace.history.Folding;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.orchestrator.Histories;
+import io.millrace.orchestrator.access.Disclosure;
 import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.server.Readings;
 import io.millrace.orchestrator.server.Server;
@@ -142,11 +143,12 @@ final class DataRoutes {
 
     @Needs(value = Access.VIEWER, to = "see where each step ran when its entity was last evaluated")
     @GetMapping("/explain")
-    List<Explanation> explain(Hosted hosted, @RequestParam @Nullable String dataflow) {
+    List<Explanation> explain(Hosted hosted, Disclosure disclosure, @RequestParam @Nullable String dataflow) {
         WorkspaceFolder folder = hosted.folder()
                 .selecting(dataflow == null ? null : hosted.dataflow(dataflow).name());
         return new Histories(server.home(), folder, server.history())
                 .explained().stream()
+                        .map(disclosure::of)
                         .map(entity -> new Explanation(
                                 entity.dataflow(),
                                 entity.entity(),

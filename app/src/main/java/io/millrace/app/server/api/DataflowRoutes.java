@@ -5,6 +5,7 @@ import io.millrace.app.server.Needs;
 import io.millrace.app.server.Required;
 import io.millrace.app.server.Versions;
 import io.millrace.orchestrator.Check;
+import io.millrace.orchestrator.access.Disclosure;
 import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.hosting.WorkspaceFiles;
 import io.millrace.orchestrator.plan.Slots;
@@ -65,8 +66,8 @@ final class DataflowRoutes {
 
     @Needs(value = Access.VIEWER, to = "list the dataflows, with their recent and next runs")
     @GetMapping("/dataflows")
-    List<Overview.DataflowSummary> dataflows(Hosted hosted) {
-        return Overview.dataflows(server, hosted, hosted.folder().files());
+    List<Overview.DataflowSummary> dataflows(Hosted hosted, Disclosure disclosure) {
+        return Overview.dataflows(server, hosted, hosted.folder().files(), disclosure);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "create a dataflow from a section document")
@@ -78,13 +79,13 @@ final class DataflowRoutes {
 
     private Overview.DataflowSummary latest(Hosted hosted, String id) {
         Hosted now = server.shelf().latest(hosted);
-        return dataflow(now, now.dataflow(id));
+        return dataflow(now, now.dataflow(id), Disclosure.FULL);
     }
 
     @Needs(value = Access.VIEWER, to = "see a dataflow")
     @GetMapping("/dataflows/{dataflow}")
-    Overview.DataflowSummary dataflow(Hosted hosted, DataflowFile file) {
-        return Overview.dataflows(server, hosted, List.of(file)).get(0);
+    Overview.DataflowSummary dataflow(Hosted hosted, DataflowFile file, Disclosure disclosure) {
+        return Overview.dataflows(server, hosted, List.of(file), disclosure).get(0);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "rename a dataflow")
@@ -187,7 +188,7 @@ final class DataflowRoutes {
 
     @Needs(value = Access.VIEWER, to = "see the lineage")
     @GetMapping("/lineage")
-    List<Overview.Node> lineage(Hosted hosted) {
-        return Overview.lineage(hosted);
+    List<Overview.Node> lineage(Hosted hosted, Disclosure disclosure) {
+        return Overview.lineage(hosted, disclosure);
     }
 }

@@ -56,7 +56,7 @@ final class OperationRoutes {
                 : ResponseEntity.status(HttpStatus.SERVICE_UNAVAILABLE).body(new Health("DOWN"));
     }
 
-    @Needs(value = Access.SERVER_ADMIN, to = "read the metrics")
+    @Needs(value = Access.MONITOR, to = "read the metrics")
     @GetMapping("/actuator/prometheus")
     ResponseEntity<String> metrics() {
         server.gauges().update();

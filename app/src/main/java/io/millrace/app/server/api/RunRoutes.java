@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import io.millrace.app.Rows;
 import io.millrace.app.server.Access;
+import io.millrace.app.server.Admission;
 import io.millrace.app.server.EventStreams;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.Required;
@@ -18,6 +19,7 @@ import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.Rollback;
 import io.millrace.orchestrator.access.Caller;
+import io.millrace.orchestrator.access.Disclosure;
 import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.queue.Order;
@@ -148,6 +150,7 @@ final class RunRoutes {
     @PostMapping("/runs")
     ResponseEntity<RunDetail> refresh(
             Caller caller,
+            Admission admission,
             Hosted hosted,
             @RequestBody(required = false) @Nullable NewRun given,
             @RequestParam(defaultValue = "0") int wait) {
@@ -155,6 +158,7 @@ final class RunRoutes {
         RunOptions options = RunOptions.of(
                 run.full(), run.partition(), Objects.requireNonNullElse(run.parameters(), Map.of()), null);
         return started(
+                admission,
                 hosted,
                 runs.request(
                         hosted,
@@ -168,8 +172,12 @@ final class RunRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "publish an earlier run's data again")
     @PostMapping("/rollback")
     ResponseEntity<RunDetail> rollback(
-            Hosted hosted, @RequestBody NewRollback rollback, @RequestParam(defaultValue = "0") int wait) {
+            Admission admission,
+            Hosted hosted,
+            @RequestBody NewRollback rollback,
+            @RequestParam(defaultValue = "0") int wait) {
         return started(
+                admission,
                 hosted,
                 runs.request(
                         hosted,
@@ -180,8 +188,8 @@ final class RunRoutes {
                 wait);
     }
 
-    private ResponseEntity<RunDetail> started(Hosted hosted, Runs.Seen queued, int wait) {
-        RunDetail detail = run(hosted, queued.run().id(), wait);
+    private ResponseEntity<RunDetail> started(Admission admission, Hosted hosted, Runs.Seen queued, int wait) {
+        RunDetail detail = run(admission, hosted, queued.run().id(), wait);
         return ResponseEntity.status(detail.run().endedOn() == null ? HttpStatus.ACCEPTED : HttpStatus.OK)
                 .header(
                         HttpHeaders.LOCATION,
@@ -192,27 +200,37 @@ final class RunRoutes {
 
     @Needs(value = Access.VIEWER, to = "see a run, after waiting some seconds for it to end")
     @GetMapping("/runs/{run}")
-    RunDetail run(Hosted hosted, @PathVariable String run, @RequestParam(defaultValue = "0") int wait) {
+    RunDetail run(
+            Admission admission, Hosted hosted, @PathVariable String run, @RequestParam(defaultValue = "0") int wait) {
         Runs.Seen seen = runs.await(hosted, run, Duration.ofSeconds(Math.min(wait, LONGEST_WAIT_SECONDS)));
+        if (!admission.stillHolds()) {
+            throw Refusal.Kind.UNAUTHENTICATED.because("The token or the role ended during the wait. Ask again.");
+        }
+        Disclosure disclosure = admission.disclosure();
         String id = seen.run().id();
         return new RunDetail(
-                Overview.RunSummary.of(seen, null),
-                server.history().outcomes(id).stream().map(Work::of).toList(),
+                Overview.RunSummary.of(seen, null, disclosure),
+                server.history().outcomes(id).stream()
+                        .map(disclosure::of)
+                        .map(Work::of)
+                        .toList(),
                 server.queue().events().working(id),
                 server.queue().events().workingSince(id));
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "cancel a run")
     @PostMapping("/runs/{run}/cancel")
-    RunDetail cancel(Hosted hosted, @PathVariable String run, @RequestParam(defaultValue = "0") int wait) {
+    RunDetail cancel(
+            Admission admission, Hosted hosted, @PathVariable String run, @RequestParam(defaultValue = "0") int wait) {
         Runs.Seen seen = runs.get(hosted, run);
         runs.cancel(seen);
-        return run(hosted, seen.run().id(), wait);
+        return run(admission, hosted, seen.run().id(), wait);
     }
 
     @Needs(value = Access.VIEWER, to = "list runs, newest first")
     @GetMapping("/runs")
     List<Overview.RunSummary> runs(
+            Disclosure disclosure,
             Hosted hosted,
             @RequestParam @Nullable String dataflow,
             @RequestParam @Nullable String from,
@@ -220,7 +238,7 @@ final class RunRoutes {
             @RequestParam(defaultValue = "100") int limit) {
         History.Filter filter = filter(hosted, dataflow, from, to, Math.max(0, Math.min(limit, MOST_RUNS)));
         return runs.list(hosted, filter).stream()
-                .map(seen -> Overview.RunSummary.of(seen, filter.dataflow()))
+                .map(seen -> Overview.RunSummary.of(seen, filter.dataflow(), disclosure))
                 .toList();
     }
 
@@ -253,6 +271,7 @@ final class RunRoutes {
     @Needs(value = Access.VIEWER, to = "download a run's history")
     @GetMapping("/runs/{run}/history")
     void runHistory(
+            Disclosure disclosure,
             Hosted hosted,
             @PathVariable String run,
             @RequestParam @Nullable String dataflow,
@@ -260,12 +279,13 @@ final class RunRoutes {
             HttpServletResponse response)
             throws IOException {
         Run found = runs.get(hosted, run).run();
-        download(List.of(found), nameOf(hosted, dataflow), "history-" + found.id(), format, response);
+        download(disclosure, List.of(found), nameOf(hosted, dataflow), "history-" + found.id(), format, response);
     }
 
     @Needs(value = Access.VIEWER, to = "download the history of a range of dates")
     @GetMapping("/history")
     void history(
+            Disclosure disclosure,
             Hosted hosted,
             @RequestParam @Nullable String dataflow,
             @RequestParam @Nullable String from,
@@ -275,6 +295,7 @@ final class RunRoutes {
             throws IOException {
         History.Filter filter = filter(hosted, dataflow, from, to, Integer.MAX_VALUE);
         download(
+                disclosure,
                 server.history().runs(hosted.key(), filter),
                 filter.dataflow(),
                 "history-" + hosted.name(),
@@ -283,11 +304,21 @@ final class RunRoutes {
     }
 
     private void download(
-            List<Run> found, @Nullable String dataflow, String name, String format, HttpServletResponse response)
+            Disclosure disclosure,
+            List<Run> found,
+            @Nullable String dataflow,
+            String name,
+            String format,
+            HttpServletResponse response)
             throws IOException {
         int dataflowColumn = HistoryCsv.columns().indexOf("Dataflow name");
         Stream<List<String>> rows = found.stream()
-                .flatMap(run -> HistoryCsv.rows(run, server.history().outcomes(run.id())).stream())
+                .flatMap(run -> HistoryCsv.rows(
+                        disclosure.of(run),
+                        server.history().outcomes(run.id()).stream()
+                                .map(disclosure::of)
+                                .toList())
+                        .stream())
                 .filter(row -> dataflow == null || row.get(dataflowColumn).equals(dataflow));
         PrintWriter out;
         if (Downloads.isCsv(format)) {
@@ -308,11 +339,14 @@ final class RunRoutes {
 
     @Needs(value = Access.VIEWER, to = "follow the workspace's runs, by server-sent events")
     @GetMapping(path = "/events", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
-    SseEmitter events(Hosted hosted) {
-        return streams.open(send -> server.queue()
-                .events()
-                .listen(
-                        hosted.key(),
-                        event -> send.accept(SseEmitter.event().data(event, MediaType.APPLICATION_JSON))));
+    SseEmitter events(Admission admission, Hosted hosted) {
+        return streams.open(
+                admission,
+                send -> server.queue()
+                        .events()
+                        .listen(
+                                hosted.key(),
+                                event -> send.accept(SseEmitter.event()
+                                        .data(event.shown(admission.disclosure()), MediaType.APPLICATION_JSON))));
     }
 }

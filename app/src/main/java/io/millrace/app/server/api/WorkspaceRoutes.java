@@ -5,6 +5,7 @@ import io.millrace.app.server.Needs;
 import io.millrace.app.server.Required;
 import io.millrace.app.server.Versions;
 import io.millrace.orchestrator.access.Caller;
+import io.millrace.orchestrator.access.Disclosure;
 import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.server.Server;
 import io.millrace.orchestrator.server.WorkspaceEdits;
@@ -58,8 +59,10 @@ final class WorkspaceRoutes {
                                 .getId()
                                 .replaceFirst("^Z$", "UTC"),
                         hosted.folder().files().size(),
-                        Stream.concat(hosted.problem().stream(), hosted.folder().problems().values().stream())
-                                .toList()));
+                        Disclosure.to(role)
+                                .problems(Stream.concat(
+                                                hosted.problem().stream(), hosted.folder().problems().values().stream())
+                                        .toList())));
     }
 
     @Needs(value = Access.SIGNED_IN, to = "list your workspaces")
@@ -107,10 +110,11 @@ final class WorkspaceRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "change a workspace's settings")
     @PatchMapping("/{workspace}/settings")
     ResponseEntity<WorkspaceEdits.Settings> changeWorkspaceSettings(
+            Caller caller,
             Hosted hosted,
             @RequestBody Map<String, @Nullable Object> patch,
             @RequestHeader(HttpHeaders.IF_MATCH) @Nullable String version) {
-        WorkspaceEdits.Settings settings = edits.change(hosted, patch, Versions.optional(version));
+        WorkspaceEdits.Settings settings = edits.change(caller, hosted, patch, Versions.optional(version));
         return Versions.answer(settings.version(), settings);
     }
 }

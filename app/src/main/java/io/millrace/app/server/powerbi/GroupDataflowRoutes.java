@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import io.millrace.app.server.Access;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.Required;
+import io.millrace.orchestrator.access.Disclosure;
 import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.hosting.WorkspaceFiles;
 import io.millrace.orchestrator.server.DataflowEdits;
@@ -157,10 +158,11 @@ final class GroupDataflowRoutes {
 
     @Needs(value = Access.VIEWER, to = "list a dataflow's sources")
     @GetMapping("/{dataflow}/datasources")
-    ODataList<Datasource> getDatasources(Hosted hosted, DataflowFile file, HttpServletRequest request) {
+    ODataList<Datasource> getDatasources(
+            Hosted hosted, Disclosure disclosure, DataflowFile file, HttpServletRequest request) {
         return ODataList.of(
                 "datasources",
-                Overview.sources(hosted, file).stream()
+                Overview.sources(hosted, file, disclosure).stream()
                         .map(source -> new Datasource(
                                 source.type(),
                                 source.details(),

@@ -8,6 +8,7 @@ import io.millrace.history.History;
 import io.millrace.history.Run;
 import io.millrace.history.Status;
 import io.millrace.orchestrator.access.Caller;
+import io.millrace.orchestrator.access.Disclosure;
 import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.plan.Ticket;
@@ -132,12 +133,13 @@ final class TransactionRoutes {
 
     @Needs(value = Access.VIEWER, to = "list a dataflow's transactions, newest first")
     @GetMapping("/{dataflow}/transactions")
-    ODataList<DataflowTransaction> getTransactions(Hosted hosted, DataflowFile file, HttpServletRequest request) {
+    ODataList<DataflowTransaction> getTransactions(
+            Hosted hosted, Disclosure disclosure, DataflowFile file, HttpServletRequest request) {
         int most = ODataList.option(request, "skip", 0) + ODataList.option(request, "top", USUALLY_LISTED);
         return ODataList.of(
                 "transactions",
                 runs.list(hosted, History.Filter.newest(file.name(), most)).stream()
-                        .map(seen -> transaction(seen.run(), file.name(), hosted.idOf(file)))
+                        .map(seen -> transaction(disclosure.of(seen.run()), file.name(), hosted.idOf(file)))
                         .toList(),
                 request);
     }
@@ -158,8 +160,9 @@ final class TransactionRoutes {
 
     @Needs(value = Access.VIEWER, to = "see a transaction's state")
     @GetMapping("/transactions/{transaction}")
-    TransactionState getTransaction(Hosted hosted, @PathVariable String transaction) {
-        Run run = runs.get(hosted, runOf(transaction).orElse(transaction)).run();
+    TransactionState getTransaction(Hosted hosted, Disclosure disclosure, @PathVariable String transaction) {
+        Run run = disclosure.of(
+                runs.get(hosted, runOf(transaction).orElse(transaction)).run());
         return switch (run.status()) {
             case IN_PROGRESS -> new TransactionState(transaction, "inProgress", null);
             case COMPLETED, SKIPPED -> new TransactionState(transaction, "success", null);

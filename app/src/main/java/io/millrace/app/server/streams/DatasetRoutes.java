@@ -1,6 +1,7 @@
 package io.millrace.app.server.streams;
 
 import io.millrace.app.server.Access;
+import io.millrace.app.server.Admission;
 import io.millrace.app.server.EventStreams;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.streams.LiveAnswers.ShownField;
@@ -81,13 +82,14 @@ final class DatasetRoutes {
     @Needs(value = Access.VIEWER, to = "follow a push table's new rows as server-sent events")
     @GetMapping(DATASETS + "/{dataset}/tables/{table}/events")
     SseEmitter tableEvents(
+            Admission admission,
             Hosted hosted,
             @PathVariable String dataset,
             @PathVariable String table,
             @RequestHeader(name = "Last-Event-ID") @Nullable Long lastEvent,
             @RequestParam(defaultValue = "0") int last) {
         PushDataset rows = flows.dataset(hosted, dataset);
-        return LiveAnswers.rows(events, rows.ledger(), rows.spec().tableNamed(table), lastEvent, last);
+        return LiveAnswers.rows(events, admission, rows.ledger(), rows.spec().tableNamed(table), lastEvent, last);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "issue a dataset's push URL, in place of any other")

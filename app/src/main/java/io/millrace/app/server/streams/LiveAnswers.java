@@ -1,5 +1,6 @@
 package io.millrace.app.server.streams;
 
+import io.millrace.app.server.Admission;
 import io.millrace.app.server.EventStreams;
 import io.millrace.orchestrator.support.Refusal;
 import io.millrace.streaming.event.Field;
@@ -72,10 +73,12 @@ public final class LiveAnswers {
     }
 
     /** @param lastEvent the id of the last event that the client has, which is the number of the next row */
-    static SseEmitter rows(EventStreams events, Ledger ledger, String table, @Nullable Long lastEvent, int last) {
+    static SseEmitter rows(
+            EventStreams events, Admission admission, Ledger ledger, String table, @Nullable Long lastEvent, int last) {
         RowFeed feed = new RowFeed(ledger, table, lastEvent == null ? -1 : Math.max(0, lastEvent), Math.max(0, last));
         // With an id from the start, a client that reconnects before any row has come still misses none.
         return events.follow(
+                admission,
                 SseEmitter.event().id(Long.toString(feed.position())),
                 (wait, send) -> feed.forward(
                         wait,

@@ -2,6 +2,7 @@ package io.millrace.app.server.streams;
 
 import io.millrace.app.Rows;
 import io.millrace.app.server.Access;
+import io.millrace.app.server.Admission;
 import io.millrace.app.server.EventStreams;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.api.Downloads;
@@ -9,6 +10,7 @@ import io.millrace.app.server.streams.LiveAnswers.ShownField;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
+import io.millrace.orchestrator.access.Disclosure;
 import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.server.Server;
 import io.millrace.orchestrator.streams.LiveFlows;
@@ -86,15 +88,17 @@ final class StreamRoutes {
             List<StreamStatus.Input> inputs,
             List<StreamOutput> outputs,
             long runtimeErrors) {
-        static StreamState of(LiveStream stream) {
+        static StreamState of(LiveStream stream, Disclosure disclosure) {
             StreamStatus status = stream.status();
             return new StreamState(
                     status.name(),
                     status.state(),
                     status.node(),
                     status.since(),
-                    status.error(),
-                    status.inputs(),
+                    disclosure.problem(status.error()),
+                    status.inputs().stream()
+                            .map(input -> input.withProblem(disclosure.problem(input.problem())))
+                            .toList(),
                     status.outputs().stream()
                             .map(output -> new StreamOutput(
                                     output.name(),
@@ -116,16 +120,16 @@ final class StreamRoutes {
 
     @Needs(value = Access.VIEWER, to = "list the streams")
     @GetMapping
-    List<StreamState> streams(Hosted hosted) {
+    List<StreamState> streams(Hosted hosted, Disclosure disclosure) {
         return LiveFlows.files(hosted, LiveFile.Sort.STREAM).stream()
-                .map(file -> stream(hosted, file.name()))
+                .map(file -> stream(hosted, disclosure, file.name()))
                 .toList();
     }
 
     @Needs(value = Access.VIEWER, to = "see how a stream is doing")
     @GetMapping("/{stream}")
-    StreamState stream(Hosted hosted, @PathVariable String stream) {
-        return StreamState.of(flows.stream(hosted, stream));
+    StreamState stream(Hosted hosted, Disclosure disclosure, @PathVariable String stream) {
+        return StreamState.of(flows.stream(hosted, stream), disclosure);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "start a stream")
@@ -133,14 +137,14 @@ final class StreamRoutes {
     StreamState startStream(
             Hosted hosted, @PathVariable String stream, @RequestParam(defaultValue = "false") boolean discard) {
         flows.stream(hosted, stream).start(discard);
-        return stream(hosted, stream);
+        return stream(hosted, Disclosure.FULL, stream);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "stop a stream")
     @PostMapping("/{stream}/stop")
     StreamState stopStream(Hosted hosted, @PathVariable String stream) throws InterruptedException {
         flows.stream(hosted, stream).stop();
-        return stream(hosted, stream);
+        return stream(hosted, Disclosure.FULL, stream);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "send events, as a JSON array or JSON Lines")
@@ -199,6 +203,7 @@ final class StreamRoutes {
     @Needs(value = Access.VIEWER, to = "follow an output's new rows as server-sent events")
     @GetMapping("/{stream}/outputs/{output}/events")
     SseEmitter outputEvents(
+            Admission admission,
             Hosted hosted,
             @PathVariable String stream,
             @PathVariable String output,
@@ -210,6 +215,6 @@ final class StreamRoutes {
         if (!outputs.contains(output)) {
             throw StreamRefusal.missing("output", output, outputs);
         }
-        return LiveAnswers.rows(events, live.ledger(), output, lastEvent, last);
+        return LiveAnswers.rows(events, admission, live.ledger(), output, lastEvent, last);
     }
 }
