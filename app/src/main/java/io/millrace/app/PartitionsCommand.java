@@ -10,6 +10,8 @@ import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.Reader;
 import io.millrace.partitions.Range;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -40,12 +42,16 @@ final class PartitionsCommand extends Subcommand {
         return Main.DONE;
     }
 
+    private static Value moment(@Nullable LocalDate day) {
+        return day == null ? Value.NULL : DateTimeValue.of(day.atStartOfDay());
+    }
+
     private static Value[] row(Reader.Listed listed) {
         Range range = listed.partition().range();
         return new Value[] {
             TextValue.of(listed.partition().name()),
-            range == null ? Value.NULL : DateTimeValue.of(range.start().atStartOfDay()),
-            range == null ? Value.NULL : DateTimeValue.of(range.end().atStartOfDay()),
+            moment(range == null ? null : range.firstDay()),
+            moment(range == null ? null : range.dayAfter()),
             NumberValue.of(listed.partition().rows()),
             ListValue.ofTexts(listed.files().stream().map(Path::toString).toList())
         };

@@ -32,6 +32,9 @@ final class RefreshCommand extends Subcommand {
     @Option(names = "--full", description = "Reloads everything, stored history included.")
     boolean full;
 
+    @Option(names = "--allow-expiry", description = "Confirms that most of an entity's history may expire at once.")
+    boolean allowExpiry;
+
     @Option(
             names = "--partition",
             paramLabel = "NAME",
@@ -93,7 +96,9 @@ final class RefreshCommand extends Subcommand {
                 full,
                 partition,
                 atOnce,
-                RefreshRequest.ON_DEMAND);
+                RefreshRequest.ON_DEMAND,
+                allowExpiry,
+                null);
         if (served != null && (spark != null || memory.isGiven())) {
             throw new DefinitionException(
                     "A server holds this home, so --spark and --memory cannot apply. Set spark in workspace.yaml, and give --memory to serve.");

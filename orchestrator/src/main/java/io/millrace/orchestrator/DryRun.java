@@ -51,9 +51,10 @@ final class DryRun {
             if (inputChange.isEmpty() && isHelper(entity, prepared.base())) {
                 continue;
             }
+            boolean full = prepared.plan().inFull().contains(entity.name());
             List<PlannedWork> own = entity.query().settings().incremental() == null
-                    ? List.of(whole(entity, inputChange))
-                    : partitions(entity, inputChange);
+                    ? List.of(whole(entity, full, inputChange))
+                    : partitions(entity, full, inputChange);
             if (own.stream().anyMatch(line -> !line.action().equals(SKIP))) {
                 changing.add(entity.name());
             }
@@ -81,11 +82,11 @@ final class DryRun {
         return evaluator.data().isHelper(entity.name());
     }
 
-    private PlannedWork whole(Entity entity, Optional<String> inputChange) {
+    private PlannedWork whole(Entity entity, boolean full, Optional<String> inputChange) {
         boolean linked = entity.source() != null;
         Optional<String> reason = evaluator
                 .fingerprints()
-                .reasonToLoad(entity, request.full() && !linked)
+                .reasonToLoad(entity, full && !linked)
                 .or(() -> inputChange)
                 .or(() -> Damage.of(audit, evaluator.data().published(entity.name()))
                         .map(Damage::describe));
@@ -96,9 +97,9 @@ final class DryRun {
                 reason.orElse(Fingerprints.UNCHANGED));
     }
 
-    private List<PlannedWork> partitions(Entity entity, Optional<String> inputChange) {
+    private List<PlannedWork> partitions(Entity entity, boolean full, Optional<String> inputChange) {
         String name = entity.name().toString();
-        IncrementalPlan plan = new IncrementalPlan(evaluator, entity, request);
+        IncrementalPlan plan = new IncrementalPlan(evaluator, entity, full, request.partition(), audit);
         List<PlannedPartition> planned = inputChange
                 .map(plan::assume)
                 .or(plan::withoutSource)
@@ -107,8 +108,7 @@ final class DryRun {
                         cancellation,
                         () -> plan.decide(false, warning -> progress.warn(name + ": " + warning))));
         List<PlannedWork> lines = new ArrayList<>();
-        plan.expired()
-                .forEach(old -> lines.add(new PlannedWork(name, old.days().label(), "Drop", IncrementalPlan.EXPIRED)));
+        plan.dropped().forEach((range, why) -> lines.add(new PlannedWork(name, range.label(), "Drop", why)));
         for (PlannedPartition each : planned) {
             String action = each.kept().isPresent() ? SKIP : each.loads().isEmpty() ? "Merge" : "Load";
             lines.add(new PlannedWork(name, each.range().label(), action, plan.describe(each)));

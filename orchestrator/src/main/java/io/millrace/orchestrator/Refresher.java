@@ -83,6 +83,7 @@ public final class Refresher {
                 null,
                 first.atOnce(),
                 source.triggerFor(next.dataflow()),
+                first.allowExpiry(),
                 next);
     }
 

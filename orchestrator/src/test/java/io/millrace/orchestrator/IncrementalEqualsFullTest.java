@@ -1,8 +1,11 @@
 package io.millrace.orchestrator;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.compute.EngineChoice;
 import io.millrace.partitions.Grain;
+import io.millrace.partitions.PartitionPlanner;
 import io.millrace.partitions.Range;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -16,8 +19,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Seeded histories of changes that a policy can detect, with missed days, over Oslo's changes of the clock. */
 class IncrementalEqualsFullTest extends InWorkspace {
@@ -90,6 +97,75 @@ class IncrementalEqualsFullTest extends InWorkspace {
                     .forEach(partition ->
                             assertThat(partition.rows()).as(partition.name()).isEqualTo(count(partition.days())));
         }
+    }
+
+    static Stream<Arguments> histories() {
+        return IntStream.range(0, Integer.getInteger("histories", 2))
+                .mapToObj(seed -> Arguments.of(seed, seed % 2 == 0, seed % 4 % 3 == 0 ? Grain.MONTH : Grain.DAY));
+    }
+
+    /** The source is also purged, dates move, rows are edited twice in a day, a merged table changes and the clock jumps. */
+    @ParameterizedTest
+    @MethodSource("histories")
+    void whatIsHeldEqualsAModel(long seed, boolean keyed, Grain grain) {
+        random = new Random(seed);
+        engine = seed % 3 == 0 ? EngineChoice.DUCKDB : EngineChoice.AUTO;
+        HistoryModel model = new HistoryModel(random, keyed);
+        String policy = "incremental: {column: At, store: 4 quarters, refresh: " + grain.times(2);
+        write(
+                "Flow.yaml",
+                "entities: {Orders: {" + (keyed ? "key: Id, " : "") + policy + ", detectChanges: Changed}}, Priced: {"
+                        + policy + "}}, Daily: {" + policy + "}}}");
+        LocalDate day = LocalDate.of(2024, 1, 1).plusDays(random.nextInt(365));
+        int fee = 0;
+        for (int run = 0; run < RUNS; run++) {
+            LocalDate closedBefore = grain.plus(grain.floor(day), -1);
+            day = day.plusDays(List.of(0, 0, 1, 3, 100).get(random.nextInt(5)));
+            LocalDate start = Grain.QUARTER.plus(Grain.QUARTER.floor(day), -4);
+            model.purge(closedBefore.minusDays(random.nextInt(500)), closedBefore);
+            model.change(run == 0 ? 150 : 12, start, grain.plus(grain.floor(day), -1), day);
+            fee += random.nextInt(4) / 3;
+            definePriced(model, fee);
+            on(day.toString());
+            refresh();
+            model.refreshed(start);
+            assertHeld(model, fee, "on " + day);
+            if (run == 2) {
+                on(day.plusYears(5).toString());
+                assertThatThrownBy(this::refresh).hasMessageContaining("--allow-expiry");
+                on(day.minusDays(30 + random.nextInt(300)).toString());
+                refresh();
+                assertThat(rows("SELECT Id, \"At\", Amount FROM Orders")).containsAll(model.orders());
+            }
+        }
+    }
+
+    private void definePriced(HistoryModel model, int fee) {
+        write("orders.csv", model.ordersCsv());
+        write("rates.csv", model.ratesCsv());
+        section("Flow", """
+                Whole = (names) => List.Transform(names, each {_, Int64.Type});
+                Read = (file, types) => Table.TransformColumnTypes(Table.PromoteHeaders(Csv.Document(File.Contents(file))), types);
+                shared Orders = Read("orders.csv", Whole({"Id", "Amount", "Customer", "Unused"}) & {{"At", type date}, {"Changed", type date}});
+                shared Rates = Read("rates.csv", Whole({"Customer", "Rate"}));
+                shared Priced = Table.AddColumn(
+                    Table.ExpandTableColumn(Table.NestedJoin(Orders, "Customer", Rates, "Customer", "R"), "R", {"Rate"}),
+                    "Price", each [Amount] * [Rate] + %d, Int64.Type);
+                shared Daily = Table.Group(Orders, "At", {"Total", each List.Sum([Amount]), Int64.Type});
+                """.formatted(fee));
+    }
+
+    private void assertHeld(HistoryModel model, int fee, String when) {
+        assertThat(rows("SELECT Id, \"At\", Amount FROM Orders ORDER BY Id"))
+                .as(when)
+                .containsExactlyElementsOf(model.orders());
+        assertThat(rows("SELECT Id, Price FROM Priced ORDER BY Id"))
+                .as(when)
+                .containsExactlyElementsOf(model.priced(fee));
+        assertThat(rows("SELECT \"At\", Total FROM Daily")).as(when).containsExactlyInAnyOrderElementsOf(model.daily());
+        assertThat(partitions("Orders"))
+                .hasSizeLessThanOrEqualTo(PartitionPlanner.MOST_PARTITIONS)
+                .allMatch(partition -> partition.rows() > 0 || partition.days().isBounded());
     }
 
     private String source() {

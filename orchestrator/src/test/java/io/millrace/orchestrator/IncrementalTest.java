@@ -104,16 +104,9 @@ class IncrementalTest extends InWorkspace {
     }
 
     @Test
-    void warnsOfUndatedRowsAndOfOneColumnInBothRoles() {
-        load(MONTHS);
-        source("4,2024-03-01,1", "8,,1", "9,,1");
-        refresh();
-        assertThat(warnings).singleElement().asString().contains("2 rows have no value in 'At'");
-        warnings.clear();
-        policy(MONTHS + ", detectChanges: At");
-        refresh();
-        assertThat(String.join("\n", warnings))
-                .contains("both the partition column and the change column", "2 rows have no value");
+    void warnsOfOneColumnInBothRoles() {
+        load(MONTHS + ", detectChanges: At");
+        assertThat(warnings).singleElement().asString().contains("both the partition column and the change column");
     }
 
     @Test
@@ -280,7 +273,14 @@ class IncrementalTest extends InWorkspace {
         write("Model.yaml", "entities: {RowWise: " + policy + ", Share: " + policy + "}");
         refresh();
         source("2,2024-01-31,2", "4,2024-03-01,1", "5,2024-03-09,1");
-        assertThat(made(refresh())).containsExactly("Orders 2024Q101", "RowWise 2024Q101", "Share 2024Q103");
+        assertThat(made(refresh()))
+                .containsExactly(
+                        "Orders 2024Q101",
+                        "RowWise 2024Q101",
+                        "Share 2023Q412",
+                        "Share 2024Q101",
+                        "Share 2024Q102",
+                        "Share 2024Q103");
         assertThat(rows("SELECT Twice FROM RowWise WHERE Id = 2")).containsExactly("4");
     }
 

@@ -109,11 +109,26 @@ class PostgreSqlRefreshTest extends InWorkspace {
                 INSERT INTO detected VALUES (0, NULL, 1)""");
         int before = selectsFrom("detected").size();
 
-        assertThat(made(refresh())).containsExactly("Orders 2020Q102", "Orders 2024Q103");
+        assertThat(made(refresh())).containsExactly("Orders 2020Q102", "Orders 2024Q103", "Orders Undated");
         assertThat(selectsFrom("detected").stream().skip(before).map(sql -> sql.contains("GROUP BY")))
-                .containsExactly(true, false, false);
-        assertThat(rows("SELECT COUNT(*), SUM(version) FROM Orders")).containsExactly("143 144");
-        assertThat(warnings).singleElement().asString().contains("1 row has no value in 'made'");
+                .containsExactly(true, false, false, false);
+        assertThat(rows("SELECT COUNT(*), SUM(version) FROM Orders")).containsExactly("144 145");
+    }
+
+    @Test
+    void aPrimaryKeyStoresAMovedRowOnceWithoutReadingTheWholeTable() throws Exception {
+        create("keyed");
+        server.execute("ALTER TABLE keyed ADD PRIMARY KEY (id)");
+        read("keyed", "");
+        refresh();
+        server.execute("""
+                UPDATE keyed SET made = '2024-03-07' WHERE made = '2020-02-05';
+                UPDATE keyed SET made = '2021-06-09' WHERE made = '2024-03-05';
+                DELETE FROM keyed WHERE made < '2019-01-01'""");
+        int before = selectsFrom("keyed").size();
+        assertThat(made(refresh())).containsExactly("Orders 2020Q102", "Orders 2021Q206", "Orders 2024Q103");
+        assertThat(rows("SELECT COUNT(DISTINCT id), COUNT(*) FROM Orders")).containsExactly("144 144");
+        assertThat(selectsFrom("keyed").stream().skip(before)).allMatch(sql -> sql.contains("WHERE"));
     }
 
     @Test

@@ -75,6 +75,7 @@ final class ManifestJson {
                     .writeNumberProperty("refreshCount", policy.refreshCount())
                     .writeStringProperty("refreshGrain", policy.refreshGrain().name())
                     .writeBooleanProperty("completeOnly", policy.completeOnly())
+                    .writeBooleanProperty("fromSettings", policy.fromSettings())
                     .writeStringProperty("loadedOn", entity.window().loadedOn().toString())
                     .writeEndObject();
         }
@@ -187,7 +188,8 @@ final class ManifestJson {
                         Grain.valueOf(text(node, "storeGrain")),
                         node.required("refreshCount").intValue(),
                         Grain.valueOf(text(node, "refreshGrain")),
-                        node.required("completeOnly").booleanValue()),
+                        node.required("completeOnly").booleanValue(),
+                        node.path("fromSettings").asBoolean(false)),
                 LocalDate.parse(text(node, "loadedOn")));
     }
 

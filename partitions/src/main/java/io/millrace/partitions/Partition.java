@@ -33,6 +33,10 @@ public record Partition(
         return new Partition(range, rows, newFiles, bookmark, inputs, surveyed, closed);
     }
 
+    public static DaySet daysOf(List<Partition> partitions) {
+        return new DaySet(partitions.stream().map(Partition::days).toList());
+    }
+
     public static String nameOf(Range range) {
         return "IncrementalRefreshPolicyPartition-" + range.label();
     }

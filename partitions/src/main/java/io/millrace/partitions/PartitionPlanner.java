@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -64,10 +63,16 @@ public final class PartitionPlanner {
      * @param loadedOn the date of the last refresh; null if there was none
      */
     public static Layout plan(Policy policy, LocalDate today, List<Range> stored, @Nullable LocalDate loadedOn) {
+        return plan(policy, today, stored, loadedOn, MOST_PARTITIONS);
+    }
+
+    /** @param most how many partitions are left beside those for future and undated rows */
+    public static Layout plan(
+            Policy policy, LocalDate today, List<Range> stored, @Nullable LocalDate loadedOn, int most) {
         Grain grain = policy.refreshGrain();
         Grain top = grain.compareTo(policy.storeGrain()) > 0 ? grain : policy.storeGrain();
         LocalDate head = head(policy, today);
-        LocalDate usualTail = grain.plus(head, 1L - policy.refreshCount());
+        LocalDate usualTail = refreshStart(policy, today);
         LocalDate start = top.floor(earlier(policy.storeGrain().plus(head, -policy.storeCount()), usualTail));
         LocalDate tail = loadedOn == null ? usualTail : earlier(usualTail, healedTail(policy, loadedOn));
         tail = tail.isBefore(start) ? start : tail;
@@ -81,7 +86,7 @@ public final class PartitionPlanner {
                 at = largestPeriod(at, grain, top, fineFrom).end()) {
             cuts.add(at);
         }
-        for (Range range : stored) {
+        for (Range range : stored.stream().filter(Range::isBounded).toList()) {
             if (range.end().isAfter(end)) {
                 // The clock went back, or complete periods were asked for. Neither is a reason to lose rows.
                 cuts.add(range.end());
@@ -91,10 +96,15 @@ public final class PartitionPlanner {
                 join(cuts, range);
             }
         }
-        coarsen(cuts, fineFrom);
+        coarsen(cuts, fineFrom, most);
         List<Range> ranges = new ArrayList<>();
         cuts.headSet(cuts.last()).forEach(cut -> ranges.add(new Range(cut, Objects.requireNonNull(cuts.higher(cut)))));
         return new Layout(List.copyOf(ranges), new Range(tail, end));
+    }
+
+    /** The first day of the refresh range, if no run was missed. */
+    public static LocalDate refreshStart(Policy policy, LocalDate today) {
+        return policy.refreshGrain().plus(head(policy, today), 1L - policy.refreshCount());
     }
 
     /** The first day of the newest period to load. */
@@ -128,23 +138,19 @@ public final class PartitionPlanner {
     }
 
     /** Oldest first, into months, then quarters, then years. Only as a last resort into irregular ranges. */
-    private static void coarsen(NavigableSet<LocalDate> cuts, LocalDate limit) {
+    private static void coarsen(NavigableSet<LocalDate> cuts, LocalDate limit, int most) {
         for (Grain grain : EnumSet.range(Grain.MONTH, Grain.YEAR)) {
             Range period = grain.around(cuts.first());
-            while (isOverCap(cuts) && !period.end().isAfter(limit)) {
+            while (cuts.size() - 1 > most && !period.end().isAfter(limit)) {
                 if (!cuts.subSet(period.start(), false, period.end(), false).isEmpty()) {
                     join(cuts, period);
                 }
                 period = grain.around(period.end());
             }
         }
-        while (isOverCap(cuts)) {
+        while (cuts.size() - 1 > most) {
             cuts.remove(cuts.higher(cuts.first()));
         }
-    }
-
-    private static boolean isOverCap(Set<LocalDate> cuts) {
-        return cuts.size() - 1 > MOST_PARTITIONS;
     }
 
     private static LocalDate earlier(LocalDate a, LocalDate b) {

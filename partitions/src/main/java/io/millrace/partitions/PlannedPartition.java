@@ -1,75 +1,65 @@
 package io.millrace.partitions;
 
-import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How one partition of a layout is to be made.
  *
- * @param pieces cover the range, oldest first
- * @param reason why it is loaded; empty if no piece is
+ * @param stored the partitions that have some of its days, oldest first
+ * @param replaced the days whose rows all come from the source
+ * @param patched the days that get the source's rows, and keep their own unless the source has given their key
+ * @param reason why it is loaded; empty if nothing is
  */
-public record PlannedPartition(Range range, List<Piece> pieces, String reason) {
+public record PlannedPartition(Range range, List<Partition> stored, DaySet replaced, DaySet patched, String reason) {
+    /** Days that must be loaded again. */
+    public record Change(DaySet days, boolean byKey, String reason) {}
 
-    /** @param stored the partition whose rows in this range are kept; null to load them from the source */
-    public record Piece(Range range, @Nullable Partition stored) {
-        public boolean isWholePartition() {
-            return stored != null && range.equals(stored.range());
-        }
-    }
-
-    /** Says why the rows that a partition has in a range must be loaded again, if they must. */
-    public interface Staleness {
-        Optional<String> of(Partition stored, Range range);
-    }
-
-    /** The plan for each range of a layout: what is wanted, less what is stored and still good. */
-    public static List<PlannedPartition> of(Layout layout, List<Partition> stored, Staleness staleness) {
-        return layout.ranges().stream()
-                .map(range -> of(range, stored, staleness))
+    /** The plan for a range: the days that changed and those that are not stored are loaded. */
+    public static PlannedPartition of(Range range, List<Partition> all, List<Change> changes) {
+        List<Partition> stored = all.stream()
+                .filter(partition -> partition.days().intersection(range).isPresent())
                 .toList();
-    }
-
-    private static PlannedPartition of(Range range, List<Partition> stored, Staleness staleness) {
-        List<Piece> pieces = new ArrayList<>();
+        DaySet replaced = DaySet.of(range).minus(Partition.daysOf(stored));
+        DaySet patched = DaySet.NONE;
         String reason = null;
-        LocalDate reached = range.start();
-        for (Partition partition : stored) {
-            Range shared = partition.days().intersection(range).orElse(null);
-            Optional<String> stale = shared == null ? Optional.empty() : staleness.of(partition, shared);
-            if (stale.isPresent()) {
-                reason = stale.get();
-            } else if (shared != null) {
-                if (reached.isBefore(shared.start())) {
-                    pieces.add(new Piece(new Range(reached, shared.start()), null));
-                }
-                pieces.add(new Piece(shared, partition));
-                reached = shared.end();
+        for (Change change : changes) {
+            DaySet days = change.days().within(range);
+            reason = reason == null && !days.isEmpty() ? change.reason() : reason;
+            if (change.byKey()) {
+                patched = patched.plus(days);
+            } else {
+                replaced = replaced.plus(days);
             }
         }
-        if (reached.isBefore(range.end())) {
-            pieces.add(new Piece(new Range(reached, range.end()), null));
-        }
-        boolean loads = pieces.stream().anyMatch(piece -> piece.stored() == null);
-        return new PlannedPartition(range, pieces, Objects.requireNonNullElse(reason, loads ? "It is new." : ""));
+        return new PlannedPartition(
+                range,
+                stored,
+                replaced,
+                patched.minus(replaced),
+                Objects.requireNonNullElse(reason, replaced.isEmpty() ? "" : "It is new."));
     }
 
-    /** The ranges to read from the source. */
-    public List<Range> loads() {
-        return pieces.stream()
-                .filter(piece -> piece.stored() == null)
-                .map(Piece::range)
-                .toList();
+    /** The days to read from the source. */
+    public DaySet loads() {
+        return replaced.plus(patched);
+    }
+
+    /** The days on which rows of a stored partition stay. */
+    public DaySet keptOf(Partition partition) {
+        return DaySet.of(range).within(partition.days()).minus(replaced);
+    }
+
+    /** The stored partitions of which some days stay. */
+    public List<Partition> sources() {
+        return stored.stream().filter(partition -> !keptOf(partition).isEmpty()).toList();
     }
 
     /** The stored partition that this is, if nothing about it changes. */
     public Optional<Partition> kept() {
-        return pieces.size() == 1 && pieces.get(0).isWholePartition()
-                ? Optional.ofNullable(pieces.get(0).stored())
-                : Optional.empty();
+        return stored.stream()
+                .filter(partition -> partition.days().equals(range) && loads().isEmpty())
+                .findFirst();
     }
 }

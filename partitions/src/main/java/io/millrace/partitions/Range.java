@@ -3,6 +3,7 @@ package io.millrace.partitions;
 import java.time.LocalDate;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The days from {@code start} up to, and not including, {@code end}. */
 public record Range(LocalDate start, LocalDate end) {
@@ -25,6 +26,16 @@ public record Range(LocalDate start, LocalDate end) {
     /** False for the ranges of future and undated rows. */
     public boolean isBounded() {
         return end.isBefore(NO_DATE);
+    }
+
+    /** Its first day; null for undated rows. */
+    public @Nullable LocalDate firstDay() {
+        return equals(UNDATED) ? null : start;
+    }
+
+    /** The day after its last; null for future and undated rows. */
+    public @Nullable LocalDate dayAfter() {
+        return isBounded() ? end : null;
     }
 
     public boolean contains(Range other) {

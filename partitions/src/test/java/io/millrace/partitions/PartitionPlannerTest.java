@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 class PartitionPlannerTest {
     private static Policy policy(int store, Grain storeGrain, int refresh, Grain refreshGrain, boolean completeOnly) {
-        return new Policy("At", store, storeGrain, refresh, refreshGrain, completeOnly);
+        return new Policy("At", store, storeGrain, refresh, refreshGrain, completeOnly, true);
     }
 
     private static Layout first(Policy policy, String today) {

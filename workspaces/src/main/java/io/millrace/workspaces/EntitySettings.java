@@ -14,21 +14,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param exportedColumns the names in an export's attributes; empty if it has none
  * @param columnHints types for the columns that M leaves untyped
+ * @param key the columns that identify a row; null to go by the table's primary key
  */
 public record EntitySettings(
         List<String> exportedColumns,
         Map<String, ColumnType> columnHints,
+        @Nullable List<String> key,
         @Nullable Incremental incremental,
         boolean nullOnCellError,
         @Nullable Duration timeout) {
-    static final EntitySettings DEFAULT = new EntitySettings(List.of(), Map.of(), null, false, null);
+    static final EntitySettings DEFAULT = new EntitySettings(List.of(), Map.of(), null, null, false, null);
 
     EntitySettings overriddenBy(Setting setting) {
-        setting.allowing("load", "incremental", "onCellError", "timeout", "refreshWithUpstream");
+        setting.allowing("load", "key", "incremental", "onCellError", "timeout", "refreshWithUpstream");
         Setting onCellError = setting.entries().get("onCellError");
         return new EntitySettings(
                 exportedColumns,
                 columnHints,
+                setting.optional(
+                                "key",
+                                columns -> columns.items().stream()
+                                        .map(Setting::text)
+                                        .distinct()
+                                        .toList())
+                        .orElse(null),
                 policyOf(setting.get("incremental")),
                 // YAML reads an unquoted null as no value.
                 onCellError != null

@@ -69,7 +69,12 @@ final class Exports {
             entities.put(
                     name,
                     new EntitySettings(
-                            columns(entity), hints(entity), policy(entity, file + ", entity " + name), false, null));
+                            columns(entity),
+                            hints(entity),
+                            null,
+                            policy(entity, file + ", entity " + name),
+                            false,
+                            null));
             if ("ReferenceEntity".equals(Json.text(entity, "$type")) && !defines(text, name)) {
                 loaded.add(name);
                 text.append(link(entity, name, file));
@@ -139,6 +144,7 @@ final class Exports {
                 policy.path("incrementalPeriodsOffset").asInt(0) < 0,
                 annotation(entity, "pbi:IncrementalRefreshDetectChangeAttribute"),
                 false,
+                true,
                 place);
     }
 

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param changeColumn the column whose maximum tells whether a partition changed; null if changes are not detected
  * @param detectInHistory whether changes are looked for in every partition, and not only in the refresh range
+ * @param exported whether it is an export's, even if settings change some of it
  * @param place where it was written, for messages
  */
 public record Incremental(
@@ -20,6 +21,7 @@ public record Incremental(
         boolean completePeriodsOnly,
         @Nullable String changeColumn,
         boolean detectInHistory,
+        boolean exported,
         String place) {
 
     public enum Unit {
@@ -62,6 +64,7 @@ public record Incremental(
                 setting.optional("detectIn", where -> where.choice("history", "refreshRange"))
                         .map("history"::equals)
                         .orElse(exported == null),
+                exported != null,
                 setting.place());
     }
 

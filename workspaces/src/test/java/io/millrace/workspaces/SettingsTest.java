@@ -48,6 +48,7 @@ class SettingsTest extends InFolder {
                 .isEqualTo(new EntitySettings(
                         List.of(),
                         Map.of(),
+                        null,
                         new Incremental(
                                 "At",
                                 new Incremental.Span(3, Incremental.Unit.YEAR),
@@ -55,6 +56,7 @@ class SettingsTest extends InFolder {
                                 false,
                                 "Changed",
                                 true,
+                                false,
                                 "Flow.yaml:8:5"),
                         true,
                         Duration.ofMinutes(10)));

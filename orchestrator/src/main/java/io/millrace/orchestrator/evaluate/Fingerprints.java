@@ -90,18 +90,24 @@ public final class Fingerprints {
         Incremental policy = settings.incremental();
         if (policy != null) {
             parts.add(policy.column() + " " + policy.changeColumn() + " " + policy.detectInHistory());
+            Optional.ofNullable(settings.key()).ifPresent(key -> parts.add("key " + key));
         }
         withHelpers(entity).flatMap(user -> user.parts().stream()).forEach(part -> parts.add(part.text()));
         return Digest.of(parts);
     }
 
     public String inputs(Entity entity) {
+        return Digest.of(
+                storedInputs(entity).stream().map(StoredEntity::dataVersion).toList());
+    }
+
+    /** The stored entities that one reads, in any workspace. */
+    public List<StoredEntity> storedInputs(Entity entity) {
         Stream<StoredEntity> local = data.inputsOf(entity).stream().flatMap(input -> data.current(input).stream());
         Stream<StoredEntity> outside = withHelpers(entity)
                 .flatMap(user -> user.outsideLinks().stream())
                 .flatMap(link -> others.entities(link).stream());
-        return Digest.of(
-                Stream.concat(local, outside).map(StoredEntity::dataVersion).toList());
+        return Stream.concat(local, outside).toList();
     }
 
     /** A value that entities share is read by whichever asks first, so what one of them saw counts for all. */

@@ -1,113 +1,136 @@
 package io.millrace.orchestrator.incremental;
 
 import io.millrace.mashup.parquet.StoredColumn;
+import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.plan.Memo;
+import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.evaluate.Fingerprints;
+import io.millrace.orchestrator.plan.Damage;
 import io.millrace.orchestrator.plan.Policies;
-import io.millrace.orchestrator.plan.RefreshPlan;
-import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.partitions.DataFile;
+import io.millrace.partitions.DaySet;
 import io.millrace.partitions.Fingerprint;
 import io.millrace.partitions.Layout;
 import io.millrace.partitions.Partition;
 import io.millrace.partitions.PartitionPlanner;
 import io.millrace.partitions.PlannedPartition;
+import io.millrace.partitions.PlannedPartition.Change;
 import io.millrace.partitions.Policy;
 import io.millrace.partitions.Range;
+import io.millrace.partitions.StorageAudit;
 import io.millrace.partitions.StoredEntity;
 import io.millrace.workspaces.Entity;
 import io.millrace.workspaces.Incremental;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what an incremental entity's refresh does to each partition, and why. */
 public final class IncrementalPlan {
-    public static final String EXPIRED = "It has left the store window.";
-
     private final Evaluator evaluator;
     private final Entity entity;
     private final Incremental written;
     private final Policy policy;
+    private final RangeUse use;
+    private final RowOperations operations;
+    private final StoredState state;
     private final @Nullable String onlyPartition;
-    private final boolean firstLoad;
-    private final @Nullable StoredEntity prior;
-    private final Layout layout;
+    private final Optional<Damage> damage;
     private final RangeSource source;
-    private final boolean redefined;
-    private final boolean sourcesHold;
-    private final boolean unchanged;
-    private List<Partition> stored;
-    private @Nullable Survey survey;
-    private @Nullable Provenance provenance;
 
-    public IncrementalPlan(Evaluator evaluator, Entity entity, RefreshRequest request) {
+    /** The ranges for future and undated rows, each of which is a partition only while it has some. */
+    private final List<Range> outliers;
+
+    /** Every day that a partition may have after this refresh. */
+    private final DaySet window;
+
+    private List<Partition> stored;
+    private List<Range> ranges;
+    private @Nullable PartitionChanges rules;
+    private Survey survey = Survey.EMPTY;
+    private DaySet surveyed = DaySet.NONE;
+    private UnaryOperator<TableValue> lessReplacedKeys = UnaryOperator.identity();
+
+    /** @param full whether to start from nothing */
+    public IncrementalPlan(
+            Evaluator evaluator, Entity entity, boolean full, @Nullable String partition, StorageAudit audit) {
         this.evaluator = evaluator;
         this.entity = entity;
         this.written = Objects.requireNonNull(entity.query().settings().incremental());
         this.policy = Policies.of(written);
-        String definition = evaluator.fingerprints().definition(entity);
-        Optional<StoredEntity> published =
-                evaluator.data().published(entity.name()).filter(found -> found.window() != null);
-        this.firstLoad = published.isEmpty();
-        this.prior = published
-                .filter(found -> found.window() != null
-                        && found.window().policy().column().equals(policy.column()))
-                .or(() -> firstLoad ? resumable(definition) : Optional.empty())
-                .filter(found -> !request.full())
-                .orElse(null);
-        this.stored = prior == null ? List.of() : prior.partitions();
-        String wanted = request.partition();
+        this.use = RangeUse.of(entity, policy.column());
+        this.operations = new RowOperations(evaluator, entity, written);
+        boolean keepsOutliers = policy.fromSettings() && !use.isUsed();
+        this.state = StoredState.of(evaluator, entity, policy, full, keepsOutliers);
+        this.stored = state.partitions();
         this.onlyPartition =
-                wanted != null && !firstLoad && stored.stream().anyMatch(each -> each.isNamed(wanted)) ? wanted : null;
-        StoredEntity.Window window = prior == null ? null : prior.window();
-        List<Range> ranges = stored.stream().map(Partition::days).toList();
-        Layout rolled = PartitionPlanner.plan(
-                policy, evaluator.today(entity), ranges, window == null ? null : window.loadedOn());
-        this.layout = onlyPartition == null ? rolled : new Layout(ranges, rolled.refreshRange());
+                partition != null && !state.firstLoad() && stored.stream().anyMatch(each -> each.isNamed(partition))
+                        ? partition
+                        : null;
+        this.damage = Damage.of(audit, Optional.ofNullable(state.prior()));
+        // Making room for outliers can merge the oldest partitions into one that starts earlier.
+        Range widest = layout(keepsOutliers ? 2 : 0).span();
+        this.outliers = Stream.of(Range.from(widest.end()), Range.UNDATED)
+                .filter(range -> onlyPartition == null && state.recent().contains(range))
+                .toList();
+        this.window = onlyPartition == null ? DaySet.of(widest).plus(new DaySet(outliers)) : Partition.daysOf(stored);
+        this.ranges = rangesWith(this::hasStoredRows);
         // With no rows to go by, the stored type of an untyped column was only a guess.
-        this.source = new RangeSource(
-                evaluator, entity, written, prior == null || prior.rows() == 0 ? List.of() : prior.columns());
-        this.redefined = prior != null && !prior.fingerprint().definition().equals(definition);
-        this.sourcesHold = !firstLoad
-                && prior != null
-                && Fingerprints.sourceChange(prior.fingerprint()).isEmpty();
-        this.unchanged = sourcesHold
-                && prior != null
-                && window != null
-                && window.policy().equals(policy)
-                && evaluator
-                        .fingerprints()
-                        .changeSince(entity, prior.fingerprint())
-                        .isEmpty();
+        boolean typed =
+                stored.stream().anyMatch(each -> each.rows() > 0 && each.days().isBounded());
+        this.source = new RangeSource(evaluator, entity, operations, use, typed ? state.columns() : List.of(), ranges);
     }
 
-    private Optional<StoredEntity> resumable(String definition) {
-        return evaluator
-                .store()
-                .unfinished(RefreshPlan.key(entity.name()))
-                .filter(found -> found.fingerprint().definition().equals(definition));
+    private Layout layout(int reserved) {
+        StoredEntity.Window before = state.window();
+        return PartitionPlanner.plan(
+                policy,
+                evaluator.today(entity),
+                stored.stream().map(Partition::days).toList(),
+                before == null ? null : before.loadedOn(),
+                PartitionPlanner.MOST_PARTITIONS - reserved);
+    }
+
+    private List<Range> rangesWith(Predicate<Range> hasRows) {
+        if (onlyPartition != null) {
+            return stored.stream().map(Partition::days).toList();
+        }
+        List<Range> filled = outliers.stream().filter(hasRows).toList();
+        return Stream.concat(layout(filled.size()).ranges().stream(), filled.stream())
+                .toList();
+    }
+
+    private boolean hasStoredRows(Range range) {
+        return Partition.daysOf(stored).overlaps(range);
     }
 
     /** The plan as far as it can be told with no look at the source or the inputs. */
     public List<PlannedPartition> assume(String inputChange) {
-        return PlannedPartition.of(
-                layout,
-                stored,
-                (partition, range) -> isRecent(range) && onlyPartition == null
-                        ? Optional.of(inputChange)
-                        : staleness(partition, range));
+        List<Change> changes = new ArrayList<>(changes(false));
+        if (onlyPartition == null) {
+            changes.add(new Change(state.recent(), false, inputChange));
+        }
+        return plan(changes);
     }
 
     /** The plan, if no partition needs the source or could be stale. */
     public Optional<List<PlannedPartition>> withoutSource() {
-        return Optional.of(current())
-                .filter(plan -> unchanged && loads(plan).isEmpty() && prior != null)
+        return Optional.of(plan(changes(false)))
+                .filter(plan -> state.unchanged()
+                        && plan.stream().allMatch(each -> each.loads().isEmpty()))
                 .filter(plan -> stored.stream().allMatch(partition -> partition.inputs() == null)
                         || plan.stream().allMatch(each -> each.kept().isPresent()));
     }
@@ -118,180 +141,277 @@ public final class IncrementalPlan {
      * @param toLoad false for a dry run
      */
     public List<PlannedPartition> decide(boolean toLoad, Consumer<String> warn) {
-        provenance = Provenance.of(evaluator, entity, policy.column(), () -> source.evaluate(layout.span()))
-                .orElse(null);
-        boolean detects = written.changeColumn() != null && provenance == null;
-        if (detects && (toLoad || prior != null)) {
-            List<Range> surveyed = toSurvey();
-            source.copyUnlessSeekable(surveyed);
-            survey = surveyOf(source.spanning(surveyed), warn);
-            if (redefined) {
-                rebookmark(survey);
-            }
+        Supplier<TableValue> table = new Memo<>(() -> source.evaluate(source.sampleOf(window)));
+        PartitionChanges found = rules(table);
+        rules = found;
+        stored.forEach(
+                each -> damageOf(each).ifPresent(what -> warn.accept(each.days().label() + ": " + what)));
+        Optional<HeldRows> held = Optional.ofNullable(state.prior())
+                .map(prior -> prior.withPartitions(
+                        stored.stream().filter(each -> damageOf(each).isEmpty()).toList()))
+                .map(intact -> new HeldRows(evaluator.store(), operations, intact, written));
+        DaySet toSurvey = toSurvey(found, toLoad);
+        if (!toLoad && toSurvey.isEmpty()) {
+            return plan(changes(false));
         }
-        List<PlannedPartition> plan = current();
-        if (toLoad && !loads(plan).isEmpty()) {
-            source.copyUnlessSeekable(loads(plan));
-            if (!detects) {
-                source.undated().ifPresent(rows -> surveyOf(rows, warn));
-            }
+        Optional<KeyedRows> key = KeyedRows.of(entity, operations, use, policy.column(), table.get())
+                .filter(keyed -> held.isEmpty() || held.get().columns().containsAll(keyed.columns()));
+        DaySet probed = use.unfiltered() == null ? DaySet.NONE : new DaySet(outliers).plus(DaySet.of(Range.UNDATED));
+        DaySet wanted = key.isPresent() && !use.asksForRange() ? window : loads(changes(false));
+        wanted = wanted.plus(toSurvey).plus(probed);
+        if (!wanted.isEmpty()) {
+            source.copyUnlessSeekable(wanted);
         }
-        return plan;
+        survey(found, toSurvey.plus(probed), held, table, warn);
+        requireRecoverable();
+        List<Change> changes = changes(key.isPresent());
+        return plan(toLoad && key.isPresent() ? withKey(key.get(), held, changes, warn) : changes);
     }
 
-    private Survey surveyOf(TableValue rows, Consumer<String> warn) {
-        Survey found = Survey.of(evaluator, entity, written, rows, source.copy().isPresent());
-        if (found.undated() > 0) {
-            warn.accept(found.undated() + (found.undated() == 1 ? " row has" : " rows have") + " no value in '"
-                    + policy.column() + "', and rows without one are in no partition.");
-        }
-        return found;
+    private PartitionChanges rules(Supplier<TableValue> table) {
+        Provenance provenance =
+                Provenance.of(evaluator, entity, policy.column(), table).orElse(null);
+        List<StoredEntity> inputs = evaluator.fingerprints().storedInputs(entity);
+        return new PartitionChanges(
+                written,
+                state,
+                new InputReach(evaluator, entity),
+                provenance,
+                provenance != null || inputs.isEmpty() ? null : InputReach.digest(evaluator, entity, inputs));
     }
 
-    /** Every range that may be loaded, as a copy must hold them all. */
-    private List<Range> toSurvey() {
-        List<PlannedPartition> plan = current();
-        boolean everywhere = written.detectInHistory() && onlyPartition == null && !unchanged;
-        List<Range> ranges = plan.stream()
-                .filter(each -> everywhere || !each.loads().isEmpty())
-                .map(PlannedPartition::range)
-                .toList();
-        return ranges.isEmpty() ? List.of(layout.refreshRange()) : ranges;
+    private DaySet toSurvey(PartitionChanges found, boolean toLoad) {
+        boolean compares = onlyPartition == null && !state.unchanged();
+        DaySet days = Partition.daysOf(stored.stream()
+                .filter(each ->
+                        (compares && found.needsSurvey(each)) || (damageOf(each).isPresent() && isHistory(each)))
+                .toList());
+        if (!days.within(state.missed()).isEmpty() && !use.asksForRange()) {
+            // Only the source's first day tells a purge from deletions.
+            days = window;
+        }
+        return (found.detects() && toLoad ? days.plus(loads(changes(false))) : days).within(window);
+    }
+
+    private void survey(
+            PartitionChanges found,
+            DaySet days,
+            Optional<HeldRows> held,
+            Supplier<TableValue> table,
+            Consumer<String> warn) {
+        if (days.isEmpty()) {
+            return;
+        }
+        String changeColumn = found.detects() ? written.changeColumn() : null;
+        survey = Survey.of(
+                operations,
+                source.rows(days),
+                policy.column(),
+                changeColumn,
+                source.copy().isPresent());
+        surveyed = days;
+        ranges = rangesWith(range -> survey.rows(DaySet.of(range)) > 0);
+        long undated = survey.on(Range.NO_DATE).rows();
+        if (undated > 0 && !state.recent().contains(Range.UNDATED)) {
+            warn.accept(undated + (undated == 1 ? " row has" : " rows have") + " no value in '" + policy.column()
+                    + "', and the filter on the range leaves those out.");
+        }
+        StoredEntity.Window before = state.window();
+        if (held.isEmpty() || before == null) {
+            return;
+        }
+        ChangeDetector detector = new ChangeDetector(written, survey, held.get());
+        if (found.detects() && state.redefined()) {
+            stored = stored.stream().map(each -> rebookmarked(each, held.get())).toList();
+        }
+        if (found.detects() && onlyPartition == null && !state.unchanged()) {
+            DaySet watched = written.detectInHistory() ? days : days.within(state.recent());
+            detector.findSameDayEdits(operations, source, watched, stored, before.loadedOn());
+        }
+        Supplier<DaySet> reach = () -> found.isComputed()
+                ? new InputReach(evaluator, entity).of(table.get(), policy.column(), operations, survey)
+                : DaySet.NONE;
+        found.use(new PartitionChanges.Findings(survey, detector, new Memo<>(reach)));
     }
 
     /** The stored bookmarks may be of another column, or of none, so they are taken again from the stored rows. */
-    private void rebookmark(Survey ofSource) {
-        StoredEntity before = Objects.requireNonNull(prior);
-        boolean storesColumn =
-                before.columns().stream().anyMatch(column -> column.name().equals(written.changeColumn()));
-        Survey held = storesColumn
-                ? Survey.of(evaluator, entity, written, evaluator.store().table(before), true)
-                : ofSource;
-        stored = stored.stream()
-                .map(each -> new Partition(
-                        each.range(), each.rows(), each.files(), held.latest(each.days()), null, null, false))
-                .toList();
+    private Partition rebookmarked(Partition each, HeldRows held) {
+        String latest = (held.hasChangeColumn() ? held.survey(each) : survey).latest(DaySet.of(each.days()));
+        return new Partition(each.range(), each.rows(), each.files(), latest, each.inputs(), null, each.closed());
     }
 
-    private List<PlannedPartition> current() {
-        return PlannedPartition.of(layout, stored, this::staleness);
+    private Optional<String> damageOf(Partition partition) {
+        return damage.flatMap(found -> found.describe(partition));
     }
 
-    private static List<Range> loads(List<PlannedPartition> plan) {
-        return plan.stream().flatMap(each -> each.loads().stream()).toList();
+    private boolean isHistory(Partition partition) {
+        return partition.closed()
+                || state.missed().overlaps(partition.days())
+                || !state.recent().contains(partition.days());
     }
 
-    private boolean isRecent(Range range) {
-        return range.intersection(layout.refreshRange()).isPresent();
-    }
-
-    private Optional<String> staleness(Partition partition, Range range) {
-        if (onlyPartition != null) {
-            return because(partition.isNamed(onlyPartition), "--partition named it.");
-        }
-        if (unchanged) {
-            return Optional.empty();
-        }
-        if (!isRecent(range)) {
-            if (provenance != null) {
-                return because(provenance.inputRowsChanged(partition), "Its input changed.");
+    /** A damaged partition of the history is loaded again only if that loses no rows, or if it was named. */
+    private void requireRecoverable() {
+        for (Partition each : stored) {
+            long rows = survey.rows(DaySet.of(each.days()));
+            if (onlyPartition == null
+                    && damageOf(each).isPresent()
+                    && isHistory(each)
+                    && window.overlaps(each.days())
+                    && rows < each.rows()) {
+                throw new Fault(
+                        Fault.Reason.STORAGE,
+                        "The partition " + each.days().label() + " is lost. "
+                                + damageOf(each).get() + " It had "
+                                + each.rows() + " rows, and the source now has " + rows + ". "
+                                + damage.orElseThrow().remedy() + " Or accept the loss with --partition "
+                                + each.days().label() + ".");
             }
-            return because(
-                    survey != null
-                            && written.detectInHistory()
-                            && Survey.isPast(survey.latest(range), partition.bookmark()),
-                    "The latest " + written.changeColumn() + " rose.");
         }
-        if (redefined) {
-            return Optional.of("It is in the refresh range, and the definition changed.");
-        }
-        if (provenance != null && sourcesHold) {
-            return because(provenance.anythingChanged(partition), "Its input changed.");
-        }
-        if (survey == null || !range.equals(partition.range())) {
-            return Optional.of("It is in the refresh range.");
-        }
-        if (!Objects.equals(survey.latest(range), partition.bookmark())) {
-            return Optional.of("The latest " + written.changeColumn() + " changed.");
-        }
-        return because(
-                survey.rows(range) != partition.rows(),
-                "Its row count changed from " + partition.rows() + " to " + survey.rows(range) + ".");
     }
 
-    private static Optional<String> because(boolean stale, String reason) {
-        return stale ? Optional.of(reason) : Optional.empty();
+    /** Reads all rows to be loaded at once, so that none can move in between, and finds the rows that they replace. */
+    private List<Change> withKey(KeyedRows key, Optional<HeldRows> held, List<Change> changes, Consumer<String> warn) {
+        DaySet loads = loads(changes);
+        if (loads.isEmpty() || (held.isEmpty() && source.copy().isEmpty())) {
+            return changes;
+        }
+        RangeSource.Copy copy = source.read(loads);
+        StoredTable loaded = source.copy().isPresent() ? source.fetch(loads, rows -> rows) : copy.table();
+        DaySet replaced =
+                loads(changes.stream().filter(change -> !change.byKey()).toList());
+        DaySet elsewhere = use.asksForRange() ? DaySet.NONE : window.minus(loads);
+        KeyedRows.Incoming incoming = held.map(
+                        rows -> key.complete(loaded, rows, replaced, window.minus(replaced), source, elsewhere))
+                .orElseGet(() -> new KeyedRows.Incoming(loaded, DaySet.NONE));
+        Optional<String> flaw = key.flaw(incoming.rows());
+        if (flaw.isPresent() && entity.query().settings().key() != null) {
+            throw new Fault(Fault.Reason.DATA, flaw.get() + " Mend the rows, or 'key' in the settings.");
+        } else if (flaw.isPresent()) {
+            warn.accept(flaw.get() + " The key is not used.");
+            return changes(false);
+        }
+        source.use(new RangeSource.Copy(copy.written(), incoming.rows()));
+        lessReplacedKeys = rows -> operations.notMatching(rows, incoming.rows(), key.columns());
+        List<Change> all = new ArrayList<>(changes);
+        all.add(new Change(incoming.touched(), true, "A row moved to or from it."));
+        held.ifPresent(rows -> all.add(new Change(key.daysWithoutKey(rows, loads.minus(replaced)), false, "")));
+        return all;
+    }
+
+    private List<Change> changes(boolean keyed) {
+        List<Change> changes = new ArrayList<>();
+        for (Partition each : stored) {
+            DaySet days = window.within(each.days());
+            if (onlyPartition != null) {
+                changes.add(
+                        new Change(each.isNamed(onlyPartition) ? days : DaySet.NONE, false, "--partition named it."));
+            } else if (damageOf(each).isPresent()) {
+                changes.add(new Change(days, false, damageOf(each).get()));
+            } else if (!state.unchanged() && rules != null) {
+                changes.addAll(rules.of(each, days, keyed));
+            }
+        }
+        return changes;
+    }
+
+    /** The days that changed, and those that are not stored. */
+    private DaySet loads(List<Change> changes) {
+        return changes.stream().map(Change::days).reduce(window.minus(Partition.daysOf(stored)), DaySet::plus);
+    }
+
+    private List<PlannedPartition> plan(List<Change> changes) {
+        return ranges.stream()
+                .map(range -> PlannedPartition.of(range, stored, changes))
+                .toList();
     }
 
     /** What is done to a partition and why, in a sentence or two. */
     public String describe(PlannedPartition planned) {
-        long fromStored = planned.pieces().size() - planned.loads().size();
+        int fromStored = planned.sources().size();
         if (planned.kept().isEmpty()) {
-            String merged = fromStored == 1
-                    ? "It takes rows from a stored partition."
-                    : "It merges " + fromStored + " stored partitions.";
-            return (planned.reason() + " " + (fromStored == 0 ? "" : merged)).strip();
+            String merged = fromStored > 1
+                    ? "It merges " + fromStored + " stored partitions."
+                    : planned.loads().isEmpty() ? "It takes rows from a stored partition." : "";
+            return (planned.reason() + " " + merged).strip();
         }
-        if (firstLoad) {
+        if (state.firstLoad()) {
             return "An earlier run loaded it before that failed.";
         }
         if (onlyPartition != null) {
             return "--partition named another.";
         }
-        if (unchanged) {
+        if (state.unchanged()) {
             return Fingerprints.UNCHANGED;
         }
-        if (provenance != null) {
+        if (rules != null && rules.hasProvenance()) {
             return "Its input is unchanged.";
         }
-        return survey != null && (written.detectInHistory() || isRecent(planned.range()))
+        return surveyed.contains(planned.range())
+                        && (written.detectInHistory() || state.recent().overlaps(planned.range()))
                 ? "No change was detected."
                 : "It is outside the refresh range.";
     }
 
-    /** The stored partitions that have left the store window. */
-    public List<Partition> expired() {
-        return stored.stream()
-                .filter(partition ->
-                        partition.days().intersection(layout.span()).isEmpty())
-                .toList();
+    /** The stored partitions that go, each with the reason. */
+    public Map<Range, String> dropped() {
+        Map<Range, String> dropped = new LinkedHashMap<>();
+        DaySet kept = new DaySet(ranges);
+        stored.stream()
+                .map(Partition::days)
+                .filter(range -> !kept.overlaps(range))
+                .forEach(range -> dropped.put(
+                        range, range.isBounded() ? "It has left the store window." : "It has no rows any more."));
+        return dropped;
     }
 
-    /** A partition that has been made as planned. */
-    public Partition made(PlannedPartition planned, long rows, DataFile file) {
-        String bookmark = null;
-        for (PlannedPartition.Piece piece : planned.pieces()) {
-            String latest = piece.stored() != null
-                    ? piece.stored().bookmark()
-                    : survey == null ? null : survey.latest(piece.range());
-            bookmark = Survey.isPast(latest, bookmark) ? latest : bookmark;
+    /** The rows that a planned partition keeps of a stored one. Call it within {@link Evaluator#run}. */
+    public StoredTable keptRows(PlannedPartition planned, Partition partition) {
+        StoredTable whole = evaluator.store().table(entity.name().toString(), state.columns(), partition);
+        DaySet days = planned.keptOf(partition);
+        TableValue rows = days.contains(partition.days()) ? whole : operations.within(whole, days);
+        rows = planned.patched().overlaps(partition.days()) ? lessReplacedKeys.apply(rows) : rows;
+        return rows instanceof StoredTable same ? same : operations.store(rows);
+    }
+
+    /** What the manifest will say of a partition that has been made or kept as planned. */
+    public Partition entry(PlannedPartition planned, long rows, List<DataFile> files) {
+        Range range = planned.range();
+        Partition kept = planned.kept().orElse(null);
+        if (kept != null && (rules == null || onlyPartition != null)) {
+            return kept;
         }
+        List<@Nullable String> bookmarks = new ArrayList<>();
+        planned.sources().forEach(each -> bookmarks.add(each.bookmark()));
+        bookmarks.add(survey.latest(planned.loads()));
+        boolean compared = rules != null && rules.detects() && surveyed.contains(range);
         return new Partition(
-                planned.range(),
+                range,
                 rows,
-                List.of(file),
-                bookmark,
-                provenance == null ? null : provenance.digest(planned.range()),
-                null,
-                false);
+                files,
+                Survey.latestOf(bookmarks),
+                rules == null ? null : rules.inputsOf(range),
+                compared ? survey.digest(range) : kept == null ? null : kept.surveyed(),
+                range.start().isBefore(PartitionPlanner.refreshStart(policy, evaluator.today(entity)))
+                        || planned.sources().stream().anyMatch(each -> each.closed() && each.rows() > 0));
     }
 
     /** What the manifest will say of the entity, given what it would say if it had been loaded afresh today. */
     public StoredEntity settle(StoredEntity fresh, boolean finished) {
-        StoredEntity.Window window = new StoredEntity.Window(policy, evaluator.today(entity));
-        Fingerprint fingerprint = fresh.fingerprint();
+        StoredEntity prior = state.prior();
         if (prior != null && (onlyPartition != null || !finished)) {
             // The other partitions are as old as they were.
-            window = prior.window();
-            fingerprint = prior.fingerprint();
-        } else if (prior != null && sourcesHold) {
+            return fresh.with(prior.fingerprint(), prior.window());
+        }
+        Fingerprint fingerprint = fresh.fingerprint();
+        if (prior != null && state.sourcesHold()) {
             // This run may have had no need to look at the sources that the kept partitions came from.
             Set<String> seen = new TreeSet<>(prior.fingerprint().observations());
             seen.addAll(fingerprint.observations());
             fingerprint = new Fingerprint(
                     fingerprint.definition(), fingerprint.version(), fingerprint.inputs(), List.copyOf(seen));
         }
-        return fresh.with(fingerprint, window);
+        return fresh.with(fingerprint, new StoredEntity.Window(policy, evaluator.today(entity)));
     }
 
     public RangeSource source() {
@@ -300,10 +420,10 @@ public final class IncrementalPlan {
 
     /** Whether the entity has no published partitions, so that a failure can be resumed. */
     public boolean isFirstLoad() {
-        return firstLoad;
+        return state.firstLoad();
     }
 
     public List<StoredColumn> storedColumns() {
-        return prior == null ? List.of() : prior.columns();
+        return state.columns();
     }
 }

@@ -16,15 +16,14 @@ import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.evaluate.RunData;
-import io.millrace.orchestrator.support.Version;
 import io.millrace.partitions.DataFile;
+import io.millrace.partitions.DaySet;
 import io.millrace.partitions.Digest;
 import io.millrace.partitions.Partition;
 import io.millrace.partitions.Range;
 import io.millrace.partitions.StoredEntity;
 import io.millrace.workspaces.Entity;
 import io.millrace.workspaces.EntityName;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -73,14 +72,10 @@ record Provenance(StoredEntity input, String others) {
         if (!plainDate || !carries(table.get(), column, partitionColumn)) {
             return Optional.empty();
         }
-        List<String> others = new ArrayList<>(List.of(
-                evaluator.fingerprints().definition(entity), input.columns().toString(), Version.CURRENT));
-        data.inputsOf(entity).stream()
-                .filter(other -> !other.equals(name))
-                .forEach(other -> others.add(data.current(other)
-                        .map(StoredEntity::dataVersion)
-                        .orElseGet(() -> evaluator.fingerprints().inputs(entity))));
-        return Optional.of(new Provenance(input, Digest.of(others)));
+        List<StoredEntity> others = evaluator.fingerprints().storedInputs(entity).stream()
+                .map(other -> other.key().equals(input.key()) ? other.withPartitions(List.of()) : other)
+                .toList();
+        return Optional.of(new Provenance(input, InputReach.digest(evaluator, entity, others)));
     }
 
     /** What a partition records of its inputs. */
@@ -98,12 +93,13 @@ record Provenance(StoredEntity input, String others) {
         return !digest(stored.days()).equals(stored.inputs());
     }
 
-    /** An input that has dropped these days has not changed them. */
+    /** The days that the input has not dropped. */
+    DaySet reach() {
+        return DaySet.from(input.partitions().get(0).days().start());
+    }
+
     boolean inputRowsChanged(Partition stored) {
-        boolean covered =
-                !input.partitions().get(0).days().start().isAfter(stored.days().start());
-        return covered
-                && stored.inputs() != null
+        return stored.inputs() != null
                 && !stored.inputs().startsWith(digest(stored.days()).replaceFirst("/.*", ""));
     }
 

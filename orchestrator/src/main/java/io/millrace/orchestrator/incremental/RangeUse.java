@@ -13,15 +13,16 @@ import org.jspecify.annotations.Nullable;
  * @param unfiltered the M for all its rows, if it does not use them, or only in the last step that Power BI adds
  * @param asksForRange whether it does more than compare with them in its last step. It may then ask its source for
  *     that very range, and must be evaluated for each, as Power BI does.
+ * @param isUsed whether it names them at all
  */
-record RangeUse(@Nullable Expr unfiltered, boolean asksForRange) {
+record RangeUse(@Nullable Expr unfiltered, boolean asksForRange, boolean isUsed) {
     static final String START = "RangeStart";
     static final String END = "RangeEnd";
 
     static RangeUse of(Entity entity, String column) {
         Expr whole = entity.query().member().value();
         if (entity.parts().stream().noneMatch(part -> isBound(part.name()))) {
-            return new RangeUse(whole, false);
+            return new RangeUse(whole, false, false);
         }
         Expr last = whole instanceof Expr.Let let && let.body() instanceof Expr.Identifier result
                 ? Syntax.variable(let, result.name()).orElse(whole)
@@ -37,14 +38,14 @@ record RangeUse(@Nullable Expr unfiltered, boolean asksForRange) {
                 .filter(part -> !isBound(part.name()))
                 .map(part -> part.member().value());
         if (Syntax.within(users).filter(part -> isBound(nameOf(part))).count() > compared) {
-            return new RangeUse(null, true);
+            return new RangeUse(null, true, true);
         }
         if (arguments.size() != 2 || !keepsJustTheRange(arguments.get(1), column)) {
-            return new RangeUse(null, false);
+            return new RangeUse(null, false, true);
         }
         Expr input = arguments.get(0);
         return new RangeUse(
-                whole instanceof Expr.Let let ? new Expr.Let(let.site(), let.variables(), input) : input, false);
+                whole instanceof Expr.Let let ? new Expr.Let(let.site(), let.variables(), input) : input, false, true);
     }
 
     private static boolean keepsJustTheRange(Expr condition, String column) {

@@ -1,6 +1,5 @@
 package io.millrace.orchestrator.incremental;
 
-import io.millrace.compute.Written;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateTimeZoneValue;
 import io.millrace.mashup.value.DateValue;
@@ -12,20 +11,22 @@ import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.evaluate.Evaluator;
+import io.millrace.partitions.DaySet;
+import io.millrace.partitions.Digest;
 import io.millrace.partitions.Range;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.Incremental;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Collection;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How many rows a table has on each day, and the greatest value of its change column on each. */
@@ -35,48 +36,57 @@ final class Survey {
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS", Locale.ROOT);
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
 
-    private record Day(long rows, @Nullable String latest) {}
+    static final Survey EMPTY = new Survey();
+
+    /** @param latest the greatest value of the change column; null if there is none */
+    record Day(long rows, @Nullable String latest) {
+        private static final Day EMPTY = new Day(0, null);
+    }
 
     private final TreeMap<LocalDate, Day> days = new TreeMap<>();
-    private long undated;
 
     private Survey() {}
 
-    /** Runs one grouped query. Call it within {@link Evaluator#run}. */
-    static Survey of(Evaluator evaluator, Entity entity, Incremental policy, TableValue table, boolean stored) {
+    /**
+     * Runs one grouped query. Call it within {@link Evaluator#run}.
+     *
+     * @param stored whether the rows come from our own files
+     */
+    static Survey of(
+            RowOperations operations, TableValue table, String column, @Nullable String changeColumn, boolean stored) {
         String aggregates = "{\"Rows\", each Table.RowCount(_), Int64.Type}";
-        String changeColumn = policy.changeColumn();
         if (changeColumn != null) {
-            TypeValue type = RangeSource.typeOf(table, changeColumn, policy);
-            aggregates += ", {\"Latest\", each List.Max(" + RangeSource.field(changeColumn) + "), "
+            TypeValue type = operations.typeOf(table, changeColumn);
+            aggregates += ", {\"Latest\", each List.Max(" + RowOperations.field(changeColumn) + "), "
                     + Objects.requireNonNullElse(
                             type.name(), "type " + type.base().keyword()) + "}";
         }
-        TableValue grouped = evaluator
-                .queries(entity)
-                .apply(
-                        "Detected changes",
-                        table,
-                        "Table.Group(Table.AddColumn(Source, \"" + DAY + "\", each Date.From("
-                                + RangeSource.instant(table, policy) + "), type date), {\"" + DAY + "\"}, {"
-                                + aggregates
-                                + "})");
-        Path file = evaluator.scratchFile();
-        Written written = stored
-                ? evaluator.rewrite(entity, grouped, file)
-                : evaluator.write(entity, () -> grouped, file, Map.of(), rows -> {});
+        TableValue grouped = operations.group(operations.withDay(table, column, DAY), List.of(DAY), aggregates);
         Survey survey = new Survey();
-        Evaluator.tableOf(written, file).rows().forEach(survey::add);
+        (stored
+                        ? operations.store(grouped)
+                        : operations.load(() -> grouped, Map.of()).table())
+                .rows()
+                .forEach(survey::add);
         return survey;
     }
 
+    /** The days on which stored rows lie. */
+    static DaySet daysOf(RowOperations operations, TableValue stored, String column) {
+        return DaySet.of(of(operations, stored, column, null, true).days.keySet().stream());
+    }
+
     private void add(Lazy[] row) {
-        long rows = row[1].force().asLong();
-        if (row[0].force() instanceof DateValue day) {
-            days.put(day.date(), new Day(rows, row.length > 2 ? bookmark(row[2].force()) : null));
-        } else {
-            undated += rows;
-        }
+        days.put(
+                row[0].force() instanceof DateValue day ? day.date() : Range.NO_DATE,
+                new Day(row[1].force().asLong(), row.length > 2 ? bookmark(row[2].force()) : null));
+    }
+
+    /** The date of a bookmark that has no time of day, and so does not rise with a second change on that day. */
+    static Optional<LocalDate> wholeDay(@Nullable String bookmark) {
+        return Optional.ofNullable(bookmark)
+                .filter(text -> text.endsWith("T00:00:00.000000"))
+                .map(text -> LocalDate.parse(text, SORTABLE));
     }
 
     /** Text that orders as the value does. */
@@ -108,24 +118,43 @@ final class Survey {
                 : bookmark.compareTo(other) > 0;
     }
 
-    long undated() {
-        return undated;
-    }
-
-    long rows(Range range) {
-        return within(range).stream().mapToLong(Day::rows).sum();
-    }
-
-    @Nullable
-    String latest(Range range) {
+    /** The greatest of some bookmarks; null if all are. */
+    static @Nullable String latestOf(List<@Nullable String> bookmarks) {
         String latest = null;
-        for (Day day : within(range)) {
-            latest = isPast(day.latest(), latest) ? day.latest() : latest;
+        for (String bookmark : bookmarks) {
+            latest = isPast(bookmark, latest) ? bookmark : latest;
         }
         return latest;
     }
 
-    private Collection<Day> within(Range range) {
-        return days.subMap(range.start(), range.end()).values();
+    Day on(LocalDate day) {
+        return days.getOrDefault(day, Day.EMPTY);
+    }
+
+    /** The days of a set that have rows, oldest first. */
+    Stream<LocalDate> days(DaySet among) {
+        return among.ranges().stream().flatMap(range -> days.subMap(range.start(), range.end()).keySet().stream());
+    }
+
+    Optional<LocalDate> firstDay() {
+        return days.keySet().stream().findFirst();
+    }
+
+    long rows(DaySet among) {
+        return days(among).mapToLong(day -> on(day).rows()).sum();
+    }
+
+    @Nullable
+    String latest(DaySet among) {
+        List<@Nullable String> bookmarks = new ArrayList<>();
+        days(among).forEach(day -> bookmarks.add(on(day).latest()));
+        return latestOf(bookmarks);
+    }
+
+    /** Changes whenever the figures of a day in a range do. */
+    String digest(Range range) {
+        return Digest.of(days(DaySet.of(range))
+                .map(day -> day + " " + on(day).rows() + " " + on(day).latest())
+                .toList());
     }
 }

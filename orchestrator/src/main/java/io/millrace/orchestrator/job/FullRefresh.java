@@ -72,7 +72,7 @@ final class FullRefresh {
         Optional<Damage> damage = Optional.empty();
         if (run.evaluator()
                 .fingerprints()
-                .reasonToLoad(entity, run.request().full())
+                .reasonToLoad(entity, run.isInFull(entity))
                 .isEmpty()) {
             damage = Damage.of(run.audit(), data.published(entity.name()));
             if (damage.isEmpty()) {

@@ -11,6 +11,7 @@ import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.incremental.IncrementalPlan;
 import io.millrace.orchestrator.incremental.RangeSource;
 import io.millrace.orchestrator.plan.Policies;
+import io.millrace.partitions.DaySet;
 import io.millrace.partitions.Partition;
 import io.millrace.partitions.PlannedPartition;
 import io.millrace.partitions.Range;
@@ -77,19 +78,20 @@ final class IncrementalRefresh {
 
     /** Tells whether the entity was cached. */
     private boolean refresh() {
-        IncrementalPlan plan = new IncrementalPlan(evaluator, entity, run.request());
+        IncrementalPlan plan = new IncrementalPlan(
+                evaluator, entity, run.isInFull(entity), run.request().partition(), run.audit());
         List<PlannedPartition> planned =
                 plan.withoutSource().orElseGet(() -> whole.evaluate(() -> plan.decide(true, whole::warn)));
-        keepsStoredRows = planned.stream()
-                .flatMap(each -> each.pieces().stream())
-                .anyMatch(piece -> piece.stored() != null && piece.stored().rows() > 0);
-        plan.expired().forEach(partition -> skip(partition.days(), "Dropped. " + IncrementalPlan.EXPIRED));
+        keepsStoredRows =
+                planned.stream().flatMap(each -> each.sources().stream()).anyMatch(partition -> partition.rows() > 0);
+        plan.dropped().forEach((range, why) -> skip(range, "Dropped. " + why));
         Map<String, Runnable> steps = new LinkedHashMap<>();
         for (PlannedPartition each : planned) {
             each.kept()
                     .ifPresentOrElse(
                             partition -> {
-                                partitions.put(each.range().start(), partition);
+                                partitions.put(
+                                        each.range().start(), plan.entry(each, partition.rows(), partition.files()));
                                 skip(each.range(), plan.describe(each));
                             },
                             () -> steps.put(each.range().label(), () -> step(plan, each)));
@@ -114,7 +116,7 @@ final class IncrementalRefresh {
         Outcome outcome;
         try {
             Work.Files file = work.evaluate(() -> make(plan, planned, work));
-            finish(plan, plan.made(planned, file.written().rows(), file.files().get(0)));
+            finish(plan, plan.entry(planned, file.written().rows(), file.files()));
             outcome = work.end(Status.COMPLETED);
         } catch (RuntimeException e) {
             outcome = work.fail(e);
@@ -124,45 +126,34 @@ final class IncrementalRefresh {
     }
 
     private Work.Files make(IncrementalPlan plan, PlannedPartition planned, Work work) {
-        if (planned.loads().equals(List.of(planned.range()))) {
-            return work.store(file -> load(plan, planned.range(), file, work));
+        if (planned.sources().isEmpty()) {
+            return work.store(file -> load(plan, planned.loads(), file, work));
         }
         List<StoredColumn> columns = plan.storedColumns();
-        List<Path> files = new ArrayList<>();
-        long rows = 0;
-        for (PlannedPartition.Piece piece : planned.pieces()) {
-            Partition stored = piece.stored();
-            if (stored != null && stored.rows() == 0) {
-                continue;
-            }
-            StoredTable part;
-            if (stored == null) {
-                Path file = evaluator.scratchFile();
-                part = Evaluator.tableOf(load(plan, piece.range(), file, work), file);
-                columns = part.schema();
-            } else {
-                part = evaluator.store().table(entity.query().name(), plan.storedColumns(), stored);
-                if (!piece.isWholePartition()) {
-                    Path file = evaluator.scratchFile();
-                    part = Evaluator.tableOf(
-                            evaluator.rewrite(entity, plan.source().within(part, piece.range()), file), file);
-                }
-            }
-            files.addAll(part.files());
-            rows += part.rowCount();
+        List<StoredTable> parts = new ArrayList<>();
+        planned.sources().stream()
+                .filter(stored -> stored.rows() > 0)
+                .forEach(stored -> parts.add(plan.keptRows(planned, stored)));
+        if (!planned.loads().isEmpty()) {
+            Path file = evaluator.scratchFile();
+            Written loaded = load(plan, planned.loads(), file, work);
+            parts.add(Evaluator.tableOf(loaded, file));
+            columns = loaded.columns();
         }
+        List<Path> files = parts.stream().flatMap(part -> part.files().stream()).toList();
+        long rows = parts.stream().mapToLong(StoredTable::rowCount).sum();
         TableValue merged = files.isEmpty()
                 ? TableValue.of(new StoredTable("", columns, files, 0).columns(), List.of())
                 : new StoredTable(entity.query().name(), columns, files, rows);
         return work.store(file -> evaluator.rewrite(entity, merged, file));
     }
 
-    private Written load(IncrementalPlan plan, Range range, Path file, Work work) {
+    private Written load(IncrementalPlan plan, DaySet days, Path file, Work work) {
         RangeSource source = plan.source();
         Optional<RangeSource.Copy> copy = source.copy();
         Written written = copy.isPresent()
-                ? evaluator.rewrite(entity, source.rows(range), file)
-                : evaluator.write(entity, () -> source.rows(range), file, source.hints(), work::wrote);
+                ? evaluator.rewrite(entity, source.rows(days), file)
+                : evaluator.write(entity, () -> source.rows(days), file, source.hints(), work::wrote);
         work.tell(copy.map(RangeSource.Copy::written).orElse(written));
         if (copy.isPresent()) {
             work.note("The source was read once, and split into partitions.");
@@ -197,6 +188,7 @@ final class IncrementalRefresh {
         // An empty partition's file may be of an older schema that the new one cannot read.
         boolean reshaped = !columns.containsAll(plan.storedColumns());
         List<Partition> all = partitions.values().stream()
+                .filter(each -> each.rows() > 0 || each.days().isBounded())
                 .map(each -> reshaped && each.rows() == 0 ? each.withFiles(List.of()) : each)
                 .toList();
         return plan.settle(run.entry(entity, columns, all), finished);

@@ -242,6 +242,10 @@ public final class RefreshRun {
         return evaluator;
     }
 
+    boolean isInFull(Entity entity) {
+        return plan.inFull().contains(entity.name());
+    }
+
     boolean isPlanned(EntityName name) {
         return planned.contains(name);
     }

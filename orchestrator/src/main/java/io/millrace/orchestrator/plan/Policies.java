@@ -11,6 +11,7 @@ import io.millrace.partitions.StoredEntity;
 import io.millrace.workspaces.Entity;
 import io.millrace.workspaces.Incremental;
 import java.time.LocalDate;
+import java.time.Period;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -18,7 +19,10 @@ import java.util.Optional;
 /** Checks incremental policies before any work, by themselves and against the history that they would discard. */
 public final class Policies {
     static final String CONFIRM =
-            "Undo the change, or confirm it with --full, which reloads everything from the source.";
+            "Undo the change, or confirm it with --full for its dataflow or workspace, which reloads everything from the source.";
+
+    /** Up to this gap between runs, what expires would soon have expired anyway. */
+    private static final Period ROUTINE_GAP = Period.ofMonths(6);
 
     private Policies() {}
 
@@ -29,7 +33,8 @@ public final class Policies {
                 Grain.valueOf(written.store().unit().name()),
                 written.refresh().count(),
                 Grain.valueOf(written.refresh().unit().name()),
-                written.completePeriodsOnly());
+                written.completePeriodsOnly(),
+                !written.exported());
     }
 
     public static Optional<String> objection(Entity entity) {
@@ -43,10 +48,12 @@ public final class Policies {
 
     public static Optional<String> warning(Entity entity) {
         Incremental written = entity.query().settings().incremental();
-        return written != null && written.column().equals(written.changeColumn())
+        return written != null
+                        && entity.query().settings().key() == null
+                        && written.column().equals(written.changeColumn())
                 ? Optional.of(
                         entity.name() + ": '" + written.column() + "' is both the partition column and the change "
-                                + "column. A row whose date changes moves to a new partition, and its old copy may stay behind.")
+                                + "column. A row whose date changes moves to a new partition, and its old copy may stay behind. Name the entity's 'key' to prevent that.")
                 : Optional.empty();
     }
 
@@ -79,6 +86,31 @@ public final class Policies {
             lost = "has a shorter store window, which would discard " + rows + " stored rows from before " + keptNow;
         }
         return Optional.of(entity.name() + " " + lost + ". " + CONFIRM);
+    }
+
+    /** Says so if a jump of the date would expire most of an entity's rows at once. */
+    public static Optional<String> massExpiry(Entity entity, StoredEntity stored, LocalDate today) {
+        StoredEntity.Window before = stored.window();
+        Incremental written = entity.query().settings().incremental();
+        if (before == null
+                || written == null
+                || !before.loadedOn().plus(ROUTINE_GAP).isBefore(today)) {
+            return Optional.empty();
+        }
+        LocalDate start = start(
+                of(written),
+                today,
+                stored.partitions().stream().map(Partition::days).toList());
+        long rows = stored.partitions().stream()
+                .filter(partition -> !partition.days().end().isAfter(start))
+                .mapToLong(Partition::rows)
+                .sum();
+        if (rows * 2 <= stored.rows()) {
+            return Optional.empty();
+        }
+        return Optional.of(entity.name() + " was last refreshed on " + before.loadedOn() + ", and the clock says "
+                + today + ", so " + rows + " of its " + stored.rows() + " stored rows would expire at once. "
+                + "Check the clock. If it is right, confirm with --allow-expiry.");
     }
 
     private static LocalDate start(Policy policy, LocalDate today, List<Range> stored) {

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,8 +72,11 @@ public record Preparation(
             problems.addAll(others.problemsOf(entity));
             Policies.objection(entity)
                     .or(() -> base.entity(RefreshPlan.key(entity.name()))
-                            .filter(stored -> !request.full())
-                            .flatMap(stored -> Policies.loss(entity, stored, today(entity, now))))
+                            .filter(stored -> !plan.inFull().contains(entity.name()))
+                            .flatMap(stored -> Policies.loss(entity, stored, today(entity, now))
+                                    .or(() -> request.allowExpiry() || request.partition() != null
+                                            ? Optional.empty()
+                                            : Policies.massExpiry(entity, stored, today(entity, now)))))
                     .ifPresent(problems::add);
             Policies.warning(entity).ifPresent(progress::warn);
             entity.dataflow().destinationNotices(entity.query()).forEach(progress::warn);

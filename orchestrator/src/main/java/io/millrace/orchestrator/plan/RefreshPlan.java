@@ -24,9 +24,11 @@ import java.util.stream.Stream;
  *
  * @param entities each after those that it reads
  * @param removed stored entities that are no longer defined
+ * @param inFull the entities to reload whatever is stored: those that the request names, and not their dependents
  * @param followUps the parts of the chain that have transactions of their own
  */
-public record RefreshPlan(List<Entity> entities, List<EntityKey> removed, List<FollowUp> followUps) {
+public record RefreshPlan(
+        List<Entity> entities, List<EntityKey> removed, Set<EntityName> inFull, List<FollowUp> followUps) {
 
     /** The selected dataflows' entities, and the entities elsewhere in the workspace that depend on them. */
     public static RefreshPlan of(Workspace workspace, Manifest stored, RefreshRequest request, Progress progress) {
@@ -76,6 +78,11 @@ public record RefreshPlan(List<Entity> entities, List<EntityKey> removed, List<F
                 partition == null && following == null
                         ? undefined(workspace, stored, request.full(), progress)
                         : List.of(),
+                entities.stream()
+                        .filter(entity -> request.full() && following == null)
+                        .map(Entity::name)
+                        .filter(name -> workspace.folder().includes(name.dataflow()))
+                        .collect(Collectors.toSet()),
                 stages.followUps());
     }
 

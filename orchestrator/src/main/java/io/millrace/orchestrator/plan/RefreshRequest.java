@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param partition the one incremental partition to reload; null to follow the policies
  * @param atOnce how many entities and partitions may run at the same time
  * @param trigger what the history says started it
+ * @param allowExpiry whether most of an entity's history may expire at once
  * @param following the entities to start from; null for all that the path names
  */
 public record RefreshRequest(
@@ -30,6 +31,7 @@ public record RefreshRequest(
         @Nullable String partition,
         int atOnce,
         String trigger,
+        boolean allowExpiry,
         @Nullable FollowUp following) {
     public static final String ON_DEMAND = "OnDemand";
     public static final int MOST_AT_ONCE = 30;
@@ -53,6 +55,6 @@ public record RefreshRequest(
             @Nullable String partition,
             int atOnce,
             String trigger) {
-        this(path, overrides, map, now, engine, full, partition, atOnce, trigger, null);
+        this(path, overrides, map, now, engine, full, partition, atOnce, trigger, false, null);
     }
 }

@@ -92,6 +92,7 @@ public record PolicyPicture(
                 ? List.of()
                 : stored.orElseThrow().partitions().stream()
                         .map(Partition::days)
+                        .filter(Range::isBounded)
                         .toList();
         Layout layout = PartitionPlanner.plan(
                 Policies.of(policy),

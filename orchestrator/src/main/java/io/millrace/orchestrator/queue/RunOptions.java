@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rollbackTo the run whose data to publish again, instead of refreshing
  * @param mailOnFailure a user to tell if it fails
+ * @param allowExpiry null in a run that an older Millrace queued
  */
 public record RunOptions(
         boolean full,
@@ -28,11 +29,16 @@ public record RunOptions(
         @Nullable Instant now,
         int atOnce,
         @Nullable String rollbackTo,
-        @Nullable String mailOnFailure) {
-    public static final RunOptions USUAL = of(false, null, Map.of(), null);
+        @Nullable String mailOnFailure,
+        @Nullable Boolean allowExpiry) {
+    public static final RunOptions USUAL = of(false, false, null, Map.of(), null);
 
     public static RunOptions of(
-            boolean full, @Nullable String partition, Map<String, String> parameters, @Nullable String mailOnFailure) {
+            boolean full,
+            boolean allowExpiry,
+            @Nullable String partition,
+            Map<String, String> parameters,
+            @Nullable String mailOnFailure) {
         return new RunOptions(
                 full,
                 partition,
@@ -44,7 +50,8 @@ public record RunOptions(
                 null,
                 RefreshRequest.MOST_AT_ONCE,
                 null,
-                mailOnFailure);
+                mailOnFailure,
+                allowExpiry);
     }
 
     public static RunOptions of(RefreshRequest request) {
@@ -60,17 +67,30 @@ public record RunOptions(
                 request.now(),
                 request.atOnce(),
                 null,
-                null);
+                null,
+                request.allowExpiry());
     }
 
     public static RunOptions rollback(String run) {
-        return new RunOptions(false, null, Map.of(), Map.of(), null, null, EngineChoice.AUTO, null, 1, run, null);
+        return new RunOptions(
+                false, null, Map.of(), Map.of(), null, null, EngineChoice.AUTO, null, 1, run, null, false);
     }
 
     /** The options of the runs that follow in the same chain. */
     RunOptions downstream() {
         return new RunOptions(
-                full, null, parameters, map, culture, computeMode, engine, now, atOnce, null, mailOnFailure);
+                full,
+                null,
+                parameters,
+                map,
+                culture,
+                computeMode,
+                engine,
+                now,
+                atOnce,
+                null,
+                mailOnFailure,
+                allowExpiry);
     }
 
     Overrides overrides() {
@@ -78,6 +98,17 @@ public record RunOptions(
     }
 
     RefreshRequest request(Path folder, String trigger, @Nullable FollowUp following) {
-        return new RefreshRequest(folder, overrides(), map, now, engine, full, partition, atOnce, trigger, following);
+        return new RefreshRequest(
+                folder,
+                overrides(),
+                map,
+                now,
+                engine,
+                full,
+                partition,
+                atOnce,
+                trigger,
+                Boolean.TRUE.equals(allowExpiry),
+                following);
     }
 }

@@ -134,8 +134,8 @@ final class DataRoutes {
                     Optional<Range> range = Optional.ofNullable(partition.range());
                     return new StoredPartition(
                             partition.name(),
-                            range.map(Range::start).orElse(null),
-                            range.map(Range::end).orElse(null),
+                            range.map(Range::firstDay).orElse(null),
+                            range.map(Range::dayAfter).orElse(null),
                             partition.rows());
                 })
                 .toList();

@@ -68,6 +68,7 @@ final class RunRoutes {
     record NewRun(
             @Nullable String dataflow,
             boolean full,
+            boolean allowExpiry,
             @Nullable String partition,
             @JsonSetter(contentNulls = Nulls.FAIL) @Nullable Map<String, String> parameters) {}
 
@@ -154,9 +155,13 @@ final class RunRoutes {
             Hosted hosted,
             @RequestBody(required = false) @Nullable NewRun given,
             @RequestParam(defaultValue = "0") int wait) {
-        NewRun run = Objects.requireNonNullElse(given, new NewRun(null, false, null, null));
+        NewRun run = Objects.requireNonNullElse(given, new NewRun(null, false, false, null, null));
         RunOptions options = RunOptions.of(
-                run.full(), run.partition(), Objects.requireNonNullElse(run.parameters(), Map.of()), null);
+                run.full(),
+                run.allowExpiry(),
+                run.partition(),
+                Objects.requireNonNullElse(run.parameters(), Map.of()),
+                null);
         return started(
                 admission,
                 hosted,

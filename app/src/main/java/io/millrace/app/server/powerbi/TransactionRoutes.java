@@ -121,7 +121,7 @@ final class TransactionRoutes {
                         hosted,
                         file.name(),
                         Order.VIA_API,
-                        RunOptions.of(full, null, Map.of(), mail ? caller.name() : null),
+                        RunOptions.of(full, false, null, Map.of(), mail ? caller.name() : null),
                         true)
                 .run()
                 .id();
