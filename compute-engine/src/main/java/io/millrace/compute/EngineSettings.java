@@ -11,7 +11,9 @@ import java.util.List;
  */
 public record EngineSettings(
         EngineChoice engine, Path scratch, List<Path> dataFolders, long cacheBytes, long memoryBytes) {
-    public static final long DEFAULT_CACHE_BYTES = 256L << 20;
+    /** The cache lies in the heap, most of which it must leave to evaluations. */
+    public static final long DEFAULT_CACHE_BYTES =
+            Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 4);
 
     /** DuckDB may use as much as the Java heap, to which the launcher gives 40% of the memory. */
     public EngineSettings(EngineChoice engine, Path scratch, List<Path> dataFolders, long cacheBytes) {

@@ -34,6 +34,7 @@ public record HomeSettings(
             Duration queryTime,
             int queryRows,
             Duration previewTime,
+            Duration downloadTime,
             Duration refreshTime,
             int runsAtOnce,
             long cacheBytes) {}
@@ -71,15 +72,25 @@ public record HomeSettings(
     }
 
     private static Limits limits(Setting limits) {
-        limits.allowing("upload", "queryTime", "queryRows", "previewTime", "refreshTime", "runsAtOnce", "cache");
+        limits.allowing(
+                "upload",
+                "queryTime",
+                "queryRows",
+                "previewTime",
+                "downloadTime",
+                "refreshTime",
+                "runsAtOnce",
+                "cache");
         return new Limits(
                 limits.optional("upload", HomeSettings::bytes).orElse(1L << 30),
                 duration(limits, "queryTime", Duration.ofSeconds(30)),
                 limits.optional("queryRows", rows -> rows.number(1, 10_000_000)).orElse(100_000),
                 duration(limits, "previewTime", Duration.ofMinutes(1)),
+                duration(limits, "downloadTime", Duration.ofMinutes(10)),
                 duration(limits, "refreshTime", Duration.ofHours(24)),
                 limits.optional("runsAtOnce", runs -> runs.number(1, 30)).orElse(30),
-                limits.optional("cache", HomeSettings::bytes).orElse(256L << 20));
+                limits.optional("cache", HomeSettings::bytes)
+                        .orElse(Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 4)));
     }
 
     private static Duration duration(Setting parent, String key, Duration usual) {

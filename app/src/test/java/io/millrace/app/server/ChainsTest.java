@@ -3,6 +3,8 @@ package io.millrace.app.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.json.JsonMapper;
@@ -172,6 +174,36 @@ class ChainsTest extends OnServer {
                     .takeWhile(type -> !type.equals("ended"))
                     .toList();
             assertThat(events).containsSubsequence("queued", "running", "started", "finished");
+        }
+    }
+
+    @Test
+    void aRunThatWaitsForASlotCanBeCancelled() {
+        ServedWorkspace other = new ServedWorkspace(server).dataflow("Small", "shared T = #table({\"A\"}, {{1}});");
+        try (HeldSource source = new HeldSource()) {
+            workspace.grant("{'hosts': ['" + source.host() + "']}");
+            workspace.dataflow(
+                    "Hung",
+                    IntStream.range(0, 30)
+                            .mapToObj(i -> "shared T" + i + " = "
+                                    + source.table().replace(source.url(), source.url() + i) + ";")
+                            .collect(Collectors.joining("\n")));
+            Runnable release = source.hold();
+            String hung = workspace.start("Hung");
+            source.awaitRequests(30);
+
+            String waiting = other.start("Small");
+            ServedWorkspace.await(
+                    "the run to begin",
+                    () -> !admin.read(other.api + "/runs/" + waiting)
+                            .get("outcomes")
+                            .isEmpty());
+            admin.post(other.api + "/runs/" + waiting + "/cancel", null);
+            assertThat(other.ending(waiting)).isEqualTo("Cancelled");
+
+            release.run();
+            assertThat(workspace.ending(hung)).isEqualTo("Completed");
+            other.refresh("Small");
         }
     }
 }

@@ -5,10 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import jakarta.mail.internet.MimeMessage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -31,7 +37,7 @@ class LimitsAndNoticesTest {
     static void start() {
         MAIL.start();
         server = new TestServer(folder, """
-                limits: {upload: 10 KB, queryTime: 5 s, queryRows: 10, refreshTime: 8 s}
+                limits: {upload: 10 KB, queryTime: 5 s, queryRows: 10, refreshTime: 8 s, previewTime: 2 s}
                 smtp: {host: 127.0.0.1, port: %d, from: millrace@example.com, security: none}
                 historyRetention: 1 s
                 """.formatted(MAIL.getSmtp().getPort()));
@@ -78,6 +84,22 @@ class LimitsAndNoticesTest {
                         .at("/run/error")
                         .asString())
                 .contains("limits.refreshTime");
+    }
+
+    @Test
+    void anUploadThatUnpacksWithoutEndIsNotScaffoldedWithoutEnd() throws IOException {
+        ByteArrayOutputStream part = new ByteArrayOutputStream();
+        try (GZIPOutputStream packed = new GZIPOutputStream(part)) {
+            packed.write("1,2.5,2024-01-31\n".repeat(1 << 19).getBytes(StandardCharsets.UTF_8));
+        }
+        try (OutputStream file = Files.newOutputStream(workspace.folder.resolve("large.csv.gz"))) {
+            for (int i = 0; i < 1000; i++) {
+                part.writeTo(file);
+            }
+        }
+        assertThat(admin.post(workspace.api + "/scaffold", "{'path': 'large.csv.gz'}")
+                        .refusal(422))
+                .contains("limits.previewTime");
     }
 
     @Test

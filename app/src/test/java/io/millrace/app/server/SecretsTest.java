@@ -31,7 +31,8 @@ class SecretsTest extends OnServer {
 
     private void assertOnlyContributorsRead(Client viewer, String dataflow, String run, String... secrets)
             throws IOException {
-        assertThat(everything(admin, dataflow, run)).contains(secrets);
+        String whole = everything(admin, dataflow, run);
+        assertThat(secrets).allMatch(whole::contains);
         assertThat(everything(viewer, dataflow, run).lines()).noneMatch(line -> line.contains(SECRET));
     }
 
@@ -57,11 +58,10 @@ class SecretsTest extends OnServer {
 
         workspace
                 .dataflow("Broken", "shared T = \"SEKRET-SYNTAX\" +;")
-                .dataflow("Unknown", "shared T = SEKRET_NAME();")
+                .dataflow("Unknown", "shared T = Millrace.Entity(\"SEKRET-LINK\", \"T\");")
                 .write("Folded.yaml", "schedule: {cron: SEKRET-SETTING, timeZone: SEKRET-ZONE}")
                 .write("T.stream.yaml", "inputs: {In: {type: SEKRET-STREAM}}\noutputs: {Out: In}");
-        assertOnlyContributorsRead(
-                viewer, "Folded", failed, "SEKRET-SYNTAX", "SEKRET_NAME", "SEKRET-ZONE", "SEKRET-STREAM");
+        assertOnlyContributorsRead(viewer, "Folded", failed, "SEKRET-SYNTAX", "SEKRET-ZONE", "SEKRET-LINK");
         assertThat(viewer.post(api + "/query", "{'sql': 'SELECT * FROM B', 'at': 'then'}")
                         .refusal(400))
                 .contains("No data of a run");

@@ -7,6 +7,7 @@ import io.millrace.workspaces.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** {@code millrace serve} in a process of its own, which a test can kill or pause. */
 final class ServerProgram implements AutoCloseable {
@@ -15,11 +16,14 @@ final class ServerProgram implements AutoCloseable {
 
     /** Returns at once. The root and the home lie in the folder. */
     ServerProgram(Path folder, boolean withAdminToken) throws IOException {
+        this(folder, withAdminToken, List.of("-XX:+UseSerialGC"));
+    }
+
+    ServerProgram(Path folder, boolean withAdminToken, List<String> javaOptions) throws IOException {
         log = Files.createTempFile(folder, "server", ".log");
         ProcessBuilder program = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
                         "-XX:-UsePerfData",
                         "-Djava.io.tmpdir=" + folder,
                         "-cp",
@@ -33,6 +37,7 @@ final class ServerProgram implements AutoCloseable {
                         "0")
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
+        program.command().addAll(1, javaOptions);
         program.environment().put("MILLRACE_ADMIN_TOKEN", withAdminToken ? TestServer.ADMIN_TOKEN : "");
         process = program.start();
     }
@@ -57,6 +62,12 @@ final class ServerProgram implements AutoCloseable {
                         .start()
                         .waitFor())
                 .isZero();
+    }
+
+    /** Stops it, as SIGTERM does, and waits. */
+    void stop() {
+        process.destroy();
+        process.onExit().join();
     }
 
     /** Kills it, as {@code kill -9} does. */

@@ -8,6 +8,7 @@ import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.LogicalValue;
 import io.millrace.mashup.value.MError;
+import io.millrace.mashup.value.Memory;
 import io.millrace.mashup.value.Names;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.RecordValue;
@@ -114,7 +115,9 @@ public final class JsonReader {
         List<Lazy> items = new ArrayList<>();
         for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
             Evaluation.checkpoint();
-            items.add(value(token));
+            Value item = value(token);
+            Memory.holding(items.size(), item);
+            items.add(item);
         }
         return ListValue.of(items);
     }

@@ -33,9 +33,10 @@ public final class Distinct extends UnaryTable {
         Function<Lazy[], ValueKey> keys = equation.keysOf(columns());
         Map<ValueKey, Boolean> seen = equation.newMap(columns());
         return input().rows().filter(row -> {
-            boolean first = seen.putIfAbsent(keys.apply(row), true) == null;
+            ValueKey key = keys.apply(row);
+            boolean first = seen.putIfAbsent(key, true) == null;
             if (first) {
-                Memory.holding(seen.size());
+                Memory.holding(seen.size(), key);
             }
             return first;
         });

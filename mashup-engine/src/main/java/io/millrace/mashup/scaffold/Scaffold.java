@@ -6,6 +6,7 @@ import io.millrace.mashup.library.Context;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.source.WorkspaceSources;
 import io.millrace.mashup.value.BinaryValue;
+import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Literals;
 import java.nio.file.Path;
@@ -37,6 +38,10 @@ public record Scaffold(String document, List<String> notes) {
 
     /** Reads the whole file. Throws a {@link MashupException} that says what to do if it cannot be read with certainty. */
     public static Scaffold of(Request request) {
+        return of(request, new Cancellation());
+    }
+
+    public static Scaffold of(Request request, Cancellation cancellation) {
         Path file = request.file().toAbsolutePath().normalize();
         Path folder = request.folder() == null
                 ? null
@@ -47,7 +52,7 @@ public record Scaffold(String document, List<String> notes) {
             Environment environment =
                     new Environment(Library.standard(), new Context(Culture.of("en-US"), Clock.systemUTC(), sources));
             String contents = "File.Contents(" + Literals.text(written.toString()) + ")";
-            return Evaluation.run(() -> write(queries(environment, name, contents, request)));
+            return Evaluation.run(cancellation, () -> write(queries(environment, name, contents, request)));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.millrace.mashup.value;
 
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -41,6 +42,14 @@ public final class Cancellation {
             interrupt.run();
         }
         return () -> listeners.remove(interrupt);
+    }
+
+    /** Cancels another with this one, for the same reason, until the result is closed. */
+    Registration forwardTo(Cancellation other) {
+        return onCancel(() -> {
+            Stop stopped = Objects.requireNonNull(stop.get());
+            other.cancel(stopped.reason(), stopped.message());
+        });
     }
 
     public interface Registration extends AutoCloseable {

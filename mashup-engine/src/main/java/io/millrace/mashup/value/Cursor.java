@@ -140,7 +140,7 @@ public interface Cursor<T> extends AutoCloseable {
         try (Cursor<T> self = this) {
             long count = 0;
             for (T element = self.next(); element != null; element = self.next()) {
-                Memory.holding(count++);
+                Memory.holding(count++, element);
                 action.accept(element);
             }
         }

@@ -3,6 +3,7 @@ package io.millrace.mashup.value;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A thread on which M runs. It has a stack deep enough for long lazy chains, and holds what every part of one
@@ -16,14 +17,16 @@ public final class Evaluation extends Thread {
     private static final long STACK_BYTES = 1L << 30;
     private static final Cancellation NEVER = new Cancellation();
 
-    private final Cancellation cancellation;
+    /** Its own, which follows the caller's, so that it can be stopped alone when it holds too much memory. */
+    private final Cancellation cancellation = new Cancellation();
+
+    private final MemoryAccount account = new MemoryAccount(this, cancellation);
     private TableExecutor executor = TableExecutor.MASHUP;
     private int callDepth;
     private int valueDepth;
 
-    private Evaluation(Runnable work, Cancellation cancellation) {
+    private Evaluation(Runnable work) {
         super(null, work, "evaluation", STACK_BYTES);
-        this.cancellation = cancellation;
         setDaemon(true);
     }
 
@@ -34,14 +37,19 @@ public final class Evaluation extends Thread {
     /** Runs work that forces M values, and waits for it. Running out of stack or memory becomes a {@link Fault}. */
     public static <T> T run(Cancellation cancellation, Supplier<T> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
-        new Evaluation(() -> complete(result, work), cancellation).start();
-        try {
+        Evaluation evaluation = new Evaluation(() -> complete(result, work));
+        Cancellation.Registration forwarded = cancellation.forwardTo(evaluation.cancellation);
+        MemoryWatch.open(evaluation.account);
+        try (forwarded) {
+            evaluation.start();
             return result.join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;
             }
             throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        } finally {
+            evaluation.account.end();
         }
     }
 
@@ -61,6 +69,10 @@ public final class Evaluation extends Thread {
 
     public static Cancellation cancellation() {
         return currentThread() instanceof Evaluation self ? self.cancellation : NEVER;
+    }
+
+    static @Nullable MemoryAccount account() {
+        return currentThread() instanceof Evaluation self ? self.account : null;
     }
 
     /** Throws if this evaluation was cancelled. Loops that may run long call it. */

@@ -1,21 +1,59 @@
 package io.millrace.mashup.value;
 
-import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryPoolMXBean;
-import java.lang.management.MemoryType;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Stops a step that holds more and more, while there is still room to say so and to record the failure. */
+/**
+ * Accounts for the heap that evaluations hold. When it is nearly full, {@link MemoryWatch} stops the evaluation that holds
+ * it, while there is still room to say so and to record the failure.
+ */
 public final class Memory {
     private static final int HELD_BETWEEN_CHECKS = 1 << 10;
-    private static final double WORTH_COLLECTING = 0.92;
-    private static final double FULL = 0.85;
+
+    /** Read once, because the figure changes as the collector resizes its spaces. */
+    private static final long LIMIT_MEGABYTES = Runtime.getRuntime().maxMemory() >> 20;
+
+    private static final InheritableThreadLocal<Owner> OWNER = new InheritableThreadLocal<>();
+
+    /**
+     * Whom evaluations work for. Those of one name are weighed together, so many small ones cannot crowd out another's.
+     *
+     * @param interactive whether someone waits for the answer, and can simply ask again
+     */
+    public record Owner(String name, boolean interactive) {}
 
     private Memory() {}
 
-    /** Call it for each element that is kept, with the number kept so far. */
-    public static void holding(long count) {
-        if (count % HELD_BETWEEN_CHECKS == HELD_BETWEEN_CHECKS - 1 && isFull()) {
-            throw exhausted();
+    /** Runs work whose evaluations, also on threads that it starts, count toward an owner. */
+    public static <T> T onBehalfOf(Owner owner, Supplier<T> work) {
+        Owner previous = OWNER.get();
+        OWNER.set(owner);
+        try {
+            return work.get();
+        } finally {
+            OWNER.set(previous);
+        }
+    }
+
+    static @Nullable Owner owner() {
+        return OWNER.get();
+    }
+
+    /** Call it for each element that may be kept, with the number that came before it. */
+    public static void holding(long count, Object element) {
+        if (count % HELD_BETWEEN_CHECKS == HELD_BETWEEN_CHECKS - 1) {
+            note(element, HELD_BETWEEN_CHECKS);
+        } else if (count == 15 || count == 63 || count == 255) {
+            // A few elements can be large.
+            note(element, (int) count);
+        }
+    }
+
+    private static void note(Object element, int standsFor) {
+        MemoryAccount account = Evaluation.account();
+        if (account != null) {
+            account.note(element, standsFor);
+            MemoryWatch.awaitRoom(account);
         }
     }
 
@@ -23,29 +61,8 @@ public final class Memory {
         return new Fault(
                 Fault.Reason.LIMIT,
                 "This step needs more than the limit of "
-                        + (Runtime.getRuntime().maxMemory() >> 20)
+                        + LIMIT_MEGABYTES
                         + " MB of memory. Filter rows or remove columns before it, look for a list that never ends, or"
                         + " allow more. The limit is 40% of --memory, unless MILLRACE_JAVA_OPTS sets one, such as -Xmx8g.");
-    }
-
-    private static boolean isFull() {
-        Runtime runtime = Runtime.getRuntime();
-        // Most runs end here, and never load the management classes.
-        if (runtime.totalMemory() - runtime.freeMemory() < runtime.maxMemory() / 2
-                || longLivedShare() < WORTH_COLLECTING) {
-            return false;
-        }
-        System.gc();
-        return longLivedShare() > FULL;
-    }
-
-    /** Of the heap's pools, only the one for long-lived objects supports a threshold. */
-    private static double longLivedShare() {
-        return ManagementFactory.getMemoryPoolMXBeans().stream()
-                .filter(pool -> pool.getType() == MemoryType.HEAP && pool.isUsageThresholdSupported())
-                .map(MemoryPoolMXBean::getUsage)
-                .mapToDouble(usage -> (double) usage.getUsed() / usage.getMax())
-                .max()
-                .orElse(0);
     }
 }

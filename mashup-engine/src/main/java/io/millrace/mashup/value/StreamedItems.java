@@ -94,7 +94,7 @@ class StreamedItems extends ListValue {
                     complete = true;
                 } else {
                     items.add(item);
-                    Memory.holding(items.size());
+                    Memory.holding(items.size(), item);
                 }
             } catch (MError error) {
                 failure = error.at(site);

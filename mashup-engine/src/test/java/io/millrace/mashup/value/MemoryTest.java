@@ -20,7 +20,9 @@ class MemoryTest {
             "Table.Distinct(Rows)",
             "Table.Group(Rows, \"Name\", {\"All\", each _})",
             "Table.Join(#table({\"Key\"}, {{1}}), \"Key\", Rows, \"Id\")",
-            "Table.FromColumns({List.Sort(List.Generate(() => 0, each true, each _ + 1))})");
+            "Table.FromColumns({List.Sort(List.Generate(() => 0, each true, each _ + 1))})",
+            "#table({\"A\"}, List.Accumulate({1..2000000000}, {}, (all, n) => {all, n}))",
+            "Table.FromRecords(Json.Document(Binary.Combine({Text.ToBinary(\"[\")} & List.Repeat({Text.ToBinary(Text.Repeat(\"{\"\"a\"\":\"\"text\"\"},\", 1000))}, 2500))))");
 
     public static void main(String[] steps) {
         for (String step : steps) {

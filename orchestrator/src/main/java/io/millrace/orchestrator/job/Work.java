@@ -69,10 +69,7 @@ final class Work {
 
     /** Evaluates in one of the slots, and again, after a pause, if a source fails in a way that may pass. */
     <T> T evaluate(Supplier<T> evaluation) {
-        measurement.waitFor(() -> {
-            run.slots().acquireUninterruptibly();
-            PROCESS_SLOTS.acquireUninterruptibly();
-        });
+        measurement.waitFor(this::takeSlots);
         try {
             cancellation.check();
             deadline.start();
@@ -87,6 +84,16 @@ final class Work {
         } finally {
             PROCESS_SLOTS.release();
             run.slots().release();
+        }
+    }
+
+    private void takeSlots() {
+        Waiting.forPermit(run.slots(), cancellation);
+        try {
+            Waiting.forPermit(PROCESS_SLOTS, cancellation);
+        } catch (RuntimeException cancelled) {
+            run.slots().release();
+            throw cancelled;
         }
     }
 

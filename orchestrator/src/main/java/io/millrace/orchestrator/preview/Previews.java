@@ -4,16 +4,19 @@ import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.FoldReport;
 import io.millrace.compute.WriteRequest;
+import io.millrace.mashup.scaffold.Scaffold;
 import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.MashupException;
+import io.millrace.mashup.value.Memory;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.orchestrator.home.Scratch;
+import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.plan.Preparation;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshPlan;
@@ -110,28 +113,42 @@ public final class Previews {
         Entity entity = workspace.entity(dataflow, query);
 
         Cancellation cancellation = new Cancellation();
-        Optional.ofNullable(running.put(request.asker(), cancellation))
+        return limited(request.draft().hosted(), request.asker(), cancellation, () -> {
+            try (Scratch scratch = server.session().scratch();
+                    ComputeEngine own = server.engineFor(request.draft().hosted());
+                    Evaluator evaluator = evaluator(request.draft(), workspace, own, scratch)) {
+                List<String> unstored = standIn(request.draft(), workspace, entity, evaluator, cancellation);
+                WriteRequest asWritten = new WriteRequest(
+                        evaluator.scratchFile(),
+                        dataflow.computeMode() != ComputeMode.OFF,
+                        query.settings().columnHints(),
+                        false,
+                        evaluator.queries(entity).context(),
+                        rows -> {});
+                Supplier<Value> value = () -> query.parameter() != null
+                        ? query.parameter()
+                        : evaluator.queries(entity).evaluate(expression);
+                return evaluator.run(
+                        entity, cancellation, () -> use.apply(new Subject(value, own, asWritten, unstored)));
+            }
+        });
+    }
+
+    /** Writes the M that reads a file, within the limits of a preview. */
+    public Scaffold scaffold(Hosted hosted, Scaffold.Request request, String asker) {
+        Cancellation cancellation = new Cancellation();
+        return limited(hosted, asker, cancellation, () -> Scaffold.of(request, cancellation));
+    }
+
+    private <T> T limited(Hosted hosted, String asker, Cancellation cancellation, Supplier<T> work) {
+        Optional.ofNullable(running.put(asker, cancellation))
                 .ifPresent(earlier -> earlier.cancel(Fault.Reason.CANCELLED, "A newer preview took this one's place."));
         TimeLimit limit =
                 new TimeLimit(cancellation, server.settings().limits().previewTime(), "The preview", "previewTime");
-        try (limit;
-                Scratch scratch = server.session().scratch();
-                ComputeEngine own = server.engineFor(request.draft().hosted());
-                Evaluator evaluator = evaluator(request.draft(), workspace, own, scratch)) {
-            List<String> unstored = standIn(request.draft(), workspace, entity, evaluator, cancellation);
-            WriteRequest asWritten = new WriteRequest(
-                    evaluator.scratchFile(),
-                    dataflow.computeMode() != ComputeMode.OFF,
-                    query.settings().columnHints(),
-                    false,
-                    evaluator.queries(entity).context(),
-                    rows -> {});
-            Supplier<Value> value = () -> query.parameter() != null
-                    ? query.parameter()
-                    : evaluator.queries(entity).evaluate(expression);
-            return evaluator.run(entity, cancellation, () -> use.apply(new Subject(value, own, asWritten, unstored)));
+        try (limit) {
+            return Memory.onBehalfOf(new Memory.Owner(hosted.key(), true), work);
         } finally {
-            running.remove(request.asker(), cancellation);
+            running.remove(asker, cancellation);
         }
     }
 

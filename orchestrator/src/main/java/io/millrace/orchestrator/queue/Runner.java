@@ -9,6 +9,7 @@ import io.millrace.history.RefreshMeters;
 import io.millrace.history.Run;
 import io.millrace.history.Status;
 import io.millrace.mashup.value.Cancellation;
+import io.millrace.mashup.value.Memory;
 import io.millrace.orchestrator.Refresher;
 import io.millrace.orchestrator.Rollback;
 import io.millrace.orchestrator.evaluate.Navigation;
@@ -103,8 +104,10 @@ public final class Runner {
         try (limit;
                 Scratch scratch = session.scratch();
                 ComputeEngine own = engine.forRun(options.engine(), home.permit(order.workspace())::trusts)) {
-            return new Refresher(home, progress, () -> meters, FIRST_BACK_OFF)
-                    .run(new Refresher.Means(session, own, scratch), prepared, request, ticket, cancellation);
+            return Memory.onBehalfOf(
+                    new Memory.Owner(order.workspace(), false),
+                    () -> new Refresher(home, progress, () -> meters, FIRST_BACK_OFF)
+                            .run(new Refresher.Means(session, own, scratch), prepared, request, ticket, cancellation));
         }
     }
 

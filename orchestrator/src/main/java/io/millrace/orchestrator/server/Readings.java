@@ -11,6 +11,7 @@ import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.Lazy;
+import io.millrace.mashup.value.Memory;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.Reader;
 import io.millrace.orchestrator.home.Scratch;
@@ -71,10 +72,13 @@ public final class Readings {
         TimeLimit limit = new TimeLimit(cancellation, limits.queryTime(), "The query", "queryTime");
         try (limit;
                 ComputeEngine engine = server.engineFor(hosted)) {
-            reader(hosted, null).query(sql, run, engine, cancellation, result -> {
-                List<Value[]> rows = result.rows().limit(most + 1).toList();
-                answer.add(
-                        new Answer(result.columns(), rows.subList(0, Math.min(most, rows.size())), rows.size() > most));
+            return Memory.onBehalfOf(new Memory.Owner(hosted.key(), true), () -> {
+                reader(hosted, null).query(sql, run, engine, cancellation, result -> {
+                    List<Value[]> rows = result.rows().limit(most + 1).toList();
+                    answer.add(new Answer(
+                            result.columns(), rows.subList(0, Math.min(most, rows.size())), rows.size() > most));
+                });
+                return whole(answer.get(0), first, most);
             });
         } catch (RuntimeException e) {
             // Engines report an interruption in words of their own.
@@ -83,13 +87,16 @@ public final class Readings {
         } finally {
             sample.stop(server.meters().timer("millrace.query", "workspace", hosted.key()));
         }
-        if (first == null && answer.get(0).truncated()) {
+    }
+
+    private static Answer whole(Answer answer, @Nullable Integer first, int most) {
+        if (first == null && answer.truncated()) {
             throw new Fault(
                     Fault.Reason.LIMIT,
                     "The answer has more than this server's limit of " + most
                             + " rows. Ask for fewer, give 'limit', or download the entity whole.");
         }
-        return answer.get(0);
+        return answer;
     }
 
     /** The mistake is the caller's own, so unlike one in the definitions it is told to a viewer too. */
@@ -139,9 +146,19 @@ public final class Readings {
         try (Scratch scratch = server.session().scratch();
                 ComputeEngine engine = server.engineFor(hosted)) {
             Path whole = scratch.path().resolve("whole.parquet");
-            Evaluation.run(() -> engine.write(
-                    () -> hosted.store().table(entity),
-                    new WriteRequest(whole, true, Map.of(), false, Context.isolated(), rows -> {})));
+            Cancellation cancellation = new Cancellation();
+            TimeLimit limit = new TimeLimit(
+                    cancellation,
+                    server.settings().limits().downloadTime(),
+                    "Making one file of the entity",
+                    "downloadTime");
+            try (limit) {
+                Evaluation.run(
+                        cancellation,
+                        () -> engine.write(
+                                () -> hosted.store().table(entity),
+                                new WriteRequest(whole, true, Map.of(), false, Context.isolated(), rows -> {})));
+            }
             use.accept(whole);
         }
     }

@@ -91,12 +91,15 @@ final class DraftRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "write the M that reads a data file")
     @PostMapping("/api/workspaces/{workspace}/scaffold")
-    Scaffold scaffold(Hosted hosted, @RequestBody DataFile file) {
-        return Scaffold.of(new Scaffold.Request(
-                server.files().existing(hosted, file.path()),
-                hosted.folder().path(),
-                file.culture() == null ? null : Cultures.named(file.culture(), "culture"),
-                file.encoding()));
+    Scaffold scaffold(Caller caller, Hosted hosted, @RequestBody DataFile file) {
+        return previews.scaffold(
+                hosted,
+                new Scaffold.Request(
+                        server.files().existing(hosted, file.path()),
+                        hosted.folder().path(),
+                        file.culture() == null ? null : Cultures.named(file.culture(), "culture"),
+                        file.encoding()),
+                caller.tokenId() + " scaffold " + hosted.key() + "/" + file.path());
     }
 
     @Needs(value = Access.SIGNED_IN, to = "list M's functions and constants")

@@ -113,7 +113,7 @@ final class ListTransformation {
         try (Cursor<Lazy> items = args.list(0).cursor()) {
             long count = 0;
             for (Lazy item = items.next(); item != null; item = items.next()) {
-                Memory.holding(count++);
+                Memory.holding(count++, state);
                 state = accumulator.invoke(state, item.force());
             }
         }
