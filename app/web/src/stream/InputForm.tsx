@@ -14,14 +14,14 @@ import { kindOf, type Setting } from "./kinds";
 import { readSample } from "./samples";
 
 const TIME: Setting[] = [
-  { key: "outOfOrder", label: "Wait for events out of order", placeholder: "0s" },
+  { key: "outOfOrder", label: "Wait for events out of order", placeholder: "5s" },
   {
     key: "late",
     label: "Count as late after",
     placeholder: "no limit",
     hint: "It also lets the clock close windows while the input is silent.",
   },
-  { key: "onLate", label: "Late events", options: ["adjust", "drop"] },
+  { key: "onLate", label: "Late events", options: ["error", "adjust", "drop"] },
 ];
 
 const declared = (fields: readonly Field[]): Mapping =>

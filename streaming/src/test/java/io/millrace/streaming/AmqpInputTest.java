@@ -3,8 +3,11 @@ package io.millrace.streaming;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.run.LiveStream;
 import io.millrace.streaming.run.Preview;
+import io.millrace.streaming.store.Commit;
+import io.millrace.streaming.store.Ledger;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -43,6 +46,23 @@ class AmqpInputTest {
             assertThat(Preview.of(stream.plan(), "in", Map.of(), 10, stream.ledger(), bench)
                             .rows())
                     .hasSize(10);
+        }
+    }
+
+    @Test
+    void anEventHubIsReadOverAmqpUnlessItsPositionsAreKafkas() throws Exception {
+        try (MockHub hub = new MockHub();
+                Bench bench = new Bench(folder, Bench.copying("type: eventHub, connectionString: ${HUB}"))) {
+            bench.variables.put("HUB", hub.connectionString());
+            hub.enqueue(0, "{\"n\":1}");
+            bench.started();
+            assertThat(bench.awaitRows(1)).containsExactly("1");
+
+            Ledger older = bench.ledger("Older");
+            older.update(commit -> commit.withProgress(Map.of("in: eventHub  false", Commit.InputState.at("7")), null));
+            InputSpec input = bench.node("one", older).plan().inputs().get("in");
+            assertThat(input.usesAmqp()).isFalse();
+            assertThat(older.newest().hasPositions(input.identity())).isTrue();
         }
     }
 

@@ -136,6 +136,13 @@ final class Driver implements Pipeline.Listener {
                 .toList();
     }
 
+    /** Every cell of an output. */
+    List<String> all(String output) {
+        return rows.get(output).stream()
+                .map(row -> Stream.of(row).map(Driver::text).collect(Collectors.joining(" ")))
+                .toList();
+    }
+
     static String text(Value value) {
         if (value instanceof DateTimeValue) {
             return BigDecimal.valueOf(Micros.of(value), 6).stripTrailingZeros().toPlainString();

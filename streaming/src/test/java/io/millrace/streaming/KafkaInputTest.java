@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.streaming.run.LiveStream;
 import io.millrace.streaming.run.Preview;
+import io.millrace.streaming.store.Commit;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -126,6 +127,26 @@ class KafkaInputTest {
             stream.start(false);
             assertThat(bench.awaitRows(3)).containsExactly("0", "1", "5");
             assertThat(bench.errors()).singleElement().asString().contains("no longer has offset 2");
+        }
+    }
+
+    @Test
+    void aLogThatWasCutBackIsNotReadAgain() throws Exception {
+        broker.createTopic("cut", 1);
+        send("cut", 0, 0, 3);
+        try (Bench bench = reading("cut", "")) {
+            LiveStream stream = bench.started();
+            bench.awaitRows(3);
+            stream.stop();
+            // The position is now past the end, as it is after the broker has lost its newest messages.
+            stream.ledger()
+                    .update(commit -> commit.withProgress(
+                            Map.of(stream.plan().inputs().get("in").identity(), Commit.InputState.at("9")),
+                            commit.state()));
+            send("cut", 0, 3, 5);
+            stream.start(false);
+            assertThat(bench.awaitRows(5)).isEqualTo(Bench.range(0, 5));
+            assertThat(bench.errors()).singleElement().asString().contains("offset 9", "goes on at 3");
         }
     }
 

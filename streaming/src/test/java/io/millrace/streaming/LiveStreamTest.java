@@ -50,6 +50,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LiveStreamTest {
     @TempDir
@@ -349,6 +351,22 @@ class LiveStreamTest {
                         .map(String::valueOf)
                         .toList())
                 .isEqualTo(Bench.range(0, 100_000));
+        assertThat(bench.errors()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, ''", "3, '\n'", "200000, '\r\n'"})
+    void aFolderReadsAnArrayWithAnObjectOnEachLine(int events, String ending) throws IOException {
+        bench.yaml = Bench.copying("type: folder, path: events");
+        Path files = Files.createDirectories(folder.resolve("events"));
+        String lines =
+                IntStream.range(0, events).mapToObj(n -> "{\"n\":" + n + "}").collect(Collectors.joining("\n,"));
+        Files.writeString(files.resolve("a.json"), "[\n" + (events > 3 ? lines : lines.replace("\n,", ",\n")) + "\n");
+        Files.writeString(files.resolve("b.json"), "[\n{\"n\":-2},\n{\"n\":-1}\n]" + ending);
+        bench.started();
+        assertThat(bench.awaitRows(2)).as("the first is still being written").containsExactly("-2", "-1");
+        Files.writeString(files.resolve("a.json"), "]" + ending, StandardOpenOption.APPEND);
+        assertThat(bench.awaitRows(events + 2)).isEqualTo(Bench.range(-2, events));
         assertThat(bench.errors()).isEmpty();
     }
 

@@ -73,7 +73,7 @@ class WorkedExamplesTest {
     @Test
     void aSnapshotRegroupsTheRowsOfAnotherWindow() {
         Driver driver = new Driver("""
-                inputs: {in: {type: http, fields: {at: datetime, k: text, v: float}, timestamp: at}}
+                inputs: {in: {type: http, fields: {at: datetime, k: text, v: float}, timestamp: at, outOfOrder: 0s}}
                 steps:
                   each: {from: in, groupBy: {keys: k, window: {type: tumbling, size: 10s}, aggregates: {n: count()}}}
                   all: {from: each, groupBy: {window: {type: snapshot}, aggregates: {keys: count(), most: max(n)}}}
@@ -147,7 +147,9 @@ class WorkedExamplesTest {
     @Test
     void lateAndOutOfOrderEventsAreAdjusted() {
         Driver driver =
-                stamps("late: 15s, outOfOrder: 5s", 1, new int[] {0, 30, 42, 38, 35}, new int[] {40, 41, 42, 43, 45});
+                stamps("late: 15s, outOfOrder: 5s, onLate: adjust", 1, new int[] {0, 30, 42, 38, 35}, new int[] {
+                    40, 41, 42, 43, 45
+                });
         assertThat(driver.lines("at", "stamp")).containsExactly("0 25", "30 30", "42 42", "38 38", "35 37");
         assertThat(driver.processor().counts("in"))
                 .extracting("events", "late", "outOfOrder", "dropped")
@@ -166,9 +168,10 @@ class WorkedExamplesTest {
     @Test
     void anEarlyEventMovesNoWatermark() {
         Driver driver = stamps(
-                "late: 5m, outOfOrder: 2m", 60, new int[] {7, 8, 17, 8, 19, 12, 17, 20, 16, 23, 22, 21}, new int[] {
-                    7, 8, 11, 13, 16, 17, 18, 19, 21, 22, 24, 27
-                });
+                "late: 5m, outOfOrder: 2m, onLate: adjust",
+                60,
+                new int[] {7, 8, 17, 8, 19, 12, 17, 20, 16, 23, 22, 21},
+                new int[] {7, 8, 11, 13, 16, 17, 18, 19, 21, 22, 24, 27});
         assertThat(String.join(" ", driver.lines("stamp"))).isEqualTo("7 8 8 19 17 17 20 18 23 22 22");
         assertThat(driver.errors).singleElement().asString().contains("too far after its arrival");
     }

@@ -124,8 +124,15 @@ public final class FileReplay {
                     .forEach((name, counts) -> {
                         if (counts.outOfOrder() > 0) {
                             notes.accept(name + ": " + counts.outOfOrder() + " of " + counts.events()
-                                    + " events were out of order, and were "
-                                    + (counts.dropped() > 0 ? "dropped." : "adjusted."));
+                                    + " events were out of order, and "
+                                    + switch (Objects.requireNonNull(
+                                                    plan.inputs().get(name))
+                                            .time()
+                                            .onLate()) {
+                                        case ERROR -> "kept their times.";
+                                        case ADJUST -> "were adjusted.";
+                                        case DROP -> "were dropped.";
+                                    });
                         }
                     });
         } finally {

@@ -31,6 +31,11 @@ public enum InputKind {
         return label;
     }
 
+    /** Whether events get their arrival times elsewhere, so that those can be out of order here. */
+    public boolean isBrokered() {
+        return this == KAFKA || this == EVENT_HUB || this == IOT_HUB;
+    }
+
     static InputKind of(Clause type) {
         String label = type.choice(Stream.of(values()).map(InputKind::label).toArray(String[]::new));
         return Stream.of(values())

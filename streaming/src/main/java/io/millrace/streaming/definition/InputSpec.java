@@ -10,12 +10,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** @param settings the input as it is written, checked as far as that can be done without its source */
-public record InputSpec(String name, InputKind kind, Clause settings, List<Field> fields, TimePolicy time) {
+/**
+ * @param settings the input as it is written, checked as far as that can be done without its source
+ * @param beganOverKafka whether an event hub's stored positions are those of its Kafka endpoint
+ */
+public record InputSpec(
+        String name, InputKind kind, Clause settings, List<Field> fields, TimePolicy time, boolean beganOverKafka) {
     private static final String TIMING = " timestamp outOfOrder late onLate early idle";
     private static final Map<String, FieldType> METADATA =
             Map.of("EventEnqueuedUtcTime", FieldType.DATETIME, "EventProcessedUtcTime", FieldType.DATETIME);
@@ -30,7 +35,8 @@ public record InputSpec(String name, InputKind kind, Clause settings, List<Field
                 .filter(key -> !key.isEmpty())
                 .forEach(key -> input.get(key).text());
         Stream.of(kind.optional.split(" ")).forEach(key -> input.get(key).or("", Clause::text));
-        InputSpec spec = new InputSpec(input.name(), kind, input, List.of(), new TimePolicy(-1, 0, 0, 0, 0, false));
+        InputSpec spec = new InputSpec(
+                input.name(), kind, input, List.of(), new TimePolicy(-1, 0, 0, 0, 0, TimePolicy.OnLate.ERROR), false);
         spec.checkChoices();
         return spec;
     }
@@ -53,7 +59,8 @@ public record InputSpec(String name, InputKind kind, Clause settings, List<Field
                 throw settings.get("fields").get(field.name()).mustBe("datetime");
             }
         }
-        return Optional.of(new InputSpec(name, kind, settings, fields.get(), TimePolicy.of(settings, fields.get())));
+        return Optional.of(new InputSpec(
+                name, kind, settings, fields.get(), TimePolicy.of(settings, kind, fields.get()), beganOverKafka));
     }
 
     private static Optional<List<Field>> written(Clause input) {
@@ -108,10 +115,24 @@ public record InputSpec(String name, InputKind kind, Clause settings, List<Field
     }
 
     public boolean usesAmqp() {
+        // Only the Kafka client can be given a certificate to trust.
+        String usual = beganOverKafka || settings.get("certificate").isSet() ? "kafka" : "amqp";
         return kind == InputKind.IOT_HUB
-                || settings.get("protocol")
-                        .or("", protocol -> protocol.choice("kafka", "amqp"))
-                        .equals("amqp");
+                || (kind == InputKind.EVENT_HUB
+                        && settings.get("protocol")
+                                .or(usual, protocol -> protocol.choice("kafka", "amqp"))
+                                .equals("amqp"));
+    }
+
+    /** An event hub that names no protocol goes on with the one in which its positions are. */
+    InputSpec resumed(Predicate<String> hasPositions) {
+        InputSpec overKafka = new InputSpec(name, kind, settings, fields, time, true);
+        return usesAmqp()
+                        && !overKafka.usesAmqp()
+                        && hasPositions.test(overKafka.identity())
+                        && !hasPositions.test(identity())
+                ? overKafka
+                : this;
     }
 
     public boolean usesTls() {

@@ -15,6 +15,11 @@ import java.util.function.Supplier;
  */
 public record PlanNode(
         String name, List<String> sources, List<Field> fields, String stateKey, Supplier<Operator> operator) {
+    /** Whether it is a window, a running aggregate or a join over time. */
+    public boolean holdsState() {
+        return !stateKey.isEmpty();
+    }
+
     /** What a step's own settings make of its sources. */
     record Shaped(List<Field> fields, String stateKey, Supplier<Operator> operator) {}
 

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,6 +36,7 @@ public final class StreamPlan {
     private final String yaml;
     private final Culture culture;
     private final Clock clock;
+    private final Function<InputSpec, Optional<List<Field>>> undeclared;
     private final Environment environment;
     private final Map<String, InputSpec> inputs = new LinkedHashMap<>();
     private final Map<String, PlanNode> nodes = new LinkedHashMap<>();
@@ -58,6 +60,7 @@ public final class StreamPlan {
         this.yaml = yaml;
         this.culture = culture;
         this.clock = clock;
+        this.undeclared = undeclared;
         Sources closed = new Sources() {
             @Override
             public void observeLive() {
@@ -79,6 +82,17 @@ public final class StreamPlan {
     /** Another definition, in the same surroundings. */
     public StreamPlan sibling(String otherYaml, Function<InputSpec, Optional<List<Field>>> undeclared) {
         return new StreamPlan(otherYaml, culture, clock, undeclared);
+    }
+
+    /** This plan as it goes on from stored positions, which are asked for by an input's identity. */
+    public StreamPlan resumed(Predicate<String> hasPositions) {
+        if (inputs.values().stream()
+                .allMatch(input -> input.resumed(hasPositions).beganOverKafka() == input.beganOverKafka())) {
+            return this;
+        }
+        StreamPlan copy = sibling(yaml, undeclared);
+        copy.inputs.replaceAll((name, input) -> input.resumed(hasPositions));
+        return copy;
     }
 
     private void attempt(Runnable part) {

@@ -4,29 +4,41 @@ import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldType;
 import io.millrace.streaming.event.Micros;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * How an input's events get their times. Lengths are in microseconds.
  *
  * @param field the position of the field that holds the time; negative to use the arrival
  */
-public record TimePolicy(int field, long outOfOrder, long late, long early, long idle, boolean drop) {
+public record TimePolicy(int field, long outOfOrder, long late, long early, long idle, OnLate onLate) {
     public static final long NEVER = Micros.END / 2;
 
-    static TimePolicy of(Clause input, List<Field> fields) {
+    private static final long USUAL_DISORDER = 5 * Micros.SECOND;
+
+    /** What becomes of an event that is late or behind the watermark. */
+    public enum OnLate {
+        /** It keeps its time, and is a runtime error in each step for which it is too late. */
+        ERROR,
+        ADJUST,
+        DROP
+    }
+
+    static TimePolicy of(Clause input, InputKind kind, List<Field> fields) {
         int field = input.get("timestamp").or(-1, name -> name.fieldOf(fields));
         if (field >= 0 && fields.get(field).type() != FieldType.DATETIME) {
             throw input.get("timestamp").mustBe("a field of type datetime");
         }
+        OnLate onLate = OnLate.valueOf(input.get("onLate")
+                .or("error", action -> action.choice("error", "adjust", "drop"))
+                .toUpperCase(Locale.ROOT));
         return new TimePolicy(
                 field,
-                input.get("outOfOrder").or(0L, Clause::length),
+                input.get("outOfOrder").or(field < 0 && !kind.isBrokered() ? 0 : USUAL_DISORDER, Clause::length),
                 input.get("late").or(NEVER, Clause::lengthOrNever),
                 input.get("early").or(300 * Micros.SECOND, Clause::lengthOrNever),
                 input.get("idle").or(30 * Micros.SECOND, Clause::lengthOrNever),
-                input.get("onLate")
-                        .or("adjust", action -> action.choice("adjust", "drop"))
-                        .equals("drop"));
+                onLate);
     }
 
     public boolean usesArrival() {

@@ -71,11 +71,21 @@ public final class EventDecoder {
 
     /** Why a message that is meant as one JSON array is not one. */
     public static Optional<String> brokenArray(byte[] message) {
+        return startsWithArray(message) ? syntaxError(message) : Optional.empty();
+    }
+
+    private static boolean startsWithArray(byte[] message) {
+        int first = firstCharacter(message);
+        return first < message.length && message[first] == '[';
+    }
+
+    /** Skips white space, and a byte-order mark, whose bytes are negative. */
+    private static int firstCharacter(byte[] message) {
         int first = 0;
         while (first < message.length && message[first] <= ' ') {
             first++;
         }
-        return first < message.length && message[first] == '[' ? syntaxError(message) : Optional.empty();
+        return first;
     }
 
     public static Optional<String> syntaxError(byte[] message) {
@@ -115,8 +125,16 @@ public final class EventDecoder {
         }
     }
 
-    /** Whether some line that is not indented holds a whole object, which no line of a formatted document does. */
+    /**
+     * Whether some line that is not indented holds a whole object. An array that goes on past its first line is one
+     * document all the same.
+     */
     public static boolean looksLikeLines(byte[] message) {
+        if (startsWithArray(message)
+                && syntaxError(Arrays.copyOf(message, lineEnd(message, firstCharacter(message))))
+                        .isPresent()) {
+            return false;
+        }
         for (int start = 0, end; start < message.length; start = end + 1) {
             end = lineEnd(message, start);
             int last = end > start && message[end - 1] == '\r' ? end - 1 : end;

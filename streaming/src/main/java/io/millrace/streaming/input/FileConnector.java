@@ -73,6 +73,12 @@ record FileConnector(EventFiles files, PathMatcher pattern, LongSupplier clock) 
     private byte[] nextPiece(EventFiles.Listed file, long offset, boolean settled) {
         long rest = file.size() - offset;
         byte[] bytes = files.read(file.name(), offset, (int) Math.min(rest, BYTES_AT_ONCE));
+        if (rest == bytes.length
+                && rest > 0
+                && bytes[bytes.length - 1] != '\n'
+                && EventDecoder.syntaxError(bytes).isEmpty()) {
+            return bytes;
+        }
         int lines = bytes.length;
         while (lines > 0 && bytes[lines - 1] != '\n') {
             lines--;

@@ -108,12 +108,12 @@ final class KafkaConnector implements Connector {
 
     @Override
     public Reading open(Map<String, String> positions, Map<String, String> memory) {
-        return new Consuming(positions);
+        return new Consuming(positions, memory);
     }
 
     @Override
     public List<Message> sample(int count) {
-        try (Consuming reading = new Consuming(Map.of())) {
+        try (Consuming reading = new Consuming(Map.of(), Map.of())) {
             return reading.newest(count);
         }
     }
@@ -131,10 +131,14 @@ final class KafkaConnector implements Connector {
         private final KafkaConsumer<byte[], byte[]> consumer =
                 new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         private final Map<String, String> known;
+        /** The latest timestamp of the messages read from each partition. */
+        private final Map<String, Long> latestRead = new HashMap<>();
+
         private long confirmed;
         private long discovered;
 
-        Consuming(Map<String, String> known) {
+        Consuming(Map<String, String> known, Map<String, String> memory) {
+            memory.forEach((partition, time) -> latestRead.put(partition, Long.valueOf(time)));
             this.known = known;
         }
 
@@ -188,18 +192,30 @@ final class KafkaConnector implements Connector {
             try {
                 records = consumer.poll(WAIT);
             } catch (OffsetOutOfRangeException gone) {
-                return skip(gone.offsetOutOfRangePartitions());
+                return gone.partitions().stream()
+                        .map(partition -> resume(gone, partition))
+                        .toList();
             }
             List<Slice> slices = new ArrayList<>();
             for (TopicPartition partition : records.partitions()) {
                 List<Message> messages = records.records(partition).stream()
                         .map(KafkaConnector::message)
                         .toList();
+                long latest = messages.stream()
+                        .mapToLong(message -> message.arrival() / 1000)
+                        .max()
+                        .orElse(0);
                 slices.add(new Slice(
                         name(partition),
                         messages,
                         Long.toString(consumer.position(partition)),
-                        consumer.currentLag(partition).orElse(0)));
+                        consumer.currentLag(partition).orElse(0),
+                        Map.of(
+                                name(partition),
+                                latestRead
+                                        .merge(name(partition), latest, Math::max)
+                                        .toString()),
+                        ""));
             }
             if (System.nanoTime() - confirmed > CONFIRM_NANOS) {
                 slices.addAll(confirm());
@@ -218,22 +234,19 @@ final class KafkaConnector implements Connector {
             return slices;
         }
 
-        private List<Slice> skip(Map<TopicPartition, Long> missing) {
-            List<Slice> slices = new ArrayList<>();
-            consumer.beginningOffsets(missing.keySet()).forEach((partition, start) -> {
-                consumer.seek(partition, start);
-                slices.add(
-                        new Slice(
-                                name(partition),
-                                List.of(),
-                                start.toString(),
-                                1,
-                                Map.of(),
-                                "Partition " + name(partition) + " no longer has offset " + missing.get(partition)
-                                        + ", so reading goes on at " + start
-                                        + ". The broker discarded messages before they were read, or the topic was made again."));
-            });
-            return slices;
+        private Slice resume(OffsetOutOfRangeException gone, TopicPartition partition) {
+            KafkaOffsets.Resumption next =
+                    KafkaOffsets.after(gone, partition, latestRead.get(name(partition)), consumer);
+            consumer.seek(partition, next.offset());
+            return new Slice(
+                    name(partition),
+                    List.of(),
+                    Long.toString(next.offset()),
+                    1,
+                    Map.of(),
+                    "Partition " + name(partition) + " no longer has offset "
+                            + gone.offsetOutOfRangePartitions().get(partition) + ", so reading goes on at "
+                            + next.offset() + ". " + next.why());
         }
 
         List<Message> newest(int count) {

@@ -40,6 +40,11 @@ public final class HoppingWindows implements Operator {
                 .add(row);
     }
 
+    @Override
+    public boolean takesLate(long time, long watermark) {
+        return endAtOrAfter(time, hop) >= watermark;
+    }
+
     private long endAtOrAfter(long time, long step) {
         return Micros.roundUp(time - offset, step) + offset;
     }

@@ -16,9 +16,14 @@ public interface Operator {
 
     /**
      * @param side which of the step's sources the row comes from
-     * @param time never before the last watermark
+     * @param time not before the last watermark, unless the step holds no state or {@link #takesLate} allows it
      */
     void accept(int side, long time, Value[] row, Out out);
+
+    /** Whether a row from before the watermark can still play its whole part. */
+    default boolean takesLate(long time, long watermark) {
+        return false;
+    }
 
     /** Learns that no row before the watermark will come. Gives the time before which none will be emitted. */
     default long advance(long watermark, Out out) {

@@ -1,6 +1,5 @@
 package io.millrace.streaming.process;
 
-import io.millrace.streaming.definition.InputKind;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.TimePolicy;
 import io.millrace.streaming.event.Micros;
@@ -61,7 +60,12 @@ final class InputClock {
         watermark = Math.max(watermark, to);
     }
 
-    /** An event's time, or {@link #DROPPED} or {@link #EARLY}. */
+    /** The time before which an event of a partition is out of order. */
+    long floor(Lane lane) {
+        return Math.max(lane.watermark, watermark);
+    }
+
+    /** An event's time, or {@link #DROPPED} or {@link #EARLY}. It is below the {@link #floor} only under {@code error}. */
     long stamp(Lane lane, long written, long arrival) {
         events++;
         long time = written;
@@ -75,18 +79,19 @@ final class InputClock {
             wasLate = time < arrival - policy.late();
             time = Math.max(time, arrival - policy.late());
         }
-        long floor = Math.max(lane.watermark, watermark);
-        if (!policy.usesArrival() && (wasLate || time < floor)) {
+        // An event that is timed by its arrival here has arrived when the stream sees it, so it cannot be late.
+        boolean behind = (!policy.usesArrival() || isBrokered()) && (wasLate || time < floor(lane));
+        if (behind) {
             late += wasLate ? 1 : 0;
             outOfOrder += wasLate ? 0 : 1;
-            if (policy.drop()) {
+            if (policy.onLate() == TimePolicy.OnLate.DROP) {
                 dropped++;
                 return DROPPED;
             }
         }
-        time = Math.max(time, floor);
+        time = Math.max(time, floor(lane));
         lane.watermark = Math.max(lane.watermark, time - policy.outOfOrder());
-        return time;
+        return behind && policy.onLate() == TimePolicy.OnLate.ERROR ? written : time;
     }
 
     /** Notes that a partition gave messages. */
@@ -109,9 +114,7 @@ final class InputClock {
     }
 
     private boolean isBrokered() {
-        return input.kind() == InputKind.KAFKA
-                || input.kind() == InputKind.EVENT_HUB
-                || input.kind() == InputKind.IOT_HUB;
+        return input.kind().isBrokered();
     }
 
     Commit.InputState save(double eventsPerSecond, String problem) {

@@ -25,11 +25,14 @@ public final class Journal {
     /** Up to this size a snapshot is part of its commit. */
     public static final int SMALL = 64 << 10;
 
-    private static final int FORMAT = 1;
+    /** Format 2 added the entry {@link #LATE_EVENT}. */
+    private static final int FORMAT = 2;
+
     private static final int MOST_JOURNALS = 1000;
     private static final int EVENT = 0;
     private static final int ADVANCE = 1;
     private static final int REMEMBER = 2;
+    private static final int LATE_EVENT = 3;
 
     private final StreamPlan plan;
     private final Pipeline pipeline;
@@ -53,10 +56,16 @@ public final class Journal {
         this.stateful = pipeline.isStateful();
     }
 
-    void event(String input, long time, Value[] row) {
-        if (entries != null
-                && stateful
-                && entries.number(EVENT).text(input).number(time).row(row).size() > room) {
+    void event(String input, long time, long watermark, Value[] row) {
+        StateWriter out = entries;
+        if (out == null || !stateful) {
+            return;
+        }
+        out.number(time < watermark ? LATE_EVENT : EVENT).text(input).number(time);
+        if (time < watermark) {
+            out.number(watermark);
+        }
+        if (out.row(row).size() > room) {
             abandon();
         }
     }
@@ -134,7 +143,8 @@ public final class Journal {
     }
 
     private void restoreSteps(StateReader state) {
-        if (state.count() != FORMAT) {
+        int format = state.count();
+        if (format < 1 || format > FORMAT) {
             throw new Fault(
                     Fault.Reason.STORAGE, "The stream's checkpoint is damaged, or was written by a newer Millrace.");
         }
@@ -178,6 +188,9 @@ public final class Journal {
         while (journal.hasMore()) {
             switch (journal.count()) {
                 case EVENT -> pipeline.entrance(journal.text()).emit(journal.number(), journal.row());
+                case LATE_EVENT ->
+                    pipeline.enter(
+                            pipeline.entrance(journal.text()), journal.number(), journal.number(), journal.row());
                 case ADVANCE -> {
                     Map<String, Long> watermarks = new HashMap<>();
                     for (int left = journal.count(); left > 0; left--) {

@@ -28,6 +28,9 @@ public final class Pipeline {
     private final Map<String, List<Value[]>> tables = new LinkedHashMap<>();
     private final Listener listener;
 
+    /** The watermark that the event on its way through the steps had to meet. */
+    private long floor = Micros.DAWN;
+
     public interface Listener {
         /** Where the rows of an output go. It is asked once for each. */
         Consumer<Value[]> output(String name);
@@ -59,7 +62,17 @@ public final class Pipeline {
                 output.accept(row);
             }
             for (Edge edge : edges) {
-                edge.target().operator.accept(edge.side(), time, row, edge.target());
+                Stage target = edge.target();
+                if (time < floor && target.node.holdsState() && !target.operator.takesLate(time, floor)) {
+                    listener.error(
+                            target.node.name(),
+                            "The event came too late for this step: its time is " + Micros.instant(time)
+                                    + ", and the watermark had reached " + Micros.instant(floor)
+                                    + ". Raise the input's 'outOfOrder' to wait longer.",
+                            json(node.fields(), row));
+                } else {
+                    target.operator.accept(edge.side(), time, row, target);
+                }
             }
         }
 
@@ -103,6 +116,13 @@ public final class Pipeline {
         return stage(Objects.requireNonNull(plan.nodes().get(input)));
     }
 
+    /** Gives an event to an entrance. If it is behind the watermark, steps that have moved past it report it. */
+    void enter(Operator.Out entrance, long time, long watermark, Value[] row) {
+        floor = watermark;
+        entrance.emit(time, row);
+        floor = Micros.DAWN;
+    }
+
     /** Gives an entity's rows to the joins that look up in it. */
     void load(String input, List<Value[]> rows) {
         tables.put(input, rows);
@@ -129,7 +149,7 @@ public final class Pipeline {
     }
 
     boolean isStateful() {
-        return stages.values().stream().anyMatch(stage -> !stage.node.stateKey().isEmpty());
+        return stages.values().stream().anyMatch(stage -> stage.node.holdsState());
     }
 
     /** The state key of each step that holds events. */

@@ -89,6 +89,7 @@ public final class Processor {
                 continue;
             }
             long written = field >= 0 ? Micros.of(row[field]) : arrival == InputClock.NO_ARRIVAL ? readAt : arrival;
+            long floor = clock.floor(lane);
             long time = clock.stamp(lane, written, arrival);
             if (time == InputClock.EARLY) {
                 entrance.reject(
@@ -96,8 +97,8 @@ public final class Processor {
                                 + ". Check the sender's clock, or raise 'early'.",
                         row);
             } else if (time != InputClock.DROPPED) {
-                journal.event(input.name(), time, row);
-                entrance.emit(time, row);
+                journal.event(input.name(), time, floor, row);
+                pipeline.enter(entrance, time, floor, row);
             }
         }
     }

@@ -87,7 +87,11 @@ public final class LiveStream implements AutoCloseable {
     /** The definition that runs, which is not the file's if that was edited meanwhile. */
     public StreamPlan plan() {
         Active running = active;
-        return running == null ? host.plan() : running.plan();
+        return running == null ? resumedPlan() : running.plan();
+    }
+
+    private StreamPlan resumedPlan() {
+        return host.plan().resumed(identity -> ledger.newest().hasPositions(identity));
     }
 
     /** Starts it, here unless another node runs it, and waits a while for that. */
@@ -157,7 +161,7 @@ public final class LiveStream implements AutoCloseable {
     }
 
     private StreamPlan runnable(boolean discard) {
-        StreamPlan plan = host.plan().complete(host.name() + ".stream.yaml");
+        StreamPlan plan = resumedPlan().complete(host.name() + ".stream.yaml");
         for (InputSpec input : plan.inputs().values()) {
             if (input.isTable()) {
                 LookupTables.published(input, surroundings);

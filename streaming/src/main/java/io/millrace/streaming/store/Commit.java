@@ -120,6 +120,10 @@ public record Commit(
         return new Commit(format, number, writer, at, lease, failure, tables, newInputs, newState);
     }
 
+    public boolean hasPositions(String identity) {
+        return !inputs.getOrDefault(identity, InputState.NEW).partitions().isEmpty();
+    }
+
     /** The tables that readers see. */
     public Map<String, LiveTable> entities() {
         Map<String, LiveTable> visible = new LinkedHashMap<>(tables);
