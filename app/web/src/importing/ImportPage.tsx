@@ -108,8 +108,14 @@ function FromData({ path, onCreated }: { path: string; onCreated: (name: string)
   const [name, setName] = useState(stemOf(path));
   const [culture, setCulture] = useState("");
   const [encoding, setEncoding] = useState("");
+  const [delimiter, setDelimiter] = useState("");
   const request = useSettled(
-    JSON.stringify({ path, culture: culture || null, encoding: Number(encoding) || null }),
+    JSON.stringify({
+      path,
+      culture: culture || null,
+      encoding: Number(encoding) || null,
+      delimiter: delimiter || null,
+    }),
     500,
   );
   const scaffold = useQuery({
@@ -158,10 +164,17 @@ function FromData({ path, onCreated }: { path: string; onCreated: (name: string)
           value={encoding}
           onChange={setEncoding}
         />
+        <TextField
+          label="Delimiter"
+          placeholder="Detected"
+          hint="One character, or the word tab."
+          value={delimiter}
+          onChange={setDelimiter}
+        />
       </div>
       {scaffold.isPending && <Loading what="Reading the file" />}
       {scaffold.error && (
-        <Notice tone="bad">{scaffold.error.message.replace(/--(culture|encoding)/g, "the $1 above")}</Notice>
+        <Notice tone="bad">{scaffold.error.message.replace(/--(culture|encoding|delimiter)/g, "the $1 above")}</Notice>
       )}
       {data?.notes.map((note) => (
         <Notice key={note} tone="info">

@@ -40,6 +40,13 @@ final class NewCommand extends Subcommand {
     @Nullable
     Integer codePage;
 
+    @Option(
+            names = "--delimiter",
+            paramLabel = "CHARACTER",
+            description = "What separates the fields, such as ';' or tab.")
+    @Nullable
+    String delimiter;
+
     @Override
     public Integer call() throws IOException {
         if (!Files.isRegularFile(file)) {
@@ -53,7 +60,7 @@ final class NewCommand extends Subcommand {
         }
         Path folder = output == null ? null : output.toAbsolutePath().getParent();
         Scaffold scaffold = Scaffold.of(new Scaffold.Request(
-                file, folder, culture == null ? null : Cultures.named(culture, "--culture"), codePage));
+                file, folder, culture == null ? null : Cultures.named(culture, "--culture"), codePage, delimiter));
         scaffold.notes().forEach(note -> err().println("Note: " + note));
         if (output == null || folder == null) {
             out().print(scaffold.document());

@@ -1,5 +1,6 @@
 package io.millrace.workspaces;
 
+import io.millrace.mashup.library.text.DetectedEncoding;
 import io.millrace.mashup.syntax.Source;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -10,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** Reads definitions however an editor saved them: UTF-8 or UTF-16, with or without a byte order mark. */
+/** Reads definitions however an editor saved them: UTF-8, UTF-16 or UTF-32, with or without a byte order mark. */
 public final class TextFiles {
     private TextFiles() {}
 
@@ -44,13 +45,6 @@ public final class TextFiles {
     }
 
     static Charset charsetOf(byte[] bytes) {
-        if (bytes.length < 2) {
-            return StandardCharsets.UTF_8;
-        }
-        if ((bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE) || (bytes[0] != 0 && bytes[1] == 0)) {
-            return StandardCharsets.UTF_16LE;
-        }
-        boolean bigEndian = (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF) || (bytes[0] == 0 && bytes[1] != 0);
-        return bigEndian ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_8;
+        return DetectedEncoding.wide(bytes).orElse(StandardCharsets.UTF_8);
     }
 }

@@ -35,7 +35,15 @@ class FormatsTest extends InFolder {
     }
 
     @ParameterizedTest
-    @CsvSource({"UTF-8,true", "UTF-8,false", "UTF-16LE,true", "UTF-16LE,false", "UTF-16BE,true", "UTF-16BE,false"})
+    @CsvSource({
+        "UTF-8,true",
+        "UTF-8,false",
+        "UTF-16LE,true",
+        "UTF-16LE,false",
+        "UTF-16BE,true",
+        "UTF-16BE,false",
+        "UTF-32LE,true"
+    })
     void everyFileMayBeSavedAsWindowsDoes(String charset, boolean mark) {
         Map.of(
                         "model.json",

@@ -85,6 +85,9 @@ record LeafType(
         if (logical instanceof UUIDLogicalTypeAnnotation) {
             return bytes(TypeValue.TEXT, null, LeafType::uuid);
         }
+        if (logical instanceof LogicalTypeAnnotation.Float16LogicalTypeAnnotation) {
+            return bytes(TypeValue.NUMBER, null, LeafType::halfFloat);
+        }
         return switch (physical) {
             case BOOLEAN -> whole(TypeValue.LOGICAL, ColumnType.BOOLEAN, NumberValue::of);
             case INT32, INT64 ->
@@ -113,6 +116,19 @@ record LeafType(
 
     private static LeafType bytes(TypeValue type, @Nullable ColumnType exact, Function<Binary, Value> decode) {
         return new LeafType(type, exact, NumberValue::of, decode);
+    }
+
+    /** IEEE 754's binary16, with its low byte first. Java has a conversion only from version 20. */
+    private static Value halfFloat(Binary binary) {
+        int bits = binary.get2BytesLittleEndian() & 0xFFFF;
+        int exponent = bits >> 10 & 0x1F;
+        int fraction = bits & 0x3FF;
+        double size = switch (exponent) {
+            case 0 -> Math.scalb((double) fraction, -24);
+            case 0x1F -> fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
+            default -> Math.scalb((double) (fraction | 0x400), exponent - 25);
+        };
+        return NumberValue.of(bits >= 0x8000 ? -size : size);
     }
 
     private static LeafType decimal(int precision, int scale) {

@@ -56,11 +56,7 @@ public final class ContentType {
         if (kind == FileKind.TEXT || kind == FileKind.XML || kind == FileKind.HTML) {
             Value codePage = NumberValue.of(CodePages.unicode(start));
             String text = TextEncodings.decode(BinaryValue.of(start), codePage);
-            // The sample may end within a character.
-            int undecodable = text.indexOf('\uFFFD');
-            fields.put(
-                    "Content.Encoding",
-                    undecodable >= 0 && undecodable < text.length() - 1 ? NumberValue.of(CodePages.WESTERN) : codePage);
+            fields.put("Content.Encoding", NumberValue.of(CodePages.likeliest(start)));
             if (kind == FileKind.TEXT) {
                 addDelimiters(fields, text, args.context());
             }
@@ -72,7 +68,7 @@ public final class ContentType {
         FunctionValue csv = Objects.requireNonNull(Library.standard().bind("Csv.Document", context))
                 .asFunction();
         List<Lazy[]> rows = new ArrayList<>();
-        for (String separator : CsvQuery.SEPARATORS) {
+        for (String separator : Separators.USUAL) {
             CsvTable table = (CsvTable) csv.invoke(TextValue.of(text), Value.NULL, TextValue.of(separator));
             int widest = Collections.max(table.fields().map(List::size).toList());
             rows.add(new Lazy[] {TextValue.of(separator), NumberValue.of(1), NumberValue.of(widest)});

@@ -8,19 +8,24 @@ import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
 import java.util.List;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Writes the query for delimited text. */
 final class CsvQuery {
-    static final List<String> SEPARATORS = List.of(",", ";", "\t", "|");
 
     private static final int SAMPLE_ROWS = 1000;
 
     private CsvQuery() {}
 
-    static void write(Query query, String contents, int codePage, @Nullable Culture culture) {
-        String separator = separator(query, contents, codePage);
+    static void write(Query query, String contents, int codePage, Scaffold.Request request) {
+        Culture culture = request.culture();
+        String separator = request.delimiter() != null
+                ? request.delimiter()
+                : Separators.find(
+                        candidate -> rows(query, contents, options(candidate, codePage))
+                                .limit(SAMPLE_ROWS)
+                                .filter(row -> !isBlank(row))
+                                .toList(),
+                        culture);
         String options = options(separator, codePage);
         // A quote after "a, " counts only in the style where quotes count everywhere.
         if (rows(query, contents, options)
@@ -57,38 +62,6 @@ final class CsvQuery {
         return ((CsvTable) query.evaluate("Csv.Document(" + contents + ", [" + options + "])"))
                 .fields()
                 .map(row -> row.stream().map(Value::asText).toList());
-    }
-
-    /** The one that gives the most lines the same number of fields. If none does, one that splits nothing. */
-    private static String separator(Query query, String contents, int codePage) {
-        String best = "\t";
-        double bestScore = 0;
-        for (String separator : SEPARATORS) {
-            List<List<String>> lines = rows(query, contents, options(separator, codePage))
-                    .limit(SAMPLE_ROWS)
-                    .filter(row -> !isBlank(row))
-                    .toList();
-            if (!lines.isEmpty() && String.join(separator, lines.get(0)).equalsIgnoreCase("sep=" + separator)) {
-                return separator;
-            }
-            double score = lines.stream()
-                    .filter(row -> row.size() > 1)
-                    .collect(Collectors.groupingBy(List::size, Collectors.counting()))
-                    .entrySet()
-                    .stream()
-                    .mapToDouble(lineCount -> lineCount.getValue() + 1 - 1.0 / lineCount.getKey())
-                    .max()
-                    .orElse(0);
-            boolean startsTable = !lines.isEmpty()
-                    && (lines.get(0).size() > 1
-                            || lines.stream().anyMatch(row -> row.size() > 1 && Header.isLabels(row))
-                                    && score * 3 > lines.size());
-            if (score > bestScore && startsTable) {
-                best = separator;
-                bestScore = score;
-            }
-        }
-        return best;
     }
 
     private static boolean isBlank(List<String> fields) {

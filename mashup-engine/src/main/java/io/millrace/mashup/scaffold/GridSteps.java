@@ -6,19 +6,17 @@ import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The steps from a grid of cells to a table: titles, headers, spaces, and blank or total rows. */
 final class GridSteps {
-    private static final Pattern TOTAL = Pattern.compile(
-            "(?iu)\\s*((grand|sub) ?)?(totals?|sum|summe|gesamt|totaal|totale|totalt|итого|合計|合计):?\\s*");
-
     private final Query query;
     private final long rowsAbove;
     private final List<String> names;
@@ -48,6 +46,7 @@ final class GridSteps {
         }
         if (header.named()) {
             query.apply("Promoted headers", "Table.PromoteHeaders", "[PromoteAllScalars = true]");
+            nameBlankHeadings(query);
             List<String> names = query.value().asTable().columns().names().list();
             List<String> stripped = names.stream().map(String::strip).toList();
             if (!stripped.equals(names) && Set.copyOf(stripped).size() == names.size()) {
@@ -59,6 +58,26 @@ final class GridSteps {
         }
         GridSteps grid = new GridSteps(query, header.row() + (header.named() ? 1 : 0));
         grid.tidy(types);
+    }
+
+    /** Promoting headers keeps a blank one, and calls the next ones _1, _2 and so on. */
+    private static void nameBlankHeadings(Query query) {
+        List<String> names = query.value().asTable().columns().names().list();
+        Set<String> taken = new HashSet<>(names);
+        List<String> renames = new ArrayList<>();
+        for (int i = 0; i < names.size(); i++) {
+            String name = names.get(i);
+            if (name.isBlank() || (!renames.isEmpty() && name.matches("\\s*_\\d+"))) {
+                String numbered = "Column" + (i + 1);
+                while (!taken.add(numbered)) {
+                    numbered += "_";
+                }
+                renames.add(Query.texts(List.of(name, numbered)));
+            }
+        }
+        if (!renames.isEmpty()) {
+            query.apply("Named blank headings", "Table.RenameColumns", "{" + String.join(", ", renames) + "}");
+        }
     }
 
     private void survey(Lazy[] row) {
@@ -81,14 +100,13 @@ final class GridSteps {
         if (lastRow.isEmpty()) {
             query.note("There are no rows below the header, so every column is typed as text.");
         }
-        List<String> unnamed = columns(i -> !filled[i] && names.get(i).matches("(Column\\d+|_\\d+)?\\s*"));
+        List<String> unnamed = columns(i -> !filled[i] && names.get(i).matches("Column\\d+_*"));
         List<String> trimmed = columns(i -> padded[i] && !unnamed.contains(names.get(i)));
         int label = IntStream.range(0, lastRow.size())
                 .filter(i -> !lastRow.get(i).isBlank())
                 .findFirst()
                 .orElse(-1);
-        boolean hasTotal =
-                label >= 0 && rowCount > 1 && TOTAL.matcher(lastRow.get(label)).matches();
+        boolean hasTotal = label >= 0 && rowCount > 1 && Totals.isLabel(lastRow.get(label));
         TableValue untidy = query.value().asTable();
         if (hasTotal) {
             query.apply(
@@ -97,6 +115,9 @@ final class GridSteps {
                     "each " + Query.field(names.get(label)) + " <> " + Literals.text(lastRow.get(label)));
             query.note("Rows that have " + Literals.text(lastRow.get(label)) + " in the column '" + names.get(label)
                     + "' are taken for totals and left out.");
+        } else if (Totals.lastRowIsASum(untidy, rowCount, lastRow)) {
+            query.note(
+                    "The last row is kept, but it holds the sum of the rows above. If it is a total, add Table.RemoveLastN.");
         }
         if (hasBlankRows) {
             query.apply(

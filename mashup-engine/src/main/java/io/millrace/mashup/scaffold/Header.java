@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  * @param above the first text above that row, or empty text
  */
 record Header(int row, boolean named, String above) {
-    private static final Pattern DATUM = Pattern.compile("[-+($€£]*\\s?\\d[-\\d\\s.,:/TZ+)%€]*");
+    private static final Pattern DATUM = Pattern.compile("[-−+($€£]*\\s?\\d[-\\d\\s.,:/TZ+)%€]*");
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
     /** The first row that is nearly as full as any. Titles and export details above it are sparser. */

@@ -115,7 +115,9 @@ final class Reading {
             case LOGICAL -> text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false") ? text : null;
             case NUMBER -> {
                 NumberValue number = NumberConversions.parse(text, culture);
-                yield number != null && isWellGrouped(text) ? number(number, text) : null;
+                yield number != null && Double.isFinite(number.doubleValue()) && isWellGrouped(text)
+                        ? number(number, text)
+                        : null;
             }
             case DATE -> date(text);
             case TIME -> TIME_OF_DAY.matcher(text).matches() ? DateParser.parseTime(text, culture, () -> 1) : null;

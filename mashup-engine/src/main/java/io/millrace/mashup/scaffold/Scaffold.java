@@ -29,12 +29,21 @@ public record Scaffold(String document, List<String> notes) {
      * @param folder where the dataflow will be saved. A file within it gets a relative path; null if it is not known
      * @param culture decides what the file leaves ambiguous
      * @param codePage overrides the encoding that is detected
+     * @param delimiter overrides the separator that is detected
      */
     public record Request(
             Path file,
             @Nullable Path folder,
             @Nullable Culture culture,
-            @Nullable Integer codePage) {}
+            @Nullable Integer codePage,
+            @Nullable String delimiter) {
+        public Request {
+            delimiter = "tab".equalsIgnoreCase(delimiter) ? "\t" : delimiter;
+            if (delimiter != null && delimiter.length() != 1) {
+                throw Query.refusal("A delimiter is one character, or the word 'tab'.");
+            }
+        }
+    }
 
     /** Reads the whole file. Throws a {@link MashupException} that says what to do if it cannot be read with certainty. */
     public static Scaffold of(Request request) {
@@ -74,7 +83,7 @@ public record Scaffold(String document, List<String> notes) {
                 query.value().asTable().columns();
             }
             case JSON -> JsonQuery.write(query, contents, codePage(binary, request, query), request.culture());
-            case TEXT -> CsvQuery.write(query, contents, codePage(binary, request, query), request.culture());
+            case TEXT -> CsvQuery.write(query, contents, codePage(binary, request, query), request);
             case EMPTY -> throw Query.refusal("The file is empty. Export it again.");
             case XML, HTML ->
                 throw Query.refusal(

@@ -37,6 +37,8 @@ class ScaffoldTest {
                 "\uFEFF" + CLEAN + "\n,,,\n",
                 "Mills\n\nExported:,2024-03-01\n" + CLEAN,
                 CLEAN + "Total,,,1232.5\n",
+                CLEAN + "Gesamtergebnis,,,1232.5\n",
+                "Code,Mill,Built,Flow\n007,Ås,2024-01-31,1234.5\n120,Low,2024-02-01,−2\n",
                 "sep=;\r\nCode;Mill;Built;Flow;\r\n007;Ås;31.01.2024;1.234,5;\r\n\r\n120;Low;01.02.2024;-2;\r\n",
                 "Code \tMill\tBuilt\tFlow\n007\tÅs \t1/31/2024\t$1,234.50\n120\tLow\t2/1/2024\t($2.00)",
                 "Code|Mill|Built|Flow\n007|Ås|31/01/2024|1 234,5\n120|Low|01/02/2024|2-",
@@ -48,7 +50,9 @@ class ScaffoldTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"windows-1252", "UTF-16", "UTF-16LE"})
+    @ValueSource(
+            strings = {"windows-1252", "UTF-16", "UTF-16LE", "UTF-16BE", "UTF-32LE", "X-UTF-32LE-BOM", "X-UTF-32BE-BOM"
+            })
     void everyEncodingGivesTheCleanTable(String encoding) throws IOException {
         assertClean(scaffold(CLEAN.getBytes(encoding), null, null));
     }
@@ -100,6 +104,84 @@ class ScaffoldTest {
     }
 
     @Test
+    void anEncodingThatLeavesNoDoubtIsReadWithANote() throws IOException {
+        Scaffold scaffold = scaffold("名前,金額\n東京の店,1\n大阪のお店,2\n".getBytes("ms932"), null, null);
+        assertThat(rows(scaffold)).isEqualTo("{{\"東京の店\", 1}, {\"大阪のお店\", 2}}");
+        assertThat(scaffold.notes()).singleElement().asString().contains("932");
+    }
+
+    @Test
+    void oneAccentOnTheLastLineDecidesTheEncoding() throws IOException {
+        String text = "Mill,Flow\n" + "The lower mill,1\n".repeat(9000) + "Café,2\n";
+        for (String encoding : List.of("UTF-8", "windows-1252")) {
+            assertThat(evaluate(scaffold(text.getBytes(encoding), null, null), "Table.Last"))
+                    .isEqualTo("[Mill = \"Café\", Flow = 2]");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Ort;Umsatz, netto\nNord;10,50\nSüd;20,25\n",
+                "Bericht, 2024\n\nOrt;Umsatz, netto\nNord;10,50\nSüd;20,25\nSumme;30,75\n",
+                "Nord;10,50\nSüd;20,25\n",
+                "Nord|10,50\nSüd|20,25\n",
+                ";Umsatz\nNord;10,50\nSüd;20,25\n"
+            })
+    void aDecimalCommaSeparatesNothing(String text) throws IOException {
+        assertThat(rows(scaffold(text))).isEqualTo("{{\"Nord\", 10.5}, {\"Süd\", 20.25}}");
+    }
+
+    @Test
+    void moreDecimalCommasThanSemicolonsSeparateNothing() throws IOException {
+        assertThat(rows(scaffold("13.01.2024;10,50;3,20\n14.01.2024;20,25;4,10\n")))
+                .isEqualTo("{{#date(2024, 1, 13), 10.5, 3.2}, {#date(2024, 1, 14), 20.25, 4.1}}");
+    }
+
+    @Test
+    void twoSeparatorsThatFitAreAskedAbout() throws IOException {
+        String text = "Name, first;Mill\nBerg, Ada;Low\n";
+        assertThatThrownBy(() -> scaffold(text)).hasMessageContainingAll("\",\" and \";\"", "--delimiter");
+        Scaffold told = Scaffold.of(new Scaffold.Request(folder.resolve("Mills.dat"), folder, null, null, ";"));
+        assertThat(rows(told)).isEqualTo("{{\"Berg, Ada\", \"Low\"}}");
+    }
+
+    @Test
+    void pairsThatCouldBeOneNumberAreAskedAbout() throws IOException {
+        byte[] text = "10,50\n20,25\n".getBytes(StandardCharsets.UTF_8);
+        assertThatThrownBy(() -> scaffold(text, null, null)).hasMessageContainingAll("20,25", "--culture");
+        assertThat(rows(scaffold(text, Culture.of("de-DE"), null))).isEqualTo("{{10.5}, {20.25}}");
+        assertThat(rows(scaffold(text, Culture.of("en-US"), null))).isEqualTo("{{10, 50}, {20, 25}}");
+        assertThat(rows(scaffold("x,y\n10,50\n"))).isEqualTo("{{10, 50}}");
+    }
+
+    @Test
+    void blankHeadingsGetNames() throws IOException {
+        assertThat(evaluate(scaffold(",Column1,Flow,Fall,Gate,,Mill\na,b,1,2,3,c,d\n"), "Table.ColumnNames"))
+                .isEqualTo("{\"Column1_\", \"Column1\", \"Flow\", \"Fall\", \"Gate\", \"Column6\", \"Mill\"}");
+    }
+
+    @Test
+    void aSumUnderAnUnknownLabelIsKeptAndPointedOut() throws IOException {
+        String text = "Mill;Flow\nLow;1,5\nTop;2\nOld;4\nAll mills;";
+        assertThat(scaffold(text + "7,5").notes()).singleElement().asString().contains("the sum of the rows above");
+        assertThat(evaluate(scaffold(text + "7,5"), "Table.RowCount")).isEqualTo("4");
+        assertThat(scaffold(text + "7,6").notes()).isEmpty();
+    }
+
+    @Test
+    void halfPrecisionNumbersInParquetAreNumbers() throws IOException {
+        byte[] parquet = Files.readAllBytes(Path.of("src/test/resources/parquet/half-floats.parquet"));
+        assertThat(rows(scaffold(parquet, null, null))).isEqualTo("{{1.5}, {-0.25}, {300}}");
+    }
+
+    @Test
+    void listsWithinJsonRowsAreKept() throws IOException {
+        assertThat(rows(scaffold("[{\"id\": 1, \"tags\": [\"a\", \"b\"]}, {\"id\": 2, \"tags\": []}]")))
+                .isEqualTo("{{1, {\"a\", \"b\"}}, {2, {}}}");
+    }
+
+    @Test
     void anOddValueFarDownKeepsItsColumnAsTextAndIsNamed() throws IOException {
         Scaffold scaffold = scaffold("Mill,Flow\n" + "Low,1\n".repeat(3000) + "Top,n/a\n");
         assertThat(scaffold.document()).contains("{\"Flow\", type text}");
@@ -141,7 +223,7 @@ class ScaffoldTest {
 
     private Scaffold scaffold(byte[] bytes, Culture culture, Integer codePage) throws IOException {
         return Scaffold.of(
-                new Scaffold.Request(Files.write(folder.resolve("Mills.dat"), bytes), folder, culture, codePage));
+                new Scaffold.Request(Files.write(folder.resolve("Mills.dat"), bytes), folder, culture, codePage, null));
     }
 
     private String rows(Scaffold scaffold) {

@@ -44,7 +44,8 @@ final class DraftRoutes {
     record DataFile(
             @Required String path,
             @Nullable String culture,
-            @Nullable Integer encoding) {}
+            @Nullable Integer encoding,
+            @Nullable String delimiter) {}
 
     record LibraryName(String name, String signature) {}
 
@@ -98,7 +99,8 @@ final class DraftRoutes {
                         server.files().existing(hosted, file.path()),
                         hosted.folder().path(),
                         file.culture() == null ? null : Cultures.named(file.culture(), "culture"),
-                        file.encoding()),
+                        file.encoding(),
+                        file.delimiter()),
                 caller.tokenId() + " scaffold " + hosted.key() + "/" + file.path());
     }
 
