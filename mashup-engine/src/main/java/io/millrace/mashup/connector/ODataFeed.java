@@ -5,6 +5,7 @@ import io.millrace.mashup.library.Library;
 import io.millrace.mashup.source.Addresses;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.source.WebRequest;
+import io.millrace.mashup.source.WebResponse;
 import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
@@ -16,6 +17,7 @@ import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.Names;
+import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.RecordValue;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.TextValue;
@@ -34,6 +36,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +53,18 @@ final class ODataFeed {
 
     private final Sources sources;
     private final RecordValue options;
+    private final String server;
     private final Map<String, ODataModel> models = new ConcurrentHashMap<>();
 
-    private ODataFeed(Sources sources, RecordValue options) {
+    /** The parameters of the first URL that are the service's own, such as sap-client=200. */
+    private final List<String> serviceParameters;
+
+    /** The root of the service, once its service document has been read. */
+    private volatile @Nullable String serviceRoot;
+
+    private ODataFeed(Sources sources, String url, RecordValue options) {
+        this.server = resolve(url, "/");
+        this.serviceParameters = ownParameters(url);
         this.sources = sources;
         this.options = options;
     }
@@ -72,11 +84,39 @@ final class ODataFeed {
                     options.put(
                             "Headers",
                             more.isNull() ? args.options(1) : args.options(1).merge(more.asRecord()));
-                    return new ODataFeed(args.context().sources(), RecordValue.of(options)).resource(args.text(0));
+                    return new ODataFeed(args.context().sources(), args.text(0), RecordValue.of(options))
+                            .resource(args.text(0));
                 });
     }
 
+    /** Those that are not OData's query options, which start with $, or their aliases, which start with @. */
+    private static List<String> ownParameters(String url) {
+        String query = url.substring(Addresses.withoutQuery(url).length()).replaceFirst("#.*", "");
+        return Stream.of(query.replaceFirst("^\\?", "").split("&"))
+                .filter(parameter -> !parameter.isEmpty() && !parameter.matches("(?s)(\\$|%24|@|%40).*"))
+                .toList();
+    }
+
+    /** Adds the parameters that a URL lacks. They may hold a key, so they go to no other server. */
+    private String carrying(String url, List<String> parameters) {
+        if (!resolve(url, "/").equalsIgnoreCase(server)) {
+            return url;
+        }
+        List<String> present = ownParameters(url).stream()
+                .map(parameter -> parameter.split("=", 2)[0])
+                .toList();
+        String added = parameters.stream()
+                .filter(parameter -> !present.contains(parameter.split("=", 2)[0]))
+                .collect(Collectors.joining("&"));
+        return added.isEmpty() ? url : url + (url.contains("?") ? "&" : "?") + added;
+    }
+
     private BinaryValue fetch(String url, String accept, boolean withQuery) {
+        WebRequest request = WebConnector.request("GET", url, RecordValue.of(optionsFor(accept, withQuery)));
+        return new SourceBinary(() -> sources.web(request).body());
+    }
+
+    private Map<String, Lazy> optionsFor(String accept, boolean withQuery) {
         Map<String, Lazy> given = options.toMap();
         given.put(
                 "Headers",
@@ -84,8 +124,7 @@ final class ODataFeed {
         if (!withQuery) {
             given.remove("Query");
         }
-        WebRequest request = WebConnector.request("GET", url, RecordValue.of(given));
-        return new SourceBinary(() -> sources.web(request).body());
+        return given;
     }
 
     /** Version 2 wraps everything in a field named d. */
@@ -134,37 +173,54 @@ final class ODataFeed {
     private Origin origin(String url, String base, Value context) {
         String root = base.substring(0, base.lastIndexOf('/') + 1);
         String path = base.substring(root.length());
+        String known = serviceRoot;
+        boolean stated = known != null && base.startsWith(known);
+        if (known != null && stated) {
+            root = known;
+            path = base.substring(known.length());
+        }
         if (!context.isNull() && context.asText().contains("$metadata#")) {
+            stated = true;
             String[] parts = context.asText().split("\\$metadata#", 2);
             root = parts[0].isEmpty() ? root : resolve(url, parts[0]);
             path = parts[1].replaceFirst("/(\\$entity|@Element)$", "");
         }
-        ODataModel model = model(root);
+        ODataModel model = model(root, stated);
         return new Origin(model, root, path, model.typeAt(path));
     }
 
-    /** A service that has no $metadata still gives its rows, with JSON's own types. */
-    private ODataModel model(String root) {
+    /**
+     * A service that has no $metadata still gives its rows, with JSON's own types. One that refuses to give it fails,
+     * unless the root was only a guess.
+     */
+    private ODataModel model(String root, boolean rootIsStated) {
         return models.computeIfAbsent(root, unused -> {
-            BinaryValue metadata = fetch(root + "$metadata", "application/xml", false);
-            try {
-                metadata.file();
-            } catch (MError absent) {
-                return ODataModel.UNKNOWN;
-            }
-            return ODataModel.read(metadata);
+            Map<String, Lazy> given = optionsFor("application/xml", false);
+            given.put(
+                    "ManualStatusHandling",
+                    ListValue.of((rootIsStated ? Stream.of(404) : Stream.of(400, 404, 405, 406, 410))
+                            .map(status -> NumberValue.of(status))
+                            .toList()));
+            List<String> fromOption =
+                    ownParameters(WebConnector.request("GET", root, options).url());
+            String url = carrying(carrying(root + "$metadata", serviceParameters), fromOption);
+            WebResponse response = sources.web(WebConnector.request("GET", url, RecordValue.of(given)));
+            return response.status() / 100 == 4
+                    ? ODataModel.UNKNOWN
+                    : ODataModel.read(new SourceBinary(response::body));
         });
     }
 
     private Value serviceDocument(String base, RecordValue top) {
+        serviceRoot = base + "/";
         List<Lazy[]> rows = new ArrayList<>();
         for (Value set : annotation(top, "EntitySets", "value").asList().values()) {
             RecordValue entry = set instanceof RecordValue record ? record : RecordValue.of(Names.of("name"), set);
             Value kind = entry.getOrNull("kind");
             boolean single = !kind.isNull() && kind.asText().equals("Singleton");
             if (kind.isNull() || single || kind.asText().equals("EntitySet")) {
-                String url =
-                        resolve(base + "/", annotation(entry, "url", "name").asText());
+                String url = carrying(
+                        resolve(base + "/", annotation(entry, "url", "name").asText()), serviceParameters);
                 rows.add(new Lazy[] {
                     entry.get("name"), Lazy.of(() -> resource(url)), TextValue.of(single ? "singleton" : "table")
                 });
@@ -197,7 +253,7 @@ final class ODataFeed {
                 if (link.isNull()) {
                     return null;
                 }
-                location = resolve(location, link.asText());
+                location = resolve(baseOf(link.asText(), page.asRecord(), location), link.asText());
                 if (!visited.add(location)) {
                     throw new Fault(
                             Fault.Reason.DATA,
@@ -224,6 +280,14 @@ final class ODataFeed {
             }
             return list.cursor();
         });
+    }
+
+    /** A relative link starts from the page's context URL, if it has one. A bare query keeps the page's own path. */
+    private static String baseOf(String link, RecordValue page, String location) {
+        Value context = annotation(page, "@odata.context", "odata.metadata", "@context");
+        return context.isNull() || link.startsWith("?")
+                ? location
+                : resolve(location, context.asText().split("#", 2)[0]);
     }
 
     private TableValue table(String url, Value firstPage, Origin origin) {
@@ -282,7 +346,8 @@ final class ODataFeed {
         return RecordValue.of(fields);
     }
 
-    private Value related(String url) {
+    private Value related(String address) {
+        String url = carrying(address, serviceParameters);
         return fetch(url, "application/json", true).length() == 0 ? Value.NULL : resource(url);
     }
 
@@ -364,8 +429,16 @@ final class ODataFeed {
         if (link.startsWith("?")) {
             return path + link;
         }
-        return link.startsWith("/")
-                ? path.replaceFirst("(://[^/]*).*", "$1") + link
-                : path.substring(0, path.lastIndexOf('/') + 1) + link;
+        String server = path.replaceFirst("(://[^/]*).*", "$1");
+        if (link.startsWith("/")) {
+            return server + link;
+        }
+        String folder = path.substring(0, path.lastIndexOf('/') + 1);
+        String rest = link.replaceFirst("^\\./", "");
+        while (rest.startsWith("../") && folder.length() > server.length() + 1) {
+            folder = folder.substring(0, folder.lastIndexOf('/', folder.length() - 2) + 1);
+            rest = rest.substring("../".length());
+        }
+        return folder + rest;
     }
 }

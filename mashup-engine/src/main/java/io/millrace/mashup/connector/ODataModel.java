@@ -32,9 +32,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Element;
 
-/** What a service's {@code $metadata} says of its entities. Types are known by their names without a namespace. */
+/** What a service's {@code $metadata} says of its entities. */
 final class ODataModel {
     static final ODataModel UNKNOWN = new ODataModel();
+    private static final Pattern TYPE_IN_CONTEXT = Pattern.compile("(?:Collection\\()?([\\w.]+)\\)?");
     private static final Pattern OLD_DATE = Pattern.compile("/Date\\((-?\\d{1,18})([+-]\\d+)?\\)/");
 
     /** @param navigation whether it leads to other entities */
@@ -50,7 +51,10 @@ final class ODataModel {
 
     private record Structure(String base, List<String> key, List<Property> properties) {}
 
+    /** By namespace and name, since two namespaces may each have a type of one name. */
     private final Map<String, Structure> structures = new HashMap<>();
+
+    private final Map<String, String> namespaceOfAlias = new HashMap<>();
     private final Map<String, String> typeOfSet = new HashMap<>();
 
     private ODataModel() {}
@@ -58,9 +62,14 @@ final class ODataModel {
     static ODataModel read(BinaryValue metadata) {
         Element root = XmlAnswers.parse(metadata, "The OData service's $metadata");
         ODataModel model = new ODataModel();
+        for (Element schema : XmlAnswers.descendants(root, "Schema", "Include")) {
+            if (schema.hasAttribute("Alias")) {
+                model.namespaceOfAlias.put(schema.getAttribute("Alias"), schema.getAttribute("Namespace"));
+            }
+        }
         for (Element type : XmlAnswers.descendants(root, "EntityType", "ComplexType")) {
             model.structures.put(
-                    type.getAttribute("Name"),
+                    ((Element) type.getParentNode()).getAttribute("Namespace") + "." + type.getAttribute("Name"),
                     new Structure(
                             type.getAttribute("BaseType"),
                             XmlAnswers.descendants(type, "PropertyRef").stream()
@@ -81,15 +90,22 @@ final class ODataModel {
 
     /** The type at the end of a path such as {@code Orders(7)/Lines}; empty text if it is not known. */
     String typeAt(String path) {
+        Matcher named = TYPE_IN_CONTEXT.matcher(path);
+        if (named.matches() && structure(named.group(1)) != null) {
+            return named.group(1);
+        }
         String[] segments = path.replaceAll("\\(.*?\\)(?=/|$)", "").split("/");
         String type = segments.length == 0 ? "" : typeOfSet.getOrDefault(segments[0], "");
         for (int i = 1; i < segments.length && !segments[i].equals("$entity"); i++) {
             String name = segments[i];
-            type = properties(type).stream()
-                    .filter(property -> property.name().equals(name))
-                    .map(Property::itemType)
-                    .findFirst()
-                    .orElse("");
+            // A segment that names a type casts to it.
+            type = structure(name) != null
+                    ? name
+                    : properties(type).stream()
+                            .filter(property -> property.name().equals(name))
+                            .map(Property::itemType)
+                            .findFirst()
+                            .orElse("");
         }
         return type;
     }
@@ -97,7 +113,7 @@ final class ODataModel {
     /** A set that holds entities of a type; empty text if there is none. */
     String setOf(String type) {
         return typeOfSet.keySet().stream()
-                .filter(set -> type.equals(typeOfSet.get(set)))
+                .filter(set -> qualified(type).equals(qualified(typeOfSet.getOrDefault(set, ""))))
                 .min(Comparator.naturalOrder())
                 .orElse("");
     }
@@ -124,7 +140,14 @@ final class ODataModel {
     }
 
     private @Nullable Structure structure(String type) {
-        return structures.get(type.substring(type.lastIndexOf('.') + 1));
+        return structures.get(qualified(type));
+    }
+
+    /** A type's name with its namespace in place of an alias. */
+    private String qualified(String type) {
+        int dot = type.lastIndexOf('.');
+        String namespace = dot < 0 ? null : namespaceOfAlias.get(type.substring(0, dot));
+        return namespace == null ? type : namespace + type.substring(dot);
     }
 
     static TypeValue mType(String edmType) {

@@ -37,7 +37,7 @@ final class HttpTransport {
     private static final int MOST_REDIRECTS = 20;
     private static final long POLL_MILLIS = 50;
     private static final long LARGEST_UNPACKED = 64L << 30;
-    private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+    private static final Set<Integer> REDIRECTS = Set.of(300, 301, 302, 303, 307, 308);
     private static final Set<String> SET_BY_CLIENT =
             Set.of("connection", "content-length", "expect", "host", "upgrade");
     private static final Set<String> SAFE_ELSEWHERE =

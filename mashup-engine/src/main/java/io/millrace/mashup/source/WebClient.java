@@ -30,8 +30,8 @@ final class WebClient {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
 
-    /** Statuses that say the request was not acted on, so that even a POST can be sent again. */
-    private static final Set<Integer> BUSY = Set.of(408, 429, 503, 509);
+    /** The statuses after which Power Query sends even a POST again. */
+    private static final Set<Integer> BUSY = Set.of(408, 429, 503, 504, 509);
 
     private record Key(
             String methodAndUrl,

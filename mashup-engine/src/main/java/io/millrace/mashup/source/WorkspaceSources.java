@@ -8,6 +8,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,7 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
     private final Prefixes<String> map;
     private final Prefixes<Supplier<Credential>> credentials;
     private final Downloads downloads = new Downloads();
+    private final MappedRequests mappedRequests = new MappedRequests();
     private final Reach reach;
     private final WebClient web;
     private final Map<String, Set<String>> observed = new ConcurrentHashMap<>();
@@ -228,8 +230,20 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
         Path folder = local(match.setting(), "");
         Path file = localCopy(match.setting(), match.rest().split("[?#]", 2)[0]);
         reach.checkPath(file);
-        if (file.startsWith(LocalFiles.ignoringCase(folder)) && observeFile(file)) {
-            return new WebResponse(200, Map.of(), file);
+        if (file.startsWith(LocalFiles.ignoringCase(folder))) {
+            String name = String.valueOf(file.getFileName());
+            List<String> suffixes = new ArrayList<>(MappedRequests.suffixes(request));
+            suffixes.add("");
+            for (String suffix : suffixes) {
+                Path answer = file.resolveSibling(name + suffix);
+                if (Files.exists(answer)) {
+                    reach.checkPath(answer);
+                }
+                if (observeFile(answer)) {
+                    mappedRequests.claim(answer, request, name);
+                    return new WebResponse(200, Map.of(), answer);
+                }
+            }
         }
         if (!request.handledStatuses().contains(404)) {
             throw WebClient.failure(request.url(), 404)

@@ -1,10 +1,15 @@
 package io.millrace.mashup.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.mashup.servers.MockWeb;
 import io.millrace.mashup.value.Fault;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ODataFeedTest extends SourceFixture {
     private static final String METADATA = """
@@ -46,6 +51,58 @@ class ODataFeedTest extends SourceFixture {
                                 "let T = OData.Feed('~/s'){[Name = 'Orders', Signature = 'table']}[Data] in {T[Id], T[Sum], DateTimeZone.ZoneHours(T{0}[At])}"))
                 .isEqualTo("[[1,9007199254740993],[922337203685477.5807,null],1]");
         assertThat(web.targets()).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void typesOfOneNameAreToldApartByTheirNamespaces() {
+        web.on("/g/$metadata", """
+                <Edmx><Schema Namespace="mill.people" Alias="people">
+                  <EntityType Name="item"><Property Name="id" Type="Edm.String"/></EntityType>
+                  <EntityType Name="user" BaseType="people.item"><Property Name="since" Type="Edm.Date"/></EntityType>
+                  <EntityContainer><EntitySet Name="users" EntityType="mill.people.user"/>
+                    <EntitySet Name="items" EntityType="people.item"/></EntityContainer>
+                </Schema><Schema Namespace="mill.alarms">
+                  <EntityType Name="user"><Property Name="domain" Type="Edm.String"/></EntityType>
+                </Schema></Edmx>""");
+        for (String context : List.of("users", "items/people.user", "Collection(mill.people.user)")) {
+            serve(
+                    "/g/users",
+                    "{'@odata.context': '~/g/$metadata#" + context
+                            + "', 'value': [{'id': 'a', 'since': '2024-05-06'}]}");
+            assertThat(json("let T = OData.Feed('~/g/users') in {Table.ColumnNames(T), Date.Day(T{0}[since])}"))
+                    .as(context)
+                    .isEqualTo("[['id','since'],6]");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"~/s/$metadata", "../$metadata"})
+    void aRelativeNextLinkStartsFromTheContext(String metadata) {
+        String start = "{'@odata.context': '" + metadata + "#Orders(1)/Lines', 'value': ";
+        serve("/s/Orders(1)/Lines", start + "[{'Day': '2024-01-01'}], '@odata.nextLink': 'Orders(1)/Lines?p=2'}");
+        serve("/s/Orders(1)/Lines?p=2", start + "[{'Day': '2024-01-02'}]}");
+        assertThat(json("List.Transform(OData.Feed('~/s/Orders(1)/Lines')[Day], Date.Day)"))
+                .isEqualTo("[1,2]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'~/t?client=200'", "'~/t', null, [Query = [client = '200']]"})
+    void theServicesOwnParametersGoWithEachRequest(String arguments) {
+        web.on("/t/$metadata?client=200", METADATA.formatted("Edm.DateTimeOffset"));
+        serve("/t?client=200", "{'@odata.context': '~/t/$metadata', 'value': [{'name': 'Orders', 'url': 'Orders'}]}");
+        serve("/t/Orders?client=200", "{'@odata.context': '~/t/$metadata#Orders', 'value': [{'Id': 1}]}");
+        serve(
+                "/t/Orders(1)/Lines?client=200",
+                "{'@odata.context': '~/t/$metadata#Orders(1)/Lines', 'value': [{'Day': '2024-01-09'}]}");
+        assertThat(json("Date.Day(OData.Feed(" + arguments + "){0}[Data]{0}[Lines]{0}[Day])"))
+                .isEqualTo("9");
+        assertThat(web.targets()).allMatch(target -> target.endsWith("?client=200"));
+    }
+
+    @Test
+    void metadataThatIsRefusedDoesNotLeaveTheColumnsUntyped() {
+        web.on("/s/$metadata", MockWeb.answer(400, "Name a client."));
+        assertThatThrownBy(() -> json("OData.Feed('~/s/Orders')")).hasMessageContainingAll("$metadata", "400");
     }
 
     @Test

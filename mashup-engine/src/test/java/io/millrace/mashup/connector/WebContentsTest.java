@@ -3,6 +3,7 @@ package io.millrace.mashup.connector;
 import static io.millrace.mashup.servers.MockWeb.answer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.millrace.mashup.Queries;
 import io.millrace.mashup.servers.MockWeb;
@@ -27,6 +28,7 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WebContentsTest extends SourceFixture {
     private static String text(String arguments) {
@@ -196,12 +198,53 @@ class WebContentsTest extends SourceFixture {
                 web.url("/uri"),
                 folder.toUri() + "copy"));
         assertThat(json(text("'~/old/a?x=1'"))).isEqualTo("'moved'");
-        assertThat(json(text("'~/files/a%20b.csv?raw=true'") + " & " + text("'~/uri/a b.csv'")))
+        assertThat(json(text("'~/files/a%20b.csv?raw=true'") + " & " + text("'~/uri/a b.csv?raw=true'")))
                 .isEqualTo("'filefile'");
         assertThat(observed).isNotEmpty().allMatch(Observations::stillHolds);
         write("outside.csv", "other");
         assertThat(json("try " + text("'~/files/../outside.csv'") + " otherwise 404"))
                 .isEqualTo("404");
         assertThat(web.requests()).hasSize(1);
+    }
+
+    @Test
+    void aPostIsSentAgainAfterAGatewaysTimeout() {
+        web.on("/post", MockWeb.answer(504, "", "Retry-After", "0"), MockWeb.answer(200, "done"));
+        assertThat(json("Text.FromBinary(Web.Contents('~/post', [Content = Text.ToBinary('x')]))"))
+                .isEqualTo("'done'");
+        assertThat(web.requests()).extracting(MockWeb.Request::body).containsExactly("x", "x");
+    }
+
+    @Test
+    void multipleChoicesWithALocationIsARedirect() {
+        web.on("/either", MockWeb.answer(300, "", "Location", "/this")).on("/this", "chosen");
+        assertThat(json("Text.FromBinary(Web.Contents('~/either'))")).isEqualTo("'chosen'");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Query = [page = _]", "Headers = [Page = _]", "Content = Text.ToBinary(_)"})
+    void differentRequestsNeverGetOneMappedFile(String option) throws IOException {
+        write("api/orders", "first");
+        map.put(web.url(""), "api");
+        String pages =
+                "List.Transform(%s, each try Text.FromBinary(Web.Contents('~/orders', [" + option + "])) otherwise '')";
+        assertThat(json(pages.formatted("{'1', '1'}"))).isEqualTo("['first','first']");
+        Fault refusal = catchThrowableOfType(Fault.class, () -> json(pages.formatted("{'1', '2'}")));
+        assertThat(refusal).hasMessageContaining("would all get the file");
+
+        write("api/" + refusal.getMessage().replaceFirst("(?s).*takes the name '([^']+)'.*", "$1"), "second");
+        assertThat(json(pages.formatted("{'1', '2'}"))).isEqualTo("['first','second']");
+    }
+
+    @Test
+    void aMappedPageIsNamedWithItsQuery() throws IOException {
+        write("api/orders@page=1", "first");
+        write("api/orders@page=2&from=a%2Fb", "second");
+        map.put(web.url(""), "api");
+        assertThat(
+                        json(
+                                "List.Transform({'1', '2&from=a/b', '3'}, each try Text.FromBinary(Web.Contents('~/orders?page=' & _)) otherwise null)"))
+                .isEqualTo("['first','second',null]");
+        assertThat(observed).isNotEmpty().allMatch(Observations::stillHolds);
     }
 }
