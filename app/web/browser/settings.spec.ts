@@ -73,6 +73,38 @@ test("runs are compared, and an earlier one is rolled back to", async ({ admin: 
   await expect(page.getByRole("gridcell")).toHaveText("old");
 });
 
+test("a dataflow's rollback and full refresh say what they change, and change nothing else", async ({
+  admin: page,
+}) => {
+  const read = `Table.AddColumn(Csv.Document(File.Contents("n.csv")), "At", each Date.From(DateTime.LocalNow()), type date)`;
+  const folder = new Folder("Scoped", {
+    "Mine.pq": `section S; shared Mine = ${read};`,
+    "Mine.yaml": "entities: {Mine: {incremental: {column: At, store: 1 month, refresh: 1 month}}}",
+    "Other.pq": `section S; shared Other = ${read};`,
+    "n.csv": "old",
+  });
+  await folder.refresh(page);
+  folder.write("n.csv", "newer");
+  await folder.refresh(page);
+  await page.goto(`${folder.page}/dataflows/Mine/history`);
+  await field(page, "Runs").getByRole("button").last().click();
+  await button(page, "Roll back to this run").click();
+  await expect(field(page, "What changes").getByRole("listitem")).toHaveText([/^Mine \/ Mine .*history.* is lost/]);
+  await inspect(page, "rollback");
+  await button(page, "Roll back").click();
+  await expect(field(page, "Runs").getByRole("button").first()).toHaveAccessibleName(/Completed.*Rollback/);
+  await page.goto(`${folder.page}/query?sql=SELECT Mine.Column1, Other.Column1 AS Theirs FROM Mine, Other`);
+  await expect(page.getByRole("gridcell")).toHaveText(["old", "newer"]);
+
+  await page.goto(`${folder.page}/dataflows/Mine/settings`);
+  await button(page, "General").click();
+  await button(page, "Full refresh").click();
+  await expect(field(page, "What changes")).toContainText("Its stored history of 1 row");
+  expect(await call(page, "GET", `${folder.api}/runs`)).toHaveLength(3);
+  await button(page, "Reload everything").click();
+  await expect(field(page, "Runs").getByRole("button")).toHaveCount(4);
+});
+
 test("a dataflow and a workspace are renamed and deleted", async ({ admin: page }) => {
   await page.goto(new Folder("Before", { "workspace.yaml": "" }).page);
   await button(page, "New").click();

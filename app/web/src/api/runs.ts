@@ -3,7 +3,7 @@ import { entityId, lanesOf, type Piece } from "../history/lanes";
 import type { State } from "../ui/Status";
 import { reload } from "./cache";
 import type { FoldedStep } from "./drafts";
-import { get, segment, send } from "./http";
+import { get, segment, send, useFresh } from "./http";
 import type { Workspace } from "./session";
 
 const STATES = {
@@ -126,12 +126,27 @@ async function post(workspace: Workspace, path: string, body?: object) {
   return run;
 }
 
-export const startRun = (workspace: Workspace, what: { dataflow?: string; full?: boolean }) =>
+export const startRun = (workspace: Workspace, what: { dataflow?: string; full?: boolean; allowExpiry?: boolean }) =>
   post(workspace, "/runs", what);
 
 export const cancelRun = (workspace: Workspace, id: string) => post(workspace, `/runs/${id}/cancel`);
 
-export const rollBack = (workspace: Workspace, id: string) => post(workspace, "/rollback", { to: id });
+export const rollBack = (workspace: Workspace, id: string, dataflow: string | undefined) =>
+  post(workspace, "/rollback", { to: id, dataflow });
+
+/** What a rollback or a full refresh will do to one entity. */
+export interface Effect {
+  dataflow: string;
+  entity: string;
+  action: "RESTORE" | "KEEP" | "DISCARD";
+  description: string;
+}
+
+export const useRollbackEffects = (workspace: Workspace, id: string, dataflow: string | undefined) =>
+  useFresh<Effect[]>(`${workspace.api}/rollback?to=${segment(id)}${dataflow ? `&dataflow=${segment(dataflow)}` : ""}`);
+
+export const useFullRefreshEffects = (workspace: Workspace, dataflow: string) =>
+  useFresh<Effect[]>(`${workspace.api}/full-refresh?dataflow=${segment(dataflow)}`);
 
 export const runCsv = (workspace: Workspace, id: string) => `${workspace.api}/runs/${id}/history?format=csv`;
 

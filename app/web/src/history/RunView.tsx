@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Download, History, X } from "lucide-react";
 import { useState } from "react";
-import { Link } from "react-router";
+import { Link, useParams } from "react-router";
 import { useDataflowPages, useLineage } from "../api/dataflows";
 import {
   cancelRun,
@@ -12,19 +12,20 @@ import {
   type RunDetail,
   runCsv,
   stateOfRun,
+  useRollbackEffects,
   useRun,
   type Work,
 } from "../api/runs";
 import { useWorkspace } from "../api/session";
 import { RunsOn } from "../editor/RunsOn";
 import { Button } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
 import { SelectField } from "../ui/fields";
 import { bytes, count, duration, moment, plural, sentence, words } from "../ui/format";
 import { useAddress, useNow } from "../ui/hooks";
 import { Card, Details, Facts } from "../ui/layout";
 import { Loaded, Notice } from "../ui/states";
 import { Status, STATES } from "../ui/Status";
+import { EffectsDialog } from "./EffectsDialog";
 import { Timeline, TimelineLegend } from "./Timeline";
 import { criticalPath, entityId, lanesOf } from "./lanes";
 
@@ -156,25 +157,30 @@ function Shown({ detail, runs }: { detail: RunDetail; runs: readonly Run[] }) {
           </Card>
         )}
       </div>
-      {rollingBack && (
-        <Dialog
-          title="Roll back to this run?"
-          onClose={() => setRollingBack(false)}
-          action={{
-            label: "Roll back",
-            run: async () => {
-              await rollBack(workspace, run.id);
-              setAddress({ run: undefined, compare: undefined });
-            },
-          }}
-        >
-          <p>
-            The data that it published on {moment(run.requestedOn)} is published again, and what depends on it follows.
-            The dataflows' definitions stay as they are, so the next refresh replaces it.
-          </p>
-        </Dialog>
-      )}
+      {rollingBack && <RollbackDialog run={run} onClose={() => setRollingBack(false)} />}
     </div>
+  );
+}
+
+/** On a dataflow's page, it rolls back only that dataflow and what depends on it. */
+function RollbackDialog({ run, onClose }: { run: Run; onClose: () => void }) {
+  const workspace = useWorkspace();
+  const { dataflow } = useParams();
+  const [, setAddress] = useAddress();
+  return (
+    <EffectsDialog
+      title={dataflow ? `Roll ${dataflow} back to this run?` : "Roll back to this run?"}
+      label="Roll back"
+      effects={useRollbackEffects(workspace, run.id, dataflow)}
+      onClose={onClose}
+      run={async () => {
+        await rollBack(workspace, run.id, dataflow);
+        setAddress({ run: undefined, compare: undefined });
+      }}
+    >
+      The data of {moment(run.requestedOn)} is published again for these entities, and no others change. The dataflows'
+      definitions stay as they are, so the next refresh replaces it.
+    </EffectsDialog>
   );
 }
 

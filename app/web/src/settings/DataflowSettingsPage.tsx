@@ -1,15 +1,12 @@
-import { useMutation } from "@tanstack/react-query";
-import { CalendarClock, Cpu, Download, KeyRound, Layers, RefreshCw, Settings2, SlidersHorizontal } from "lucide-react";
+import { CalendarClock, Cpu, Download, KeyRound, Layers, Settings2, SlidersHorizontal } from "lucide-react";
 import { useNavigate } from "react-router";
 import { change } from "../api/access";
 import { useDraftCheck } from "../api/drafts";
 import { segment, useFresh, useGet } from "../api/http";
-import { startRun } from "../api/runs";
 import { useWorkspace } from "../api/session";
 import { text } from "../code/values";
 import { DataflowBar, useDataflow } from "../dataflow/DataflowBar";
 import { split } from "../editor/section";
-import { Button } from "../ui/Button";
 import { CheckField, TextField } from "../ui/fields";
 import { Card } from "../ui/layout";
 import { Remove } from "../ui/Remove";
@@ -17,6 +14,7 @@ import { Empty, Loaded } from "../ui/states";
 import { CULTURES } from "./choices";
 import { Credentials } from "./Credentials";
 import { Incremental } from "./Incremental";
+import { Reload } from "./Reload";
 import { Rename } from "./Rename";
 import { Schedule } from "./Schedule";
 import { Sections } from "./Sections";
@@ -131,11 +129,7 @@ function ParameterFields({ settings, path, document }: { settings: Settings; pat
 function General({ settings }: { settings: Settings }) {
   const workspace = useWorkspace();
   const navigate = useNavigate();
-  const { name, path, page } = useDataflow();
-  const reloadAll = useMutation({
-    mutationFn: () => startRun(workspace, { dataflow: name, full: true }),
-    onSuccess: () => navigate(`${page}/history`),
-  });
+  const { name, path } = useDataflow();
   const erase = async () => {
     await change(`${workspace.api}/lineage`, "DELETE", path);
     await navigate(workspace.page);
@@ -155,17 +149,7 @@ function General({ settings }: { settings: Settings }) {
       </Card>
       <Card title="This dataflow">
         <Rename name={name} path={path} list={workspace.page} disabled={settings.dirty} />
-        <div className="row">
-          <p className="grow">Reload everything from the sources, incremental history too.</p>
-          <Button
-            icon={RefreshCw}
-            busy={reloadAll.isPending}
-            disabled={settings.dirty}
-            onClick={() => reloadAll.mutate()}
-          >
-            Full refresh
-          </Button>
-        </div>
+        <Reload disabled={settings.dirty} />
         <div className="row">
           <p className="grow">Download it in Power BI's format.</p>
           <a

@@ -134,7 +134,7 @@ function Policy({ entity, settings }: { entity: Entity; settings: Settings }) {
       )}
       {picture.data?.warnings.map((warning) => (
         <Notice key={warning} tone="warn">
-          {warning.replace("--full", "a full refresh, under General")}
+          {warning.replace(/--full[^,]*/, "a full refresh, under General")}
         </Notice>
       ))}
       {on && !picture.error && !!picture.data?.partitions.length && <Partitions parts={picture.data.partitions} />}

@@ -29,7 +29,7 @@ final class RefreshCommand extends Subcommand {
     @Parameters(paramLabel = "PATH", description = PATH)
     Path path;
 
-    @Option(names = "--full", description = "Reloads everything, stored history included.")
+    @Option(names = "--full", description = "Reloads everything in PATH, and discards its stored history.")
     boolean full;
 
     @Option(names = "--allow-expiry", description = "Confirms that most of an entity's history may expire at once.")

@@ -1,6 +1,8 @@
 package io.millrace.app;
 
+import io.millrace.orchestrator.plan.Effect;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -14,6 +16,9 @@ final class RollbackCommand extends Subcommand {
     @Option(names = "--to", paramLabel = "RUN", required = true, description = "A run id, as 'history' lists them.")
     String run;
 
+    @Option(names = "--dry-run", description = "Shows what would change, and changes nothing.")
+    boolean dryRun;
+
     @Override
     boolean needsMetadata() {
         return true;
@@ -21,6 +26,14 @@ final class RollbackCommand extends Subcommand {
 
     @Override
     public Integer call() {
+        if (dryRun) {
+            List<Effect> effects = commands().histories(path).rollbackEffects(run);
+            effects.forEach(effect -> out().println(effect.sentence()));
+            if (effects.isEmpty()) {
+                out().println("Nothing has changed since that run.");
+            }
+            return Main.DONE;
+        }
         try (ConsoleProgress progress = new ConsoleProgress(err())) {
             return RunReport.close(commands().rollback(path, run, progress), out(), err());
         }

@@ -6,8 +6,10 @@ import io.millrace.history.Run;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.job.RunResult;
+import io.millrace.orchestrator.plan.Effect;
 import io.millrace.orchestrator.support.NoDataException;
 import io.millrace.partitions.StoredEntity;
+import io.millrace.partitions.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.WorkspaceFolder;
 import java.nio.file.Path;
@@ -62,6 +64,12 @@ public final class Histories {
                                     "There is no run '" + id + "'. 'millrace history' without --run lists them."));
             return new RunResult(run, history.outcomes(run.id()));
         });
+    }
+
+    /** What a rollback to a run would do. */
+    public List<Effect> rollbackEffects(String run) {
+        WorkspaceStore store = home.store(home.keyOf(folder), folder);
+        return read(history -> Rollback.preview(store, folder, run, history));
     }
 
     /** For each entity that has data, the outcome of the completed run that last evaluated it. */

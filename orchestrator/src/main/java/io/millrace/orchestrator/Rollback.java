@@ -3,6 +3,7 @@ package io.millrace.orchestrator;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.millrace.history.Figures;
 import io.millrace.history.Folding;
+import io.millrace.history.History;
 import io.millrace.history.Outcome;
 import io.millrace.history.Status;
 import io.millrace.mashup.value.Cancellation;
@@ -11,23 +12,24 @@ import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.job.RunLog;
 import io.millrace.orchestrator.job.RunResult;
+import io.millrace.orchestrator.plan.Damage;
+import io.millrace.orchestrator.plan.Effect;
 import io.millrace.orchestrator.plan.Progress;
+import io.millrace.orchestrator.plan.RollbackPlan;
 import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.partitions.EntityKey;
 import io.millrace.partitions.Manifest;
+import io.millrace.partitions.StorageAudit;
 import io.millrace.partitions.StoredEntity;
 import io.millrace.partitions.Transaction;
 import io.millrace.partitions.WorkspaceStore;
-import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.WorkspaceFolder;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 
 /** Publishes an earlier run's data again: that run's entities, and what depends on them. */
 public final class Rollback {
@@ -55,27 +57,21 @@ public final class Rollback {
 
         Manifest target = Reader.versionOf(store, runId);
         Manifest current = store.current();
-
+        List<Outcome> outcomes = session.history().outcomes(target.run());
+        RollbackPlan plan = RollbackPlan.of(folder, target, current, outcomes);
         Map<EntityKey, String> kinds = new HashMap<>();
-        session.history()
-                .outcomes(target.run())
-                .forEach(row -> kinds.put(new EntityKey(row.dataflow(), row.entity()), row.kind()));
-        List<EntityKey> affected = affected(folder, target, current, kinds.keySet());
+        outcomes.forEach(row -> kinds.put(new EntityKey(row.dataflow(), row.entity()), row.kind()));
+        plan.effects().forEach(effect -> progress.warn(effect.sentence()));
         RunLog log = new RunLog(session, new SimpleMeterRegistry(), ticket, folder, key, TRIGGER);
-        log.expect(affected.stream()
-                .map(entity -> outcome(entity, kinds.getOrDefault(entity, "computed"), target))
+        log.expect(plan.restored().stream()
+                .map(entity -> outcome(entity.key(), kinds.getOrDefault(entity.key(), "computed"), plan))
                 .toList());
         progress.began(log.begin());
         RunResult result;
         try (Transaction transaction = store.beginRestoring(log.id(), current, target)) {
+            requireIntact(new StorageAudit(store), plan);
             ticket.beforePublish().accept(List.of());
-            transaction.publish(
-                    affected.stream()
-                            .flatMap(entity -> target.entity(entity).stream())
-                            .toList(),
-                    affected.stream()
-                            .filter(entity -> target.entity(entity).isEmpty())
-                            .toList());
+            transaction.publish(plan.restored(), List.of());
             result = log.result(Status.COMPLETED, "");
         } catch (Fault e) {
             result = Failures.isCancellation(e)
@@ -86,31 +82,30 @@ public final class Rollback {
         return result;
     }
 
-    private static List<EntityKey> affected(
-            WorkspaceFolder folder, Manifest target, Manifest current, Set<EntityKey> tookPart) {
-        Set<EntityKey> affected = new LinkedHashSet<>();
-        target.entities().keySet().stream()
-                .filter(entity -> tookPart.contains(entity) || target.changed().contains(entity))
-                .filter(entity -> folder.includes(entity.dataflow()))
-                .forEach(affected::add);
-        if (affected.isEmpty()) {
-            throw new DefinitionException("The run " + target.run() + " refreshed nothing of "
-                    + folder.selected().orElse(folder.name()) + ". 'millrace history' lists the runs that did.");
-        }
-        boolean grew = true;
-        while (grew) {
-            grew = affected.addAll(current.entities().values().stream()
-                    .filter(entity -> !Collections.disjoint(entity.reads(), affected))
-                    .map(StoredEntity::key)
-                    .toList());
-        }
-        return List.copyOf(affected);
+    /** What a rollback would do. */
+    public static List<Effect> preview(WorkspaceStore store, WorkspaceFolder folder, String runId, History history) {
+        Manifest target = Reader.versionOf(store, runId);
+        return RollbackPlan.of(folder, target, store.current(), history.outcomes(target.run()))
+                .effects();
     }
 
-    private static Outcome outcome(EntityKey entity, String kind, Manifest target) {
-        String note = target.entity(entity).isPresent()
-                ? "Restored as it was after run " + target.run() + "."
-                : "Removed, because it had no data after run " + target.run() + ".";
+    private static void requireIntact(StorageAudit audit, RollbackPlan plan) {
+        for (StoredEntity entity : plan.restored()) {
+            Damage.of(audit, Optional.of(entity)).ifPresent(damage -> {
+                throw new Fault(
+                        Fault.Reason.STORAGE,
+                        entity.key() + " cannot go back to run " + plan.target().run() + ". " + damage.describe() + " "
+                                + damage.remedy());
+            });
+        }
+    }
+
+    private static Outcome outcome(EntityKey entity, String kind, RollbackPlan plan) {
+        String note = plan.effects().stream()
+                .filter(effect -> effect.key().equals(entity))
+                .map(effect -> "Restored as it was after run " + plan.target().run() + ". " + effect.description())
+                .findFirst()
+                .orElse("It has not changed since run " + plan.target().run() + ".");
         return new Outcome(
                 entity.dataflow(), entity.entity(), kind, "NA", Status.COMPLETED, Figures.NONE, Folding.NONE, "", note);
     }

@@ -59,6 +59,13 @@ public record StoredEntity(
         return new StoredEntity(key, dataflowId, run, reads, columns, newPartitions, fingerprint, window);
     }
 
+    /** This link, with its source's data. Its fingerprint no longer holds, so the next refresh makes it again. */
+    public StoredEntity showing(StoredEntity source) {
+        Fingerprint stale =
+                new Fingerprint(fingerprint.definition(), fingerprint.version(), "", fingerprint.observations());
+        return new StoredEntity(key, dataflowId, run, reads, source.columns, source.partitions, stale, window);
+    }
+
     public StoredEntity withDataflowId(String id) {
         return new StoredEntity(key, id, run, reads, columns, partitions, fingerprint, window);
     }

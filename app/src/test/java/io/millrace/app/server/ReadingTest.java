@@ -27,6 +27,10 @@ class ReadingTest extends OnServer {
                         .toString())
                 .isEqualTo("[[\"EU\"]]");
         admin.post(api + "/rollback", "{'to': 'nothing'}").is(400);
+        assertThat(admin.read(api + "/rollback?dataflow=Flow&to=" + first).toString())
+                .isEqualTo("[{\"dataflow\":\"Flow\",\"entity\":\"T\",\"action\":\"RESTORE\",\"rows\":1,"
+                        + "\"description\":\"It goes from 1 row back to the 1 that it had then.\"}]");
+        assertThat(admin.read(api + "/full-refresh")).isEmpty();
         admin.post(api + "/rollback?wait=60", Map.of("to", first)).is(200);
         assertThat(workspace.query("SELECT Region FROM T")).isEqualTo("[[\"EU\"]]");
         assertThat(workspace.runs("Flow"))

@@ -99,6 +99,9 @@ public record Preparation(
                                 stored.key()
                                         + " must be refreshed along with what it reads, but its dataflow cannot be read. Mend that first."));
         DefinitionException.throwIfAny(problems);
+        if (request.full() && request.following() == null) {
+            Effect.ofFullRefresh(workspace.folder(), base).forEach(effect -> progress.warn(effect.sentence()));
+        }
         return new Preparation(
                 home, key, workspace, store, base, plan, others, now, sparkOf(workspace, request, home.permit(key)));
     }

@@ -21,6 +21,7 @@ import io.millrace.orchestrator.Rollback;
 import io.millrace.orchestrator.access.Caller;
 import io.millrace.orchestrator.access.Disclosure;
 import io.millrace.orchestrator.hosting.Hosted;
+import io.millrace.orchestrator.plan.Effect;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.queue.Order;
 import io.millrace.orchestrator.queue.RunOptions;
@@ -191,6 +192,21 @@ final class RunRoutes {
                         RunOptions.rollback(rollback.to()),
                         false),
                 wait);
+    }
+
+    @Needs(value = Access.CONTRIBUTOR, to = "see what a rollback would change")
+    @GetMapping("/rollback")
+    List<Effect> rollbackEffects(Hosted hosted, @RequestParam String to, @RequestParam @Nullable String dataflow) {
+        return Rollback.preview(
+                hosted.store(), hosted.folder().selecting(nameOf(hosted, dataflow)), to, server.history());
+    }
+
+    @Needs(value = Access.CONTRIBUTOR, to = "see what stored history a full refresh would discard")
+    @GetMapping("/full-refresh")
+    List<Effect> fullRefreshEffects(Hosted hosted, @RequestParam @Nullable String dataflow) {
+        return Effect.ofFullRefresh(
+                hosted.folder().selecting(nameOf(hosted, dataflow)),
+                hosted.store().current());
     }
 
     private ResponseEntity<RunDetail> started(Admission admission, Hosted hosted, Runs.Seen queued, int wait) {

@@ -1,0 +1,131 @@
+package io.millrace.orchestrator.plan;
+
+import io.millrace.history.Outcome;
+import io.millrace.mashup.plan.Memo;
+import io.millrace.orchestrator.evaluate.Navigation;
+import io.millrace.partitions.EntityKey;
+import io.millrace.partitions.Manifest;
+import io.millrace.partitions.StoredEntity;
+import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.Overrides;
+import io.millrace.workspaces.Workspace;
+import io.millrace.workspaces.WorkspaceFolder;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * What a rollback publishes. It removes no entity, and brings back none that was deleted.
+ *
+ * @param target the version whose data comes back
+ * @param restored the entries to publish
+ * @param effects of each entity whose data changes, and each newer dependent that stays
+ */
+public record RollbackPlan(Manifest target, List<StoredEntity> restored, List<Effect> effects) {
+    /**
+     * Takes the selected dataflows' entities that were part of the target's run, and what depends on those that change.
+     *
+     * @param outcomes of the target's run
+     */
+    public static RollbackPlan of(WorkspaceFolder folder, Manifest target, Manifest current, List<Outcome> outcomes) {
+        Set<EntityKey> tookPart = new HashSet<>(target.changed());
+        outcomes.forEach(row -> tookPart.add(new EntityKey(row.dataflow(), row.entity())));
+        Predicate<EntityKey> exists = stillExists(folder, current);
+        List<StoredEntity> named = target.entities().values().stream()
+                .filter(entity -> tookPart.contains(entity.key())
+                        && folder.includes(entity.key().dataflow()))
+                .filter(entity -> exists.test(entity.key()))
+                .toList();
+        if (named.isEmpty()) {
+            throw new DefinitionException("The run " + target.run() + " refreshed nothing of "
+                    + folder.selected().orElse(folder.name())
+                    + " that still exists. 'millrace history' lists the runs that did.");
+        }
+        Map<EntityKey, StoredEntity> restored = new LinkedHashMap<>();
+        named.forEach(entity -> restored.put(entity.key(), entity));
+        Set<EntityKey> newer = new LinkedHashSet<>();
+        Deque<StoredEntity> changing = new ArrayDeque<>(named);
+        while (!changing.isEmpty()) {
+            StoredEntity input = changing.remove();
+            for (StoredEntity dependent : current.entities().values()) {
+                if (!dependent.reads().contains(input.key())
+                        || restored.containsKey(dependent.key())
+                        || isCurrent(input, current)) {
+                    continue;
+                }
+                Optional<StoredEntity> before = isLink(dependent, current)
+                        ? Optional.of(dependent.showing(input))
+                        : target.entity(dependent.key());
+                before.ifPresentOrElse(
+                        entity -> {
+                            restored.put(entity.key(), entity);
+                            changing.add(entity);
+                        },
+                        () -> newer.add(dependent.key()));
+            }
+        }
+        List<Effect> effects = new ArrayList<>();
+        restored.values().stream()
+                .filter(entity -> !isCurrent(entity, current))
+                .forEach(entity -> effects.add(effect(entity, current)));
+        newer.forEach(key -> effects.add(new Effect(
+                key,
+                Effect.Action.KEEP,
+                current.entity(key).orElseThrow().rows(),
+                "It is newer than that run, so it keeps its data until its next refresh.")));
+        return new RollbackPlan(target, List.copyOf(restored.values()), effects);
+    }
+
+    /** An entity that has no data now comes back only if it is defined, or its dataflow cannot be read to tell. */
+    private static Predicate<EntityKey> stillExists(WorkspaceFolder folder, Manifest current) {
+        Supplier<Workspace> workspace = new Memo<>(
+                () -> Workspace.readable(folder.selecting(null), Overrides.NONE, Navigation.libraryWithoutData()));
+        return key -> folder.file(key.dataflow()).isPresent()
+                && (current.entity(key).isPresent()
+                        || workspace.get().whyUnreadable(key.dataflow()).isPresent()
+                        || workspace.get().entities().stream()
+                                .anyMatch(
+                                        entity -> RefreshPlan.key(entity.name()).equals(key)));
+    }
+
+    private static boolean isCurrent(StoredEntity entity, Manifest current) {
+        return current.entity(entity.key())
+                .filter(now -> now.dataVersion().equals(entity.dataVersion()))
+                .isPresent();
+    }
+
+    /** Only a link lists the files of the entity that it reads. */
+    private static boolean isLink(StoredEntity entity, Manifest current) {
+        return entity.reads().size() == 1
+                && current.entity(entity.reads().get(0))
+                        .filter(source -> source.dataVersion().equals(entity.dataVersion()))
+                        .isPresent();
+    }
+
+    private static Effect effect(StoredEntity restored, Manifest current) {
+        StoredEntity now = current.entity(restored.key()).orElse(null);
+        if (now == null) {
+            return new Effect(
+                    restored.key(), Effect.Action.RESTORE, 0, "It gets back " + Effect.rows(restored.rows()) + ".");
+        }
+
+        String history = now.window() == null
+                ? ""
+                : " The history that it has loaded since is lost, unless its source still has it.";
+        return new Effect(
+                restored.key(),
+                Effect.Action.RESTORE,
+                now.rows(),
+                "It goes from " + Effect.rows(now.rows()) + " back to the " + restored.rows() + " that it had then."
+                        + history);
+    }
+}
