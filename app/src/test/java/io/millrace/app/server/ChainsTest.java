@@ -2,7 +2,15 @@ package io.millrace.app.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.orchestrator.cluster.Tables;
+import io.millrace.orchestrator.plan.Ticket;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -205,5 +213,26 @@ class ChainsTest extends OnServer {
             assertThat(workspace.ending(hung)).isEqualTo("Completed");
             other.refresh("Small");
         }
+    }
+
+    @Test
+    void aSlotThatCannotBeQueuedRunsOnceItCan() {
+        Tables tables = server.web().core().tables();
+        tables.update("""
+                CREATE TRIGGER outage BEFORE INSERT ON server_queue WHEN NEW.order_json LIKE '%%"%s"%%'
+                BEGIN SELECT RAISE(ABORT, 'out of order'); END""".formatted(workspace.name));
+        Instant slot = Instant.now().truncatedTo(ChronoUnit.SECONDS).plusSeconds(3);
+        String cron = DateTimeFormatter.ofPattern("s m H d M '?'", Locale.ROOT).format(slot.atOffset(ZoneOffset.UTC));
+        workspace.dataflow("Flow", "shared T = #table({\"A\"}, {{1}});");
+        admin.patch(api + "/dataflows/Flow/settings", Map.of("schedule", Map.of("cron", cron)))
+                .is(200);
+        ServedWorkspace.await("the slot to pass", () -> Instant.now().isAfter(slot.plusSeconds(2)));
+        assertThat(workspace.runs("Flow")).isEmpty();
+
+        tables.update("DROP TRIGGER outage");
+
+        ServedWorkspace.await("the run", () -> workspace.runs("Flow").equals(List.of("Scheduled Completed")));
+        assertThat(Ticket.timeOf(admin.read(api + "/runs").at("/0/id").asString()))
+                .isEqualTo(slot);
     }
 }
