@@ -11,6 +11,7 @@ import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.LogicalValue;
 import io.millrace.mashup.value.MError;
+import io.millrace.mashup.value.Names;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.Ordering;
 import io.millrace.mashup.value.RecordValue;
@@ -42,7 +43,8 @@ public final class Operators {
                     : DurationValue.ofTicks(duration.ticks());
         }
         throw MError.expression(
-                "The operator " + operator.symbol() + " cannot be applied to " + Literals.describe(operand) + ".");
+                "The operator " + operator.symbol() + " cannot be applied to " + Literals.describe(operand) + ".",
+                MError.detail("Operator", TextValue.of(operator.symbol()), "Value", operand));
     }
 
     /** Any operator but {@code and}, {@code or} and {@code ??}, which may leave an operand unevaluated. */
@@ -58,8 +60,11 @@ public final class Operators {
         };
         if (result == null) {
             boolean joiningText = operator == BinaryOp.COMBINE && (a instanceof TextValue || b instanceof TextValue);
-            throw MError.expression("The operator " + operator.symbol() + " cannot be applied to "
-                            + Literals.describe(a) + " and " + Literals.describe(b) + ".")
+            throw MError.expression(
+                            "The operator " + operator.symbol() + " cannot be applied to " + Literals.describe(a)
+                                    + " and " + Literals.describe(b) + ".",
+                            RecordValue.of(
+                                    Names.of("Operator", "Left", "Right"), TextValue.of(operator.symbol()), a, b))
                     .advise(joiningText ? "Convert with Text.From first." : "");
         }
         return result;
@@ -109,6 +114,8 @@ public final class Operators {
             return new Append(List.of(x, y), null);
         } else if (a instanceof DateValue x && b instanceof TimeValue y) {
             return DateTimeValue.of(x.date().atTime(y.time()));
+        } else if (a instanceof TimeValue x && b instanceof DateValue y) {
+            return DateTimeValue.of(y.date().atTime(x.time()));
         }
         return (a.isNull() || b.isNull())
                         && !a.kind().isStructured()

@@ -8,6 +8,7 @@ import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.Names;
 import io.millrace.mashup.value.RecordValue;
 import io.millrace.mashup.value.TableValue;
+import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
 import java.util.List;
 
@@ -27,8 +28,10 @@ public final class Selection {
         if (optional && target.isNull()) {
             return Value.NULL;
         }
-        throw MError.expression("Cannot read the field '" + name + "' of " + Literals.describe(target)
-                + ": only records and tables have fields.");
+        throw MError.expression(
+                "Cannot read the field '" + name + "' of " + Literals.describe(target)
+                        + ": only records and tables have fields.",
+                MError.detail("Value", target, "Key", TextValue.of(name)));
     }
 
     public static Value item(Value target, Value selector, boolean optional) {
@@ -40,7 +43,9 @@ public final class Selection {
         }
         long position = selector.asLong();
         if (position < 0) {
-            throw MError.expression("The index cannot be negative, but is " + position + ".", selector);
+            throw MError.expression(
+                    "The index cannot be negative, but is " + position + ".",
+                    MError.detail("Value", target, "Index", selector));
         }
         Lazy item;
         if (target instanceof TableValue table) {
@@ -50,7 +55,8 @@ public final class Selection {
             item = target.asList().find(position);
         }
         if (item == null && !optional) {
-            throw MError.expression("There weren't enough elements in the enumeration to complete the operation.")
+            throw MError.expression(
+                            "There weren't enough elements in the enumeration to complete the operation.", target)
                     .advise("The " + target.kind().keyword() + " has nothing at position " + position
                             + "; positions start at 0.");
         }

@@ -72,15 +72,18 @@ final class TimeArithmetic {
         }
         return number.isLong()
                 ? DurationValue.ofTicks(Math.multiplyExact(duration.ticks(), number.longValue()))
-                : DurationValue.nearest(duration.ticks() * number.doubleValue());
+                : wholeTicks(duration.ticks() * number.doubleValue());
     }
 
     private static @Nullable Value divide(DurationValue duration, Value divisor) {
         if (divisor instanceof DurationValue other) {
             return NumberValue.of((double) duration.ticks() / other.ticks());
         }
-        return divisor instanceof NumberValue number
-                ? DurationValue.nearest(duration.ticks() / number.doubleValue())
-                : null;
+        return divisor instanceof NumberValue number ? wholeTicks(duration.ticks() / number.doubleValue()) : null;
+    }
+
+    /** Power Query drops the fraction of a tick from a product or a quotient. */
+    private static DurationValue wholeTicks(double ticks) {
+        return DurationValue.nearest(ticks < 0 ? Math.ceil(ticks) : Math.floor(ticks));
     }
 }

@@ -42,7 +42,19 @@ public final class MError extends MashupException {
 
     /** A value is not of the type that was needed. */
     public static MError mismatch(Value found, String wantedType) {
-        return expression("Expected a value of type " + wantedType + ", but found " + Literals.describe(found) + ".");
+        return expression(
+                "Expected a value of type " + wantedType + ", but found " + Literals.describe(found) + ".",
+                detail("Value", found, "Type", Lazy.of(() -> typeNamed(wantedType))));
+    }
+
+    private static Value typeNamed(String keyword) {
+        Kind kind = Kind.ofKeyword(keyword);
+        return kind == null ? TypeValue.ANY : TypeValue.of(kind);
+    }
+
+    /** The Detail that Power Query gives most of its own errors: a record of what was involved. */
+    public static RecordValue detail(String firstName, Lazy first, String secondName, Lazy second) {
+        return RecordValue.of(Names.of(firstName, secondName), first, second);
     }
 
     /** A name is not among those that exist. {@code what} is "column" or "field". */

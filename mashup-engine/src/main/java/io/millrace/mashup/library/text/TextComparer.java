@@ -41,7 +41,7 @@ public final class TextComparer {
                 args -> NumberValue.of(ORDINAL.compareAlike(args.get(0), args.get(1))));
         library.function(
                 "Comparer.OrdinalIgnoreCase(x as any, y as any) as number",
-                args -> NumberValue.of(IGNORE_CASE.compare(args.get(0), args.get(1))));
+                args -> NumberValue.of(IGNORE_CASE.compareAlike(args.get(0), args.get(1))));
         library.function(
                 "Comparer.FromCulture(culture as text, optional ignoreCase as nullable logical) as function",
                 args -> new CultureComparer(new TextComparer(
@@ -72,7 +72,7 @@ public final class TextComparer {
     /** Null counts as text here. */
     private int compareAlike(Value left, Value right) {
         if ((left.isNull() ? Kind.TEXT : left.kind()) != (right.isNull() ? Kind.TEXT : right.kind())) {
-            throw MError.expression("Comparer.Ordinal cannot compare " + Literals.describe(left) + " with "
+            throw MError.expression("An ordinal comparer cannot compare " + Literals.describe(left) + " with "
                             + Literals.describe(right) + ".")
                     .advise("Value.Compare orders values of different kinds.");
         }

@@ -29,8 +29,13 @@ public final class UriFunctions {
             Pattern.compile("(?s)(?:([A-Za-z][A-Za-z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(?:\\?([^#]*))?(?:#(.*))?");
     private static final Pattern AUTHORITY =
             Pattern.compile("(?:([^:]*)(?::(.*))?@)?(\\[.*]|[^:\\s]*)(?::(\\d{0,5}))?");
-    private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
     private static final String UNRESERVED = "-._~";
+    private static final String IN_PATH = UNRESERVED + "/%:@!$&'()*+,;=[]";
+
+    /** A letter, a digit or one of -._~ */
+    private static final Pattern NEEDLESS_ESCAPE = Pattern.compile("(?i)%([46][1-9A-F]|[57][0-9A]|3[0-9]|2[DE]|5F|7E)");
+
+    private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
 
     private record Reference(
             @Nullable String scheme,
@@ -111,10 +116,22 @@ public final class UriFunctions {
         } else if (!ownHost && !path.startsWith("/")) {
             path = base.path().substring(0, base.path().lastIndexOf('/') + 1) + path;
         }
-        return (relative.scheme() == null ? base.scheme() : relative.scheme()) + ":"
-                + (authority == null ? path : "//" + authority + withoutDots(path))
-                + (query == null ? "" : "?" + query)
-                + (relative.fragment() == null ? "" : "#" + relative.fragment());
+        String fragment = orEmpty(relative.fragment());
+        return orEmpty(relative.scheme() == null ? base.scheme() : relative.scheme())
+                        .toLowerCase(Locale.ROOT) + ":"
+                + (authority == null ? path : "//" + withHostInLowerCase(authority) + canonical(withoutDots(path)))
+                + (query == null || query.isEmpty() ? "" : "?" + canonical(query))
+                + (fragment.isEmpty() ? "" : "#" + canonical(fragment));
+    }
+
+    private static String withHostInLowerCase(String authority) {
+        int host = authority.lastIndexOf('@') + 1;
+        return authority.substring(0, host) + authority.substring(host).toLowerCase(Locale.ROOT);
+    }
+
+    /** Escapes what a URL cannot hold, and unescapes what needs no escape. */
+    private static String canonical(String part) {
+        return NEEDLESS_ESCAPE.matcher(escape(part, IN_PATH + "?")).replaceAll(match -> unescape(match.group()));
     }
 
     private static String withoutDots(String path) {
@@ -147,11 +164,9 @@ public final class UriFunctions {
                 TextValue.of(scheme),
                 TextValue.of(authority.group(3).toLowerCase(Locale.ROOT)),
                 NumberValue.of(port.isEmpty() ? defaultPort : Integer.parseInt(port)),
-                TextValue.of(escape(
-                        uri.authority() == null ? uri.path() : withoutDots(uri.path()),
-                        UNRESERVED + "/%:@!$&'()*+,;=[]")),
+                TextValue.of(escape(uri.authority() == null ? uri.path() : withoutDots(uri.path()), IN_PATH)),
                 queryRecord(orEmpty(uri.query())),
-                TextValue.of(unescape(orEmpty(uri.fragment()))),
+                TextValue.of(canonical(orEmpty(uri.fragment()))),
                 TextValue.of(unescape(orEmpty(authority.group(1)))),
                 TextValue.of(unescape(orEmpty(authority.group(2)))));
     }
