@@ -17,6 +17,11 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <!-- For detecting encodings. -->
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
     </dependency>

@@ -29,7 +29,6 @@
       <!-- For the names that Windows gives time zones. -->
       <groupId>com.ibm.icu</groupId>
       <artifactId>icu4j</artifactId>
-      <version>76.1</version>
     </dependency>
   </dependencies>
 

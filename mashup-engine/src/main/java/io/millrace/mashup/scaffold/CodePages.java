@@ -14,6 +14,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Chooses the code page of a data file from what ICU detects, or asks for it. */
 final class CodePages {
@@ -44,8 +46,6 @@ final class CodePages {
             Map.entry("GB18030", 54936),
             Map.entry("Big5", 950));
 
-    private static final List<Integer> LATIN = List.of(1250, WESTERN, 1254);
-
     private CodePages() {}
 
     /** The page of UTF-16 or UTF-32 text; otherwise that of UTF-8. */
@@ -62,49 +62,56 @@ final class CodePages {
                         .newDecoder()
                         .decode(ByteBuffer.wrap(start), CharBuffer.allocate(start.length), false)
                         .isError();
-        return valid ? unicode : likeliest(DetectedEncoding.of(start), start).orElse(WESTERN);
-    }
-
-    private static Optional<Integer> likeliest(List<DetectedEncoding> detected, byte[] sample) {
-        return detected.stream()
-                .findFirst()
-                .flatMap(best -> pageOf(best.charset()))
-                .map(page -> readsAsWestern(sample, page) ? WESTERN : page);
+        return valid ? unicode : choose(start).page();
     }
 
     static int detect(BinaryValue binary, Query query) {
-        int unicode = unicode(FileKind.start(binary));
+        byte[] start = FileKind.start(binary);
+        int unicode = unicode(start);
         Optional<byte[]> sample = unicode == UTF_8 ? firstPartThatIsNotUtf8(binary) : Optional.empty();
         if (sample.isEmpty()) {
             return unicode;
         }
-        List<DetectedEncoding> detected = DetectedEncoding.of(sample.get());
-        int page = likeliest(detected, sample.get()).orElse(0);
-        if (page == 0
-                || !(page == WESTERN
-                        ? hasNoRivalScript(detected)
-                        : detected.get(0).confidence() >= SURE)) {
+        if (TextEncodings.marked(start) != null) {
+            throw Query.refusal("The file is marked as UTF-8, but holds bytes that are not. Export it again.");
+        }
+        Choice choice = choose(sample.get());
+        if (!choice.sure()) {
             throw Query.refusal(
                     "The file is not in UTF-8, and more than one encoding fits it. Give its code page, such as "
-                            + "--encoding " + (page == 0 ? WESTERN : page)
+                            + "--encoding " + choice.page()
                             + ", or save it as UTF-8. Western European is 1252, Central European 1250 and Cyrillic 1251.");
         }
-        query.note("The file is not in UTF-8, so it is read as Windows-" + page
+        query.note("The file is not in UTF-8, so it is read as Windows-" + choice.page()
                 + ". If letters come out wrong, give --encoding.");
-        return page;
+        return choice.page();
     }
 
-    private static boolean readsAsWestern(byte[] sample, int page) {
-        return new String(sample, TextEncodings.charset(page))
-                .equals(new String(sample, TextEncodings.charset(WESTERN)));
+    private record Choice(int page, boolean sure) {}
+
+    /** A few accents tell ICU little, so the commonest page is taken unless another is twice as likely. */
+    private static Choice choose(byte[] sample) {
+        byte[] words = wordsBeyondAscii(sample);
+        List<DetectedEncoding> detected = DetectedEncoding.of(words);
+        String western = new String(words, TextEncodings.charset(WESTERN));
+        if (detected.isEmpty()
+                || detected.stream()
+                        .anyMatch(
+                                each -> each.confidence() * 2 >= detected.get(0).confidence()
+                                        && new String(words, each.charset()).equals(western))) {
+            return new Choice(WESTERN, true);
+        }
+        Optional<Integer> page = pageOf(detected.get(0).charset());
+        return new Choice(
+                page.orElse(WESTERN), page.isPresent() && detected.get(0).confidence() >= SURE);
     }
 
-    /** English headings and codes make any file look Western, so a far smaller sign of another script counts. */
-    private static boolean hasNoRivalScript(List<DetectedEncoding> detected) {
-        return detected.stream()
-                .filter(each -> each.confidence() * 3 >= detected.get(0).confidence())
-                .flatMap(each -> pageOf(each.charset()).stream())
-                .allMatch(LATIN::contains);
+    /** English headings and codes would make any file look Western. */
+    private static byte[] wordsBeyondAscii(byte[] sample) {
+        return Stream.of(new String(sample, StandardCharsets.ISO_8859_1).split("[\\x00-\\x3F]+"))
+                .filter(word -> word.chars().anyMatch(c -> c > 127))
+                .collect(Collectors.joining(" ", " ", " "))
+                .getBytes(StandardCharsets.ISO_8859_1);
     }
 
     private static Optional<Integer> pageOf(Charset charset) {

@@ -20,6 +20,7 @@ import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ScaffoldTest {
@@ -108,6 +109,15 @@ class ScaffoldTest {
         Scaffold scaffold = scaffold("名前,金額\n東京の店,1\n大阪のお店,2\n".getBytes("ms932"), null, null);
         assertThat(rows(scaffold)).isEqualTo("{{\"東京の店\", 1}, {\"大阪のお店\", 2}}");
         assertThat(scaffold.notes()).singleElement().asString().contains("932");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"windows-1253, Παπαδόπουλος Γεωργίου", "windows-1250, Łukasz Małgorzata Wiśniewski Dąbrowski"})
+    void englishColumnsDoNotMakeAnotherScriptWestern(String encoding, String names) throws IOException {
+        byte[] text = ("Customer,Note\n" + (names + ",delivered to the front door of the mill\n").repeat(50))
+                .getBytes(encoding);
+        assertThatThrownBy(() -> scaffold(text, null, null))
+                .hasMessageContaining("--encoding " + encoding.substring(8));
     }
 
     @Test
