@@ -163,18 +163,30 @@ public final class Jdbc {
                 line.length() > LONGEST_REASON ? line.substring(0, LONGEST_REASON) + "..." : line, failure);
     }
 
-    private record Rows(
-            Statement statement, ResultSet result, List<CellReader> cells, Cancellation.Registration registration)
-            implements Cursor<Value[]> {
+    private static final class Rows implements Cursor<Value[]> {
+        private final Statement statement;
+        private final ResultSet result;
+        private final List<CellReader> cells;
+        private final Cancellation.Registration registration;
+        private boolean ended;
+
         Rows(Statement statement, ResultSet result, CellReader[] cells, Cancellation.Registration registration) {
-            this(statement, result, List.of(cells), registration);
+            this.statement = statement;
+            this.result = result;
+            this.cells = List.of(cells);
+            this.registration = registration;
         }
 
         @Override
         public Value @Nullable [] next() {
             Evaluation.checkpoint();
             try {
-                if (result.isClosed() || !result.next()) {
+                if (!ended && result.isClosed()) {
+                    throw Cursor.readAfterClosing();
+                } else if (ended || !result.next()) {
+                    // A driver may report a cancelled statement as one that has no more rows.
+                    Evaluation.checkpoint();
+                    ended = true;
                     return null;
                 }
                 Value[] row = new Value[cells.size()];

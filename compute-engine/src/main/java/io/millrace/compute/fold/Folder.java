@@ -29,6 +29,7 @@ public final class Folder implements AutoCloseable {
     private final List<TableValue> folded = new ArrayList<>();
     private final Map<FileGuard, List<TableValue>> guards = new LinkedHashMap<>();
     private int sharedDepth;
+    private boolean loaded;
 
     /** @param loads null for a source database or a cluster, which take no rows from elsewhere */
     public Folder(SqlSession session, Context context, Placements placements, @Nullable Loads loads) {
@@ -52,6 +53,11 @@ public final class Folder implements AutoCloseable {
     /** The statement for one aggregate of a table. */
     public FoldedQuery aggregate(TableValue table, Formula aggregate) {
         return new FoldedQuery(this, bench, new GroupSteps(this, bench).wholeTable(table, aggregate));
+    }
+
+    /** Whether the statement would give the same rows in the same order if it were made and run again. */
+    public boolean isRepeatable() {
+        return target != Target.SOURCE && !loaded;
     }
 
     Loads loads() {
@@ -104,7 +110,10 @@ public final class Folder implements AutoCloseable {
                 throw follows(input, refusal, "reads a nested table");
             }
             return switch (demand.loading()) {
-                case WORTHWHILE -> loads.load(input, demand, bench);
+                case WORTHWHILE -> {
+                    loaded = true;
+                    yield loads.load(input, demand, bench);
+                }
                 case WASTEFUL -> throw follows(input, refusal, "costs less than moving the rows into SQL would");
                 case FORBIDDEN -> throw follows(input, refusal, "needs only its first rows");
             };

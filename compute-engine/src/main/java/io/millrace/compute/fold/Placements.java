@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where each node of an entity's plans ran, and why not in SQL. */
+/** Where each node of an entity's plans ran, and why not in SQL. Another entity that reads on in a shared list writes here too. */
 public final class Placements {
     private final Map<TableValue, Target> nodes = new IdentityHashMap<>();
     private final Map<Target, Map<TableValue, Unfoldable>> refusals = new EnumMap<>(Target.class);
@@ -53,7 +53,7 @@ public final class Placements {
     }
 
     /** Keeps a node away from a target for the rest of this entity. */
-    void refuse(TableValue node, Target target, Unfoldable why) {
+    synchronized void refuse(TableValue node, Target target, Unfoldable why) {
         forget(node, target);
         if (refusals(target).putIfAbsent(node, why) == null && why.hasGivenUp()) {
             notes.add("At step \"" + Plans.stepOf(node) + "\" " + why.reason() + ". That part ran again "
@@ -68,7 +68,7 @@ public final class Placements {
     }
 
     /** As {@link #refuse}, for all the nodes of one statement. It is noted once, at the last of them. */
-    void refuseAll(List<TableValue> statement, Target target, Unfoldable why) {
+    synchronized void refuseAll(List<TableValue> statement, Target target, Unfoldable why) {
         statement.forEach(node -> forget(node, target));
         // A source may still manage the steps before the last, and they are what keeps its rows few.
         if (target != Target.SOURCE) {
@@ -79,23 +79,23 @@ public final class Placements {
         refuse(statement.get(statement.size() - 1), target, why);
     }
 
-    void reconsider(TableValue node, Target target) {
+    synchronized void reconsider(TableValue node, Target target) {
         refusals(target).computeIfPresent(node, (key, why) -> why.hasGivenUp() ? why : null);
     }
 
-    public @Nullable Unfoldable refusalOf(TableValue node, Target target) {
+    public synchronized @Nullable Unfoldable refusalOf(TableValue node, Target target) {
         return refusals(target).get(node);
     }
 
     /** Why a node ran in the mashup engine, if SQL was offered it. */
-    public Optional<String> reasonFor(TableValue node) {
+    public synchronized Optional<String> reasonFor(TableValue node) {
         return Stream.of(Target.DUCKDB, Target.SOURCE)
                 .flatMap(target -> Stream.ofNullable(refusalOf(node, target)))
                 .findFirst()
                 .map(Unfoldable::reason);
     }
 
-    void ranOn(List<TableValue> statement, Target target) {
+    synchronized void ranOn(List<TableValue> statement, Target target) {
         for (TableValue node : statement) {
             foldedOnStored |= node instanceof StoredTable;
             nodes.put(node, target);
@@ -105,14 +105,14 @@ public final class Placements {
         }
     }
 
-    public void onTheWay(@Nullable Site site, Target target, String reason) {
+    public synchronized void onTheWay(@Nullable Site site, Target target, String reason) {
         if (site != null) {
             Place place = Place.of(site);
             onTheWay.put(place, new FoldReport.Step(place.step(), target, reason, Advice.on(reason), null, null));
         }
     }
 
-    public void counted(TableValue node, long count) {
+    public synchronized void counted(TableValue node, long count) {
         rows.put(node, count);
     }
 
@@ -143,7 +143,7 @@ public final class Placements {
     }
 
     /** @param otherwise why a node that was never offered to SQL was not */
-    public FoldReport report(TableValue root, String otherwise, List<String> sql) {
+    public synchronized FoldReport report(TableValue root, String otherwise, List<String> sql) {
         Map<Place, FoldReport.Step> plan = new LinkedHashMap<>();
         for (TableValue node : Plans.nodesOf(root)) {
             Place place = Place.of(node);

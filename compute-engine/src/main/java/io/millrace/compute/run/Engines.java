@@ -14,6 +14,8 @@ import io.millrace.compute.spool.Scratch;
 import io.millrace.mashup.parquet.StoredTable;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -26,6 +28,7 @@ public final class Engines implements AutoCloseable {
     private final DuckDb duckDb;
     private final Copies<Long> copies = new Copies<>();
     private final Copies<EntityWriter.Loaded> plainLoads = new Copies<>();
+    private final Queue<FoldedRows> leftOpen = new ConcurrentLinkedQueue<>();
     private final boolean owner;
     private final Predicate<Path> trusted;
 
@@ -70,6 +73,10 @@ public final class Engines implements AutoCloseable {
         return target == Target.H2 ? h2.openSession(log) : new DuckDbSession(duckDb, scratch, copies, trusted, log);
     }
 
+    void closeAtEnd(FoldedRows rows) {
+        leftOpen.add(rows);
+    }
+
     TargetChoice targets() {
         return targets;
     }
@@ -109,6 +116,7 @@ public final class Engines implements AutoCloseable {
     @Override
     public void close() {
         try (scratch) {
+            leftOpen.forEach(FoldedRows::close);
             if (owner) {
                 duckDb.close();
                 h2.close();

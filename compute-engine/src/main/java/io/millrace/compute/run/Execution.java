@@ -25,19 +25,18 @@ import io.millrace.mashup.syntax.Site;
 import io.millrace.mashup.value.BufferedTable;
 import io.millrace.mashup.value.ColumnList;
 import io.millrace.mashup.value.Cursor;
-import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.TableExecutor;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -59,7 +58,7 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
     private final Placements placements = new Placements();
     private final Loads loads;
     private final List<String> sql = new ArrayList<>();
-    private final Set<Folder> openFolders = new HashSet<>();
+    private final Set<FoldedRows> openRows = ConcurrentHashMap.newKeySet();
     private final Set<TableValue> ownPlan = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Map<Site, Integer> folds = new IdentityHashMap<>();
     private final Map<TableValue, Optional<TableValue>> readBefore = new IdentityHashMap<>();
@@ -157,10 +156,11 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
                 FoldedQuery query = folder.table(table, demand);
                 return Optional.of(counted(
                         table,
-                        resumable(
+                        new FoldedRows(
                                 table,
                                 (SourcePlans.readsDatabase(table) ? query.checked() : query).rows(false),
-                                folder)));
+                                folder,
+                                openRows)));
             } catch (Unfoldable refused) {
                 folder.close();
             } catch (RuntimeException e) {
@@ -180,44 +180,6 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
             folds.merge(step, 1, Integer::sum);
         }
         return target;
-    }
-
-    /** Rows come in the mashup engine's order, so it can take over at the very row where SQL gives up. */
-    private Cursor<Lazy[]> resumable(TableValue table, Cursor<Lazy[]> folded, Folder folder) {
-        openFolders.add(folder);
-        return new Cursor<>() {
-            private Cursor<Lazy[]> rows = folded;
-            private long delivered;
-
-            @Override
-            public Lazy @Nullable [] next() {
-                Lazy[] row;
-                try {
-                    row = rows.next();
-                } catch (Unfoldable gaveUp) {
-                    close();
-                    if (delivered > 0 && SourcePlans.readsDatabase(table)) {
-                        throw new Fault(
-                                        Fault.Reason.DATA,
-                                        "After " + delivered + " rows " + gaveUp.reason()
-                                                + ". A database may give its rows in another order each time, so the mashup engine cannot take over. Put Table.StopFolding around the source table.")
-                                .at(table.site());
-                    }
-                    rows = inMashup(table).skip(delivered);
-                    row = rows.next();
-                }
-                delivered++;
-                return row;
-            }
-
-            @Override
-            public void close() {
-                rows.close();
-                if (openFolders.remove(folder)) {
-                    folder.close();
-                }
-            }
-        };
     }
 
     Cursor<Lazy[]> inMashup(TableValue table) {
@@ -326,8 +288,8 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
 
     @Override
     public void close() {
-        openFolders.forEach(Folder::close);
-        openFolders.clear();
+        // A value that entities share may still hold these.
+        openRows.stream().filter(rows -> !rows.suspend()).forEach(engines::closeAtEnd);
         loads.close();
     }
 }

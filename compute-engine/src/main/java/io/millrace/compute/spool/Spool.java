@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,8 @@ public final class Spool implements AutoCloseable {
     private final CellCodec codec = new CellCodec();
     private @Nullable Path file;
     private long count;
+    private int readers;
+    private boolean closed;
 
     private Spool(Scratch scratch, int width) {
         this.scratch = scratch;
@@ -80,9 +83,34 @@ public final class Spool implements AutoCloseable {
         return shapes.get(column);
     }
 
-    public Cursor<Lazy[]> replay() {
+    /** A pass that has begun may go on after the spool is closed. */
+    public synchronized Cursor<Lazy[]> replay() {
         Path rest = file;
-        return rest == null ? Cursor.of(held) : Cursor.<Lazy[]>of(held).then(() -> read(rest));
+        if (rest == null) {
+            return Cursor.of(held);
+        }
+        readers++;
+        Cursor<Lazy[]> rows = Cursor.<Lazy[]>of(held).then(() -> read(rest));
+        AtomicBoolean released = new AtomicBoolean();
+        return rows.readThrough(new Cursor<>() {
+            @Override
+            public Lazy @Nullable [] next() {
+                return rows.next();
+            }
+
+            @Override
+            public void close() {
+                if (!released.getAndSet(true)) {
+                    release();
+                }
+            }
+        });
+    }
+
+    private synchronized void release() {
+        if (--readers == 0 && closed) {
+            close();
+        }
     }
 
     private Cursor<Lazy[]> read(Path rest) {
@@ -116,8 +144,9 @@ public final class Spool implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        if (file != null) {
+    public synchronized void close() {
+        closed = true;
+        if (file != null && readers == 0) {
             Scratch.delete(file);
         }
     }

@@ -23,6 +23,11 @@ public interface Cursor<T> extends AutoCloseable {
         return () -> iterator.hasNext() ? iterator.next() : null;
     }
 
+    /** What to throw when a closed cursor is read, which must never pass for the end of the data. */
+    static IllegalStateException readAfterClosing() {
+        return new IllegalStateException("a cursor was read after it was closed");
+    }
+
     static <T> Cursor<T> single(T element) {
         return new Cursor<>() {
             private boolean given;

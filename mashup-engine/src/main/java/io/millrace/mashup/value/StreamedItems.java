@@ -3,6 +3,7 @@ package io.millrace.mashup.value;
 import io.millrace.mashup.syntax.Site;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +19,17 @@ class StreamedItems extends ListValue {
     public Cursor<Lazy> cursor() {
         return new Cursor<>() {
             private long position;
+            private int pass;
 
             @Override
             public @Nullable Lazy next() {
-                return buffer.find(position++);
+                synchronized (buffer) {
+                    if (position > 0 && pass != buffer.pass) {
+                        throw Objects.requireNonNullElseGet(buffer.lastFault, Memory::exhausted);
+                    }
+                    pass = buffer.pass;
+                    return buffer.find(position++);
+                }
             }
         };
     }
@@ -55,6 +63,8 @@ class StreamedItems extends ListValue {
         private @Nullable Cursor<Lazy> open;
         private @Nullable MError failure;
         private @Nullable Site site;
+        private @Nullable Fault lastFault;
+        private int pass;
         private boolean pulling;
         private volatile boolean complete;
 
@@ -85,8 +95,7 @@ class StreamedItems extends ListValue {
             Lazy item = null;
             try {
                 if (open == null) {
-                    // After a fault the cursor is opened again, past what is already kept.
-                    open = items.isEmpty() ? from.get() : from.get().skip(items.size());
+                    open = from.get();
                 }
                 item = open.next();
                 if (item == null) {
@@ -100,12 +109,18 @@ class StreamedItems extends ListValue {
                 failure = error.at(site);
                 throw error;
             } catch (Fault fault) {
+                lastFault = fault;
                 throw fault.at(site);
             } finally {
                 pulling = false;
                 if (item == null && open != null) {
                     open.close();
                     open = null;
+                }
+                if (item == null && !complete && failure == null) {
+                    // The next pass may give the items in another order, so it cannot be joined to this one.
+                    items.clear();
+                    pass++;
                 }
             }
         }
