@@ -170,7 +170,8 @@ final class Bench implements AutoCloseable {
         try (ComputeEngine run = engine(choice).forRun()) {
             return run.write(
                     () -> value(query).asTable(),
-                    new WriteRequest(file, fold, Map.of(), nullOnCellError, context, rows -> {}, spark, null));
+                    new WriteRequest(
+                            file, fold, Map.of(), nullOnCellError, context, rows -> {}, spark, null, List.of()));
         }
     }
 

@@ -133,7 +133,8 @@ public final class ModelJson {
 
     private static String typeName(ColumnType type) {
         return switch (type) {
-            case TEXT -> "string";
+            case TEXT, DURATION, BINARY -> "string";
+            case WIDE_DECIMAL -> "decimal";
             case DATETIME -> "dateTime";
             case DATETIMEZONE -> "dateTimeOffset";
             case INT64, DOUBLE, DECIMAL, BOOLEAN, DATE, TIME -> type.name().toLowerCase(Locale.ROOT);

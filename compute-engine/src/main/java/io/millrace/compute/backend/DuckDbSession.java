@@ -1,7 +1,5 @@
 package io.millrace.compute.backend;
 
-import static java.util.Objects.requireNonNull;
-
 import io.millrace.compute.Target;
 import io.millrace.compute.files.CsvLayout;
 import io.millrace.compute.spool.Scratch;
@@ -83,22 +81,38 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
 
     @Override
     public SqlTable stored(StoredTable entity) {
-        return canName(entity.schema())
-                ? parquet(entity.name(), entity.schema(), entity.files())
-                : load(entity.name(), entity.schema(), entity.rowCount(), valuesOf(entity));
+        if (entity.isInFiles() && canName(entity.schema())) {
+            return parquet(entity.name(), entity.schema(), entity.files());
+        }
+        // The file stays for the run, so that other statements need not make it again.
+        Path kept = scratch.newFile("parquet");
+        copies.once(
+                List.of(entity.files(), entity.schema()), kept, () -> write(kept, entity.schema(), valuesOf(entity)));
+        return parquet(
+                entity.name(), numbered(entity.schema()), SqlTable.columnsFor(entity.schema(), true), List.of(kept));
     }
 
     @Override
     public SqlTable load(String name, List<StoredColumn> columns, long count, Cursor<Value[]> rows) {
-        List<StoredColumn> plain = IntStream.range(0, columns.size())
-                .mapToObj(i -> new StoredColumn("c" + i, columns.get(i).type()))
-                .toList();
         Path file = temporaryFile("parquet");
+        write(file, columns, rows);
+        return parquet(name, numbered(columns), SqlTable.columnsFor(columns, true), List.of(file));
+    }
+
+    private static List<StoredColumn> numbered(List<StoredColumn> columns) {
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).named("c" + i))
+                .toList();
+    }
+
+    private static long write(Path file, List<StoredColumn> columns, Cursor<Value[]> rows) {
         try (rows;
-                ParquetSink sink = new ParquetSink(file, plain)) {
-            rows.forEach(sink::write);
+                ParquetSink sink = new ParquetSink(file, numbered(columns))) {
+            for (Value[] row = rows.next(); row != null; row = rows.next()) {
+                sink.write(row);
+            }
+            return sink.rows();
         }
-        return parquet(name, plain, SqlTable.columnsFor(columns, true), List.of(file));
     }
 
     /** A file that is removed when this session ends. */
@@ -120,8 +134,7 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
         if (files.isEmpty()) {
             String nulls = each(
                     columns,
-                    (column, i) ->
-                            "CAST(NULL AS " + dialect.typeName(column.type()) + ") AS " + Dialect.quote(column.name()));
+                    (column, i) -> "CAST(NULL AS " + dialect.typeName(column) + ") AS " + Dialect.quote(column.name()));
             return table(name, columns, "SELECT " + nulls + " WHERE FALSE", files);
         } else if (files.size() == 1) {
             return table(name, columns, oneFile(inFiles, columns, files.get(0)), files);
@@ -129,7 +142,7 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
         String schema = each(
                 inFiles,
                 (column, i) -> Dialect.literal(column.name()) + ": {name: 'c" + i + "', type: '"
-                        + dialect.typeName(column.type()) + "', default_value: NULL}");
+                        + dialect.typeName(column) + "', default_value: NULL}");
         String selected = each(
                 inFiles,
                 (column, i) -> "c" + i + " AS " + Dialect.quote(columns.get(i).name()));
@@ -147,8 +160,8 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
     private String oneFile(List<StoredColumn> inFile, List<StoredColumn> columns, Path file) {
         String selected = each(
                 inFile,
-                (column, i) -> "CAST(" + Dialect.quote(column.name()) + " AS " + dialect.typeName(column.type())
-                        + ") AS " + Dialect.quote(columns.get(i).name()));
+                (column, i) -> "CAST(" + Dialect.quote(column.name()) + " AS " + dialect.typeName(column) + ") AS "
+                        + Dialect.quote(columns.get(i).name()));
         String nulls = each(inFile, (column, i) -> "NULL AS " + Dialect.quote(column.name()));
         return "SELECT " + selected + ", file_row_number AS " + ROW
                 + " FROM (SELECT *, file_row_number FROM read_parquet(" + unglobbed(file)
@@ -164,13 +177,13 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
         String types = each(
                 schema,
                 (column, i) -> "c" + i + ": '"
-                        + (column.type() == ColumnType.DECIMAL ? "DECIMAL(18, 4)" : dialect.typeName(column.type()))
+                        + (column.type() == ColumnType.DECIMAL ? "DECIMAL(18, 4)" : dialect.typeName(column))
                         + "'");
         // DuckDB's force_not_null picks the wrong columns when only some are read, so empty text is restored here.
         String selected = each(
                 schema,
                 (column, i) -> switch (column.type()) {
-                            case DECIMAL -> "CAST(c" + i + " AS " + dialect.typeName(column.type()) + ")";
+                            case DECIMAL -> "CAST(c" + i + " AS " + dialect.typeName(column) + ")";
                             case TEXT -> "COALESCE(c" + i + ", '')";
                             default -> "c" + i;
                         }
@@ -264,13 +277,16 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
     }
 
     @Override
-    public boolean hasEmptyColumn(Path file, List<StoredColumn> columns) {
-        String counts = each(columns, (column, i) -> "count(" + Dialect.quote(column.name()) + ")");
-        String sql =
-                "SELECT least(" + counts + ") FROM read_parquet(" + unglobbed(file) + ", hive_partitioning = false)";
-        return requireNonNull(Jdbc.query(connect(List.of(file)), sql, i -> Jdbc.reader(ColumnType.INT64))
-                                .first())[0].asLong()
-                == 0;
+    public List<StoredColumn> emptyColumns(Path file, List<StoredColumn> columns) {
+        // The footer's counts spare a second pass over the rows.
+        String sql = "SELECT column_id, path_in_schema FROM parquet_metadata(" + unglobbed(file)
+                + ") GROUP BY ALL HAVING sum(num_values) > sum(coalesce(stats_null_count, 0))";
+        Set<String> filled = Set.copyOf(Jdbc.query(connect(List.of(file)), sql, i -> Jdbc.reader(ColumnType.TEXT))
+                .map(row -> row[1].asText())
+                .toList());
+        return columns.stream()
+                .filter(column -> !filled.contains(column.name()))
+                .toList();
     }
 
     private static List<Path> filesOf(Collection<SqlTable> tables) {

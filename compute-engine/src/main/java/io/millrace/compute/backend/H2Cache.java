@@ -187,7 +187,7 @@ public final class H2Cache implements AutoCloseable {
         List<StoredColumn> columns = table.columns();
         String name = Dialect.quote(table.name());
         String definitions = columns.stream()
-                .map(column -> Dialect.quote(column.name()) + " " + dialect.typeName(column.type()))
+                .map(column -> Dialect.quote(column.name()) + " " + dialect.typeName(column))
                 .collect(Collectors.joining(", "));
         Jdbc.execute(connection, "CREATE " + kind + " " + name + " (" + definitions + " PRIMARY KEY)");
         try (PreparedStatement insert = connection.prepareStatement(

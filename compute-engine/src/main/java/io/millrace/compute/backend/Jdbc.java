@@ -2,6 +2,7 @@ package io.millrace.compute.backend;
 
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.parquet.ColumnType;
+import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.DateTimeValue;
@@ -45,7 +46,8 @@ public final class Jdbc {
 
     public static CellReader reader(ColumnType type) {
         return switch (type) {
-            case TEXT -> (result, column) -> orNull(result.getString(column), TextValue::of);
+            case BINARY -> (result, column) -> orNull(result.getBytes(column), BinaryValue::of);
+            case TEXT, DURATION -> (result, column) -> orNull(result.getString(column), TextValue::of);
             case INT64 ->
                 (result, column) -> {
                     long number = result.getLong(column);
@@ -56,7 +58,7 @@ public final class Jdbc {
                     double number = result.getDouble(column);
                     return result.wasNull() ? Value.NULL : NumberValue.of(number);
                 };
-            case DECIMAL -> (result, column) -> orNull(result.getBigDecimal(column), NumberValue::of);
+            case DECIMAL, WIDE_DECIMAL -> (result, column) -> orNull(result.getBigDecimal(column), NumberValue::of);
             case BOOLEAN ->
                 (result, column) -> {
                     boolean truth = result.getBoolean(column);
@@ -81,10 +83,11 @@ public final class Jdbc {
             return null;
         }
         return switch (type) {
-            case TEXT -> value.asText();
+            case TEXT, DURATION -> value.asText();
+            case BINARY -> value.asBinary().bytes();
             case INT64 -> value.asLong();
             case DOUBLE -> value.asDouble();
-            case DECIMAL -> value.asNumber().decimalValue();
+            case DECIMAL, WIDE_DECIMAL -> value.asNumber().decimalValue();
             case BOOLEAN -> value.asLogical();
             case DATE -> ((DateValue) value).date();
             case TIME -> ((TimeValue) value).time();

@@ -18,8 +18,8 @@ public interface ParquetWriting {
      */
     long copy(RelNode query, Path file, Runnable before, Runnable after);
 
-    /** Whether one of these columns of a file that it wrote holds nothing but nulls. */
-    boolean hasEmptyColumn(Path file, List<StoredColumn> columns);
+    /** Those of these columns of a file that it wrote that hold nothing but nulls. */
+    List<StoredColumn> emptyColumns(Path file, List<StoredColumn> columns);
 
     /** Removes a file that it wrote. */
     void discard(Path file);

@@ -101,7 +101,9 @@ public abstract class SqlSession implements AutoCloseable {
     }
 
     static Cursor<Value[]> valuesOf(StoredTable entity) {
-        return entity.ownRows().map(row -> Arrays.stream(row).map(Lazy::force).toArray(Value[]::new));
+        return entity.plain()
+                .ownRows()
+                .map(row -> Arrays.stream(row).map(Lazy::force).toArray(Value[]::new));
     }
 
     @Override

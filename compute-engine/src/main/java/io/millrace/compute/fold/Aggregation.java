@@ -53,7 +53,9 @@ final class Aggregation {
             Supplier<RexNode> rows = countRows(only);
             return () -> Scalar.of(ColumnType.INT64, rows.get());
         }
-        Scalar cell = among(columns.apply(call.columns().iterator().next()), only);
+        Scalar column = columns.apply(call.columns().iterator().next());
+        boolean inDoubles = function.equals("List.Sum") || function.equals("List.Average");
+        Scalar cell = among(inDoubles || function.equals("List.NonNullCount") ? column.roughly() : column, only);
         return switch (function) {
             case "List.Sum", "List.Average" -> sum(cell, function.equals("List.Average"));
             case "List.Min" -> extreme(cell, SqlStdOperatorTable.MIN);
@@ -88,8 +90,10 @@ final class Aggregation {
     /** A value chosen among a column's own. An instant that a source holds comes back as the source gives it. */
     private Scalar chosen(RexNode value, Scalar among) {
         Scalar result = bench.scalars.oneOf(value, List.of(among));
-        return among.type() == ColumnType.DATETIMEZONE && among.original() != null
-                ? result.withOriginal(new Scalar.Original(List.of(value), null))
+        return among.type() == ColumnType.DATETIMEZONE
+                        && among.original() != null
+                        && sql.dialect().isSource()
+                ? result.withOriginal(Scalar.Original.of(value, false))
                 : result;
     }
 

@@ -9,7 +9,6 @@ import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.MError;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -48,8 +47,12 @@ final class Selection {
         int first = values.size();
         int end = first + original.parts().size();
         values.addAll(original.parts());
-        types.addAll(Collections.nCopies(end - first, Optional.empty()));
-        Function<Lazy[], Lazy> related = original.related();
+        IntStream.range(0, end - first)
+                .forEach(i -> types.add(
+                        original.types().isEmpty()
+                                ? Optional.empty()
+                                : Optional.of(original.types().get(i))));
+        Function<Lazy[], Lazy> related = original.cell();
         cells.add(related == null ? row -> row[first] : row -> related.apply(Arrays.copyOfRange(row, first, end)));
     }
 

@@ -10,6 +10,7 @@ import io.millrace.mashup.database.DatabaseTable;
 import io.millrace.mashup.database.SqlColumn;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
+import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.Value;
 import java.util.Arrays;
 import java.util.List;
@@ -47,9 +48,10 @@ final class SourceScan {
             if (position >= own.size()) {
                 List<RexNode> key =
                         Arrays.stream(table.keyOf(position)).mapToObj(selected).toList();
-                columns.put(position, Scalar.opaque(new Scalar.Original(key, table.related(position))));
+                columns.put(position, Scalar.opaque(Scalar.Original.relationship(key, table.related(position))));
             } else {
-                Scalar.Original original = new Scalar.Original(List.of(selected.apply(position)), null);
+                Scalar.Original original = Scalar.Original.of(
+                        selected.apply(position), own.get(position).type().base() == Kind.NUMBER);
                 columns.put(
                         position,
                         dialect.reading(own.get(position))

@@ -24,7 +24,6 @@ import io.millrace.mashup.plan.TransformColumns;
 import io.millrace.mashup.plan.UnaryTable;
 import io.millrace.mashup.value.Origin;
 import io.millrace.mashup.value.TableValue;
-import java.util.List;
 import java.util.Map;
 
 /** Finds the translation of each kind of plan node. */
@@ -87,7 +86,7 @@ public final class Steps {
         if (call != null && translation != null) {
             return translation.apply(this, node, call, demand);
         } else if (node instanceof StoredTable stored) {
-            return bench.scan(bench.session.stored(stored), List.copyOf(Demand.all(node)), demand);
+            return new StoredScan(bench).scan(stored, demand);
         } else if (node instanceof DatabaseTable table) {
             return new SourceScan(bench).scan(table, demand);
         } else if (node instanceof SharedTable || node instanceof Buffer) {

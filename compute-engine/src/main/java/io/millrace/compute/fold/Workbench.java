@@ -156,14 +156,16 @@ final class Workbench {
 
     /** Gives up if a condition is true of any row. */
     void requireNone(Relation relation, @Nullable RexNode condition) {
-        if (condition != null && checks) {
-            RelNode failing = algebra.project(algebra.filter(relation.base(), condition), List.of(), List.of());
-            if (session.rows(algebra.sort(failing, List.of(), 0, 1), List.of(Optional.of(ColumnType.INT64)))
-                            .first()
-                    != null) {
-                throw Unfoldable.oddValue();
-            }
+        if (condition != null && checks && holdsForAny(relation, condition)) {
+            throw Unfoldable.oddValue();
         }
+    }
+
+    boolean holdsForAny(Relation relation, RexNode condition) {
+        RelNode rows = algebra.project(algebra.filter(relation.base(), condition), List.of(), List.of());
+        return session.rows(algebra.sort(rows, List.of(), 0, 1), List.of(Optional.of(ColumnType.INT64)))
+                        .first()
+                != null;
     }
 
     /** The columns by which rows are grouped or matched. */

@@ -85,7 +85,7 @@ final class ReaderCatalog {
                     name = column.name() + "_" + i;
                 }
             }
-            columns.add(new StoredColumn(name, column.type()));
+            columns.add(column.named(name));
         }
         return columns;
     }

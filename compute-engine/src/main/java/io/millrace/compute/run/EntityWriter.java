@@ -7,12 +7,14 @@ import io.millrace.compute.Written;
 import io.millrace.compute.fold.Demand;
 import io.millrace.compute.fold.FoldedQuery;
 import io.millrace.compute.fold.Folder;
+import io.millrace.compute.fold.ParquetCopy;
 import io.millrace.compute.spool.Scratch;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.MashupException;
 import io.millrace.mashup.value.TableValue;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -40,8 +42,7 @@ public final class EntityWriter {
                 RowWriter.Result result;
                 try {
                     result = execution.measured(
-                            table,
-                            () -> store(table, StoredSchema.of(table.columns(), request.columnHints()), execution));
+                            table, () -> store(table, StoredSchema.of(table.columns(), request), execution));
                 } catch (MashupException e) {
                     throw e.at(table.site());
                 }
@@ -61,7 +62,7 @@ public final class EntityWriter {
         try (Execution execution = new Execution(engines, request)) {
             return Evaluation.using(execution, () -> {
                 TableValue table = query.get();
-                StoredSchema schema = StoredSchema.of(table.columns(), request.columnHints());
+                StoredSchema schema = StoredSchema.of(table.columns(), request);
                 if (fold(
                                 table,
                                 schema,
@@ -88,8 +89,7 @@ public final class EntityWriter {
     }
 
     private RowWriter.Result storeFromMashup(TableValue table, StoredSchema schema, Execution execution) {
-        int[] positions =
-                schema.positions().stream().mapToInt(Integer::intValue).toArray();
+        int[] positions = schema.positions();
         Sources sources = request.context().sources();
         Supplier<Loaded> write = () -> new Loaded(
                 new RowWriter(schema, request).write(execution.inMashup(table), positions, engines.scratch()),
@@ -111,7 +111,13 @@ public final class EntityWriter {
             while (execution.mayFold(table, target)) {
                 try (Folder folder = execution.folder(table, target)) {
                     return Optional.of(use.apply(folder.table(
-                            table, execution.demand(new TreeSet<>(schema.positions()), Demand.Order.STORED, target))));
+                            table,
+                            execution.demand(
+                                    new TreeSet<>(Arrays.stream(schema.positions())
+                                            .boxed()
+                                            .toList()),
+                                    Demand.Order.STORED,
+                                    target))));
                 } catch (Unfoldable refused) {
                     Scratch.delete(request.file());
                 }
@@ -121,12 +127,16 @@ public final class EntityWriter {
     }
 
     private RowWriter.Result store(FoldedQuery query, StoredSchema schema) {
-        return query.copy(schema.names(), schema.types(), request.file())
-                .map(copied -> new RowWriter.Result(copied.columns(), copied.rows(), schema.warnings()))
+        List<ParquetCopy.Wanted> wanted = schema.outputs().stream()
+                .map(output -> new ParquetCopy.Wanted(output.column(), output.conversion()))
+                .toList();
+        Optional<ParquetCopy.Copied> byTarget =
+                request.plainTypes().isEmpty() ? query.copy(wanted, request.file()) : Optional.empty();
+        return byTarget.map(copied -> new RowWriter.Result(copied.columns(), copied.rows(), schema.warnings()))
                 .orElseGet(() -> new RowWriter(schema, request)
                         .write(
                                 query.rows(true),
-                                IntStream.range(0, schema.names().size()).toArray(),
+                                IntStream.range(0, wanted.size()).toArray(),
                                 engines.scratch()));
     }
 }

@@ -3,113 +3,180 @@ package io.millrace.compute.run;
 import io.millrace.compute.WriteRequest;
 import io.millrace.compute.spool.ReadAhead;
 import io.millrace.compute.spool.Scratch;
-import io.millrace.compute.spool.Spool;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.library.Conversions;
-import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.ParquetSink;
+import io.millrace.mashup.parquet.PlainCells;
 import io.millrace.mashup.parquet.StoredColumn;
+import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.MError;
-import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Writes rows from the mashup engine, or from SQL, to Parquet: it settles their types and meets their cell errors. */
+/**
+ * Writes rows from the mashup engine, or from SQL, to Parquet. The first rows suggest each column's plain type. No value
+ * is lost if a later one does not fit it, so the file is then simply written again.
+ */
 final class RowWriter {
     private static final int ROWS_PER_REPORT = 1 << 13;
+    private static final int ROWS_LOOKED_AT = 256;
+    private static final long MOST_CHARACTERS_IN_A_CELL = 64L << 20;
 
     private final StoredSchema schema;
     private final WriteRequest request;
-    private final List<String> warnings;
+    private final List<UnaryOperator<Value>> conversions;
+    private final List<ColumnFit> fits;
     private final Map<String, Long> errorsByColumn = new LinkedHashMap<>();
-
-    /** One column of the file, and where its cells are in a row. */
-    private record Output(StoredColumn column, int source, UnaryOperator<Value> conversion) {}
+    private long count;
 
     record Result(List<StoredColumn> columns, long rows, List<String> warnings) {}
 
     RowWriter(StoredSchema schema, WriteRequest request) {
         this.schema = schema;
         this.request = request;
-        this.warnings = new ArrayList<>(schema.warnings());
+        this.conversions = schema.outputs().stream().map(this::conversion).toList();
+        this.fits = schema.outputs().stream()
+                .map(output -> new ColumnFit(output.column().mType()))
+                .toList();
+    }
+
+    private UnaryOperator<Value> conversion(StoredSchema.Output output) {
+        Context context = request.context();
+        return output.conversion() == null
+                ? UnaryOperator.identity()
+                : Conversions.to(output.conversion().mType(), context.culture(), context.clock());
     }
 
     /** @param positions where each of the schema's columns is in a row */
     Result write(Cursor<Lazy[]> rows, int[] positions, Scratch scratch) {
-        List<Output> outputs = new ArrayList<>();
-        if (schema.types().stream().allMatch(Optional::isPresent)) {
-            IntStream.range(0, positions.length)
-                    .forEach(i -> outputs.add(output(i, schema.types().get(i).orElseThrow(), i)));
-            return write(ReadAhead.evaluated(rows, positions), outputs);
+        List<StoredColumn> columns;
+        try (Cursor<Value[]> values = ReadAhead.evaluated(rows, positions).map(this::values)) {
+            Cursor<Value[]> unclosed = values::next;
+            List<Value[]> first = unclosed.limit(ROWS_LOOKED_AT).toList();
+            Cursor<Value[]> all = Cursor.<Value[]>of(first);
+            columns = write(first.size() < ROWS_LOOKED_AT ? all : all.then(() -> unclosed), suited());
         }
-        try (Spool spool = Spool.of(rows, positions, scratch)) {
-            for (int i = 0; i < positions.length; i++) {
-                Optional<ColumnType> type = schema.types().get(i).or(spool.shape(i)::storedType);
-                if (type.isPresent()) {
-                    outputs.add(output(i, type.get(), i));
-                } else {
-                    warnings.add(StoredSchema.leftOut(schema.names().get(i)));
-                }
-            }
-            StoredSchema.requireColumns(outputs);
-            return write(spool.replay(), outputs);
+        List<StoredColumn> suited = suited();
+        List<StoredColumn> written = columns;
+        if (IntStream.range(0, suited.size())
+                .anyMatch(i -> suited.get(i).type() != written.get(i).type()
+                        || suited.get(i).scale() != written.get(i).scale())) {
+            columns = writeAgain(written, suited, scratch);
         }
-    }
-
-    private Output output(int index, ColumnType type, int source) {
-        Context context = request.context();
-        UnaryOperator<Value> convert = Conversions.to(type.mType(), context.culture(), context.clock());
-        UnaryOperator<Value> conversion = switch (type) {
-            case INT64 ->
-                value -> value instanceof NumberValue number && number.isLong() ? value : convert.apply(value);
-            // Storage has no negative zero, as H2 has none.
-            case DOUBLE ->
-                convert.andThen(value -> !value.isNull() && value.asDouble() == 0 ? NumberValue.of(0) : value)::apply;
-            default -> convert;
-        };
-        return new Output(new StoredColumn(schema.names().get(index), type), source, conversion);
-    }
-
-    private Result write(Cursor<Lazy[]> rows, List<Output> outputs) {
-        List<StoredColumn> columns = outputs.stream().map(Output::column).toList();
-        Value[] values = new Value[outputs.size()];
-        long count = 0;
-        try (rows;
-                ParquetSink sink = new ParquetSink(request.file(), columns)) {
-            for (Lazy[] row = rows.next(); row != null; row = rows.next()) {
-                count++;
-                for (int i = 0; i < values.length; i++) {
-                    values[i] = cell(row, outputs.get(i), count);
-                }
-                sink.write(values);
-                if (count % ROWS_PER_REPORT == 0) {
-                    request.progress().accept(count);
-                }
-            }
-        }
+        List<String> warnings = new ArrayList<>(schema.warnings());
         errorsByColumn.forEach((column, errors) -> warnings.add(
                 "Column '" + column + "' had " + errors + (errors == 1 ? " error" : " errors") + ", stored as null."));
-        return new Result(columns, count, warnings);
+        return new Result(settled(columns, suited), count, warnings);
     }
 
-    private Value cell(Lazy[] row, Output output, long number) {
+    private List<StoredColumn> suited() {
+        return IntStream.range(0, fits.size())
+                .mapToObj(i -> {
+                    StoredSchema.Output output = schema.outputs().get(i);
+                    return output.fixed() ? output.column() : fits.get(i).suited(output.column());
+                })
+                .toList();
+    }
+
+    /** Only the last row shows that a column has nothing but nulls. */
+    private static List<StoredColumn> settled(List<StoredColumn> written, List<StoredColumn> suited) {
+        return IntStream.range(0, written.size())
+                .mapToObj(i -> written.get(i).cells() == StoredColumn.Cells.EXACT ? suited.get(i) : written.get(i))
+                .toList();
+    }
+
+    private List<StoredColumn> writeAgain(List<StoredColumn> written, List<StoredColumn> suited, Scratch scratch) {
+        Path draft = scratch.newFile("parquet");
         try {
-            return output.conversion().apply(row[output.source()].force());
+            Files.move(request.file(), draft);
+            return write(
+                    new StoredTable("The rows", written, List.of(draft), count)
+                            .ownRows()
+                            .map(row -> Arrays.stream(row).map(Lazy::force).toArray(Value[]::new)),
+                    suited);
+        } catch (IOException e) {
+            throw scratch.unwritable(e);
+        } finally {
+            Scratch.delete(draft);
+        }
+    }
+
+    private List<StoredColumn> write(Cursor<Value[]> rows, List<StoredColumn> columns) {
+        PlainCells[] cells = columns.stream()
+                .map(column -> new PlainCells(column, request.context().culture(), MOST_CHARACTERS_IN_A_CELL))
+                .toArray(PlainCells[]::new);
+        @Nullable String[] exact = new String[cells.length];
+        Value[] plain = new Value[cells.length];
+        try (rows;
+                ParquetSink sink = new ParquetSink(request.file(), columns)) {
+            for (Value[] row = rows.next(); row != null; row = rows.next()) {
+                for (int i = 0; i < cells.length; i++) {
+                    plain[i] = plain(cells[i], row[i], columns.get(i), sink.rows() + 1);
+                    exact[i] = cells[i].exact();
+                }
+                sink.write(plain, exact);
+            }
+        }
+        return IntStream.range(0, cells.length)
+                .mapToObj(i -> columns.get(i)
+                        .storedAs(columns.get(i).type(), columns.get(i).scale(), cells[i].cells()))
+                .toList();
+    }
+
+    private static Value plain(PlainCells cells, Value value, StoredColumn column, long row) {
+        try {
+            return cells.plain(value);
+        } catch (Fault fault) {
+            throw fault.reason() != Fault.Reason.LIMIT
+                    ? fault
+                    : new Fault(
+                                    fault.reason(),
+                                    "Column '" + column.name() + "', row " + row + ": " + fault.summary(),
+                                    fault)
+                            .at(fault.site().orElse(null));
+        }
+    }
+
+    private Value[] values(Lazy[] row) {
+        if (++count % ROWS_PER_REPORT == 0) {
+            request.progress().accept(count);
+        }
+        Value[] values = new Value[row.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = value(row[i], i);
+            fits.get(i).observe(values[i]);
+        }
+        return values;
+    }
+
+    private Value value(Lazy cell, int index) {
+        try {
+            Value value = conversions.get(index).apply(cell.force());
+            if (value instanceof BinaryValue binary) {
+                // A file that is missing, or a request that fails, is an error of its cell.
+                return BinaryValue.of(binary.bytes());
+            }
+            return value;
         } catch (MError error) {
-            String column = output.column().name();
+            String column = schema.outputs().get(index).column().name();
             if (!request.nullOnCellError()) {
                 throw new Fault(
                                 Fault.Reason.DATA,
-                                "Column '" + column + "', row " + number + ": " + error.summary()
+                                "Column '" + column + "', row " + count + ": " + error.summary()
                                         + " Correct the data or the step, or set onCellError: null for this entity to store such cells as null.")
                         .at(error.site().orElse(null));
             }

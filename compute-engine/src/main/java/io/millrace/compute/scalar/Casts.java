@@ -86,6 +86,9 @@ public final class Casts {
         } else if (EnumSet.of(source, target).equals(EnumSet.of(ColumnType.DATE, ColumnType.DATETIME))
                 || (source == ColumnType.DATETIME && target == ColumnType.TIME)) {
             converted = Scalar.of(target, sql.cast(scalar.value(), target));
+            if (target == ColumnType.DATE) {
+                return scalars.strict(converted, scalar.roughly());
+            }
         } else if (source == ColumnType.DATETIMEZONE
                 && target == ColumnType.DATETIME
                 && sql.dialect().comparesInstants()) {
@@ -181,6 +184,14 @@ public final class Casts {
         RexNode text = sql.call(Op.REMOVE_ALL, ColumnType.TEXT, fourPlaces, sql.pattern("(\\.0000|0{1,3})\\z"));
         return Scalar.of(ColumnType.TEXT, withSeparator(text, '.', culture.decimalSeparator()))
                 .withFails(fails);
+    }
+
+    /** A double as a whole number or a currency that is equal to it if any is. Others are rounded as the target likes. */
+    public Scalar nearest(Scalar number, ColumnType target) {
+        long limit = target == ColumnType.INT64 ? NumberValue.PLAIN_LIMIT - 1 : Scalars.PLAIN_DECIMAL_LIMIT - 1;
+        RexNode tooLarge = scalars.outside(number.value(), -limit, limit);
+        return Scalar.of(target, sql.choose(tooLarge, sql.nothing(target), sql.cast(number.value(), target)))
+                .withFails(sql.either(number.fails(), tooLarge));
     }
 
     /** The value as storage holds it, where there is no negative zero. */

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param type null if the value is always null
  * @param constant the value, if it is known
  * @param errs true on some of the rows that fail, where M is certain to raise an error
- * @param original where the cell is a source database's own and unchanged, the way to have it whole
+ * @param original where the cell is a source database's or an entity's own and unchanged, the way to have it whole
  */
 public record Scalar(
         @Nullable ColumnType type,
@@ -42,8 +42,31 @@ public record Scalar(
         BE_ANYTHING
     }
 
-    /** @param related makes a relationship's cell from its key; null if the one part is the cell */
-    public record Original(List<RexNode> parts, @Nullable Function<Lazy[], Lazy> related) {}
+    /**
+     * The way to a cell that SQL may not hold whole.
+     *
+     * @param types of the parts; empty for a source database, which gives them in its own
+     * @param cell makes the cell from the parts; null if the one part is the cell
+     * @param rounded whether the scalar fails only for lack of the cell's last tick or digits
+     */
+    public record Original(
+            List<RexNode> parts,
+            List<ColumnType> types,
+            @Nullable Function<Lazy[], Lazy> cell,
+            boolean rounded) {
+        /** A source database's own cell. */
+        public static Original of(RexNode part, boolean rounded) {
+            return new Original(List.of(part), List.of(), null, rounded);
+        }
+
+        public static Original relationship(List<RexNode> key, Function<Lazy[], Lazy> related) {
+            return new Original(key, List.of(), related, false);
+        }
+
+        boolean isRelationship() {
+            return cell != null && types.isEmpty();
+        }
+    }
 
     public Scalar(
             @Nullable ColumnType type, RexNode value, @Nullable RexNode fails, Set<May> may, @Nullable Value constant) {
@@ -96,6 +119,11 @@ public record Scalar(
         return new Scalar(type, value, condition, may, constant, certainly, null);
     }
 
+    /** For an operation that cannot see a time's last tick, or the digits that a double lacks. */
+    public Scalar roughly() {
+        return original != null && original.rounded() ? withFails(null) : this;
+    }
+
     public Scalar withOriginal(Original unchanged) {
         return new Scalar(type, value, fails, may, constant, errs, unchanged);
     }
@@ -118,12 +146,16 @@ public record Scalar(
                 errs == null ? null : relocate.apply(errs),
                 original == null
                         ? null
-                        : new Original(original.parts().stream().map(relocate).toList(), original.related()));
+                        : new Original(
+                                original.parts().stream().map(relocate).toList(),
+                                original.types(),
+                                original.cell(),
+                                original.rounded()));
     }
 
     /** The same value, or null where an outer join finds no row. */
     public Scalar orNull() {
-        if (original != null && original.related() != null) {
+        if (original != null && original.isRelationship()) {
             throw Unfoldable.because("it brings a relationship column through an outer merge");
         }
         Set<May> wider = new HashSet<>(may);

@@ -11,6 +11,7 @@ import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
+import java.util.EnumSet;
 import java.util.List;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -47,6 +48,12 @@ public final class ScalarOperators {
     }
 
     Scalar binary(BinaryOp operator, Scalar a, Scalar b) {
+        boolean computes = EnumSet.of(BinaryOp.ADD, BinaryOp.SUBTRACT, BinaryOp.MULTIPLY, BinaryOp.DIVIDE)
+                .contains(operator);
+        return binaryOf(operator, computes ? a.roughly() : a, computes ? b.roughly() : b);
+    }
+
+    private Scalar binaryOf(BinaryOp operator, Scalar a, Scalar b) {
         return switch (operator) {
             case EQUAL -> equal(a, b);
             case NOT_EQUAL -> unary(UnaryOp.NOT, equal(a, b));
@@ -89,7 +96,17 @@ public final class ScalarOperators {
                 same = sql.and(same, sql.test(Op.DIFFERENT, a.value(), sql.number(Double.NaN)));
             }
         }
-        return scalars.strict(ColumnType.BOOLEAN, same, a, b).never(Scalar.May.BE_NULL);
+        return scalars.strict(ColumnType.BOOLEAN, same, against(b, a), against(a, b))
+                .never(Scalar.May.BE_NULL);
+    }
+
+    /** M compares a number's last digits only with another number that has some. */
+    private static Scalar against(Scalar other, Scalar compared) {
+        boolean digitsUnseen = compared.isNumber()
+                && (other.constant() instanceof NumberValue number
+                        ? number.exact() == null
+                        : other.type() == ColumnType.DOUBLE && other.fails() == null);
+        return digitsUnseen || other.type() == null ? compared.roughly() : compared;
     }
 
     /** Plain equality where it will do, since only that can use an index. */
@@ -123,7 +140,12 @@ public final class ScalarOperators {
             result = sql.choose(
                     sql.and(scalars.isNaN(pair.get(1)), sql.isNotNull(pair.get(0))), sql.truth(false), result);
         }
-        return scalars.strict(ColumnType.BOOLEAN, result, low, high);
+        // A cut tick cannot take a time below a bound that has none.
+        return scalars.strict(
+                ColumnType.BOOLEAN,
+                result,
+                !low.isNumber() && !orEqual && high.constant() != null ? low.roughly() : against(high, low),
+                !high.isNumber() && orEqual && low.constant() != null ? high.roughly() : against(low, high));
     }
 
     /** Against such a constant, UTF-8 and UTF-16 order every text alike. */

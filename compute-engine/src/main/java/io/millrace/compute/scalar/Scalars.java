@@ -5,6 +5,7 @@ import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.parquet.ColumnType;
+import io.millrace.mashup.parquet.ValueCodec;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateTimeZoneValue;
 import io.millrace.mashup.value.DateValue;
@@ -52,7 +53,7 @@ public final class Scalars {
         if (value.isNull()) {
             return nothing();
         }
-        if (ColumnShape.isAwkward(value.withoutAnnotations())) {
+        if (ColumnShape.isAwkward(ValueCodec.bare(value))) {
             throw Unfoldable.because("SQL cannot hold " + Literals.describe(value) + " exactly");
         }
         return switch (value.kind()) {

@@ -82,7 +82,8 @@ public final class SparkDialect implements Dialect {
     @Override
     public String typeName(ColumnType type) {
         return switch (type) {
-            case TEXT, DATETIMEZONE -> "STRING";
+            case TEXT, DATETIMEZONE, DURATION -> "STRING";
+            case BINARY -> "BINARY";
             case DOUBLE -> "DOUBLE";
             case DATETIME -> "TIMESTAMP_NTZ";
             default -> Dialect.super.typeName(type);

@@ -14,6 +14,7 @@ import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.ParquetTable;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.DateTimeValue;
@@ -42,6 +43,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -85,6 +87,9 @@ public final class SparkSqlSession extends SqlSession implements ParquetWriting 
 
     @Override
     public SqlTable stored(StoredTable entity) {
+        if (!entity.isInFiles()) {
+            throw Unfoldable.because("it reads a column whose values have no exact type in Parquet");
+        }
         names.add(entity.name().replaceAll("\\W", "_"));
         return define(Algebra.distinctNames(names).get(names.size() - 1), entity.schema(), entity.files());
     }
@@ -107,10 +112,7 @@ public final class SparkSqlSession extends SqlSession implements ParquetWriting 
             String own = SparkDialect.quote(schema.get(i).name());
             // A time of day is refused only where it is used.
             boolean lacking = schema.get(i).type() == ColumnType.TIME;
-            fields.add(
-                    lacking
-                            ? "`#time" + i + "` STRING"
-                            : own + " " + dialect.typeName(schema.get(i).type()));
+            fields.add(lacking ? "`#time" + i + "` STRING" : own + " " + dialect.typeName(schema.get(i)));
             selected.add((lacking ? "NULL" : own) + " AS "
                     + SparkDialect.quote(columns.get(i).name()));
         }
@@ -145,10 +147,11 @@ public final class SparkSqlSession extends SqlSession implements ParquetWriting 
             return Value.NULL;
         }
         return switch (type) {
-            case TEXT -> TextValue.of((String) cell);
+            case TEXT, DURATION -> TextValue.of((String) cell);
+            case BINARY -> BinaryValue.of((byte[]) cell);
             case INT64 -> NumberValue.of(((Number) cell).longValue());
             case DOUBLE -> NumberValue.of(((Number) cell).doubleValue());
-            case DECIMAL -> NumberValue.of((BigDecimal) cell);
+            case DECIMAL, WIDE_DECIMAL -> NumberValue.of((BigDecimal) cell);
             case BOOLEAN -> LogicalValue.of((Boolean) cell);
             case DATE -> DateValue.of((LocalDate) cell);
             case TIME -> TimeValue.of((LocalTime) cell);
@@ -203,14 +206,17 @@ public final class SparkSqlSession extends SqlSession implements ParquetWriting 
     }
 
     @Override
-    public boolean hasEmptyColumn(Path file, List<StoredColumn> columns) {
+    public List<StoredColumn> emptyColumns(Path file, List<StoredColumn> columns) {
         SqlTable result = define("millrace_result", columns, written);
         String counts = result.columns().stream()
                 .map(column -> "count(" + SparkDialect.quote(column.name()) + ")")
                 .collect(Collectors.joining(", "));
         List<@Nullable Object> found = onSpark(spark ->
                 spark.query("SELECT " + counts + " FROM " + result.name()).next());
-        return found.subList(0, columns.size()).contains(0L);
+        return IntStream.range(0, columns.size())
+                .filter(i -> Objects.equals(found.get(i), 0L))
+                .mapToObj(columns::get)
+                .toList();
     }
 
     @Override

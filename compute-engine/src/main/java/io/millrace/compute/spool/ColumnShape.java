@@ -70,17 +70,4 @@ public final class ColumnShape {
                 ? Optional.of(ColumnType.INT64)
                 : ColumnType.of(TypeValue.of(kinds.iterator().next()));
     }
-
-    /** The type in which to store the column when M declares none; empty if it holds binaries or nested values. */
-    public Optional<ColumnType> storedType() {
-        if (kinds.stream().anyMatch(kind -> kind == Kind.BINARY || kind.isStructured())) {
-            return Optional.empty();
-        }
-        if (kinds.size() != 1) {
-            return Optional.of(ColumnType.TEXT);
-        }
-        return anyExact && allLong
-                ? Optional.of(ColumnType.INT64)
-                : ColumnType.of(TypeValue.of(kinds.iterator().next()));
-    }
 }

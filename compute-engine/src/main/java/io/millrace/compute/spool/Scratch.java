@@ -37,7 +37,7 @@ public final class Scratch implements AutoCloseable {
         return created().resolve(files.incrementAndGet() + "." + extension);
     }
 
-    Fault unwritable(IOException cause) {
+    public Fault unwritable(IOException cause) {
         return new Fault(
                 Fault.Reason.STORAGE,
                 "Cannot write temporary files in " + folder + ": " + cause.getMessage()

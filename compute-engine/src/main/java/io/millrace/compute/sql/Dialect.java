@@ -1,6 +1,7 @@
 package io.millrace.compute.sql;
 
 import io.millrace.mashup.parquet.ColumnType;
+import io.millrace.mashup.parquet.StoredColumn;
 import org.apache.calcite.sql.SqlDialect;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,9 @@ public interface Dialect {
 
     default String typeName(ColumnType type) {
         return switch (type) {
-            case TEXT, DATETIMEZONE -> "VARCHAR";
+            case TEXT, DATETIMEZONE, DURATION -> "VARCHAR";
+            case BINARY -> "VARBINARY";
+            case WIDE_DECIMAL -> throw new IllegalArgumentException("a wide decimal needs its column's scale");
             case INT64 -> "BIGINT";
             case DOUBLE -> "DOUBLE PRECISION";
             case DECIMAL -> "DECIMAL(19, 4)";
@@ -26,6 +29,12 @@ public interface Dialect {
             case TIME -> "TIME(6)";
             case DATETIME -> "TIMESTAMP";
         };
+    }
+
+    default String typeName(StoredColumn column) {
+        return column.type() == ColumnType.WIDE_DECIMAL
+                ? "DECIMAL(" + column.type().digits() + ", " + column.scale() + ")"
+                : typeName(column.type());
     }
 
     /** Refuses a type that this target lacks. */

@@ -135,12 +135,7 @@ public final class Expressions {
 
     /** Whether text survives UTF-8, which half of a surrogate pair does not. */
     public static boolean isPortable(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
-                return false;
-            }
-        }
-        return true;
+        return TextValue.of(text).isWellFormed();
     }
 
     private RexNode standard(SqlOperator operator, RexNode... operands) {

@@ -24,8 +24,8 @@ public record SqlTable(
     public static List<StoredColumn> columnsFor(List<StoredColumn> columns, boolean numbered) {
         List<String> names = Algebra.distinctNames(
                 columns.stream().map(column -> column.name().replace('#', '_')).toList());
-        Stream<StoredColumn> renamed = IntStream.range(0, names.size())
-                .mapToObj(i -> new StoredColumn(names.get(i), columns.get(i).type()));
+        Stream<StoredColumn> renamed =
+                IntStream.range(0, names.size()).mapToObj(i -> columns.get(i).named(names.get(i)));
         return Stream.concat(renamed, numbered ? Stream.of(ROW) : Stream.empty())
                 .toList();
     }

@@ -23,6 +23,11 @@ public final class Types extends SqlTypeFactoryImpl {
         }
 
         @Override
+        public int getMaxScale(SqlTypeName name) {
+            return name == SqlTypeName.DECIMAL ? 38 : super.getMaxScale(name);
+        }
+
+        @Override
         public boolean shouldConvertRaggedUnionTypesToVarying() {
             return true;
         }
@@ -38,8 +43,14 @@ public final class Types extends SqlTypeFactoryImpl {
     }
 
     public RelDataType of(ColumnType type) {
+        return of(type, 0);
+    }
+
+    private RelDataType of(ColumnType type, int scale) {
         RelDataType plain = switch (type) {
-            case TEXT, DATETIMEZONE -> createSqlType(SqlTypeName.VARCHAR);
+            case BINARY -> createSqlType(SqlTypeName.VARBINARY);
+            case WIDE_DECIMAL -> createSqlType(SqlTypeName.DECIMAL, type.digits(), scale);
+            case TEXT, DATETIMEZONE, DURATION -> createSqlType(SqlTypeName.VARCHAR);
             case INT64 -> createSqlType(SqlTypeName.BIGINT);
             case DOUBLE -> createSqlType(SqlTypeName.DOUBLE);
             case DECIMAL -> createSqlType(SqlTypeName.DECIMAL, 19, 4);
@@ -61,6 +72,7 @@ public final class Types extends SqlTypeFactoryImpl {
             case DATE -> ColumnType.DATE;
             case TIME -> ColumnType.TIME;
             case TIMESTAMP -> ColumnType.DATETIME;
+            case VARBINARY -> ColumnType.BINARY;
             default -> ColumnType.TEXT;
         };
     }
@@ -73,7 +85,9 @@ public final class Types extends SqlTypeFactoryImpl {
 
     public RelDataType rowOf(List<StoredColumn> columns) {
         return createStructType(
-                columns.stream().map(column -> of(column.type())).toList(),
+                columns.stream()
+                        .map(column -> of(column.type(), column.scale()))
+                        .toList(),
                 columns.stream().map(StoredColumn::name).toList());
     }
 }

@@ -23,7 +23,8 @@ import java.util.function.Function;
 /** The {@code AzureStorage} functions for blobs and data lakes. */
 final class AzureConnectors {
     private static final Columns CONTAINERS = Columns.of(
-                    List.of("Name", "Data"), List.of(TypeValue.TEXT, TypeValue.of(Kind.TABLE)))
+                    List.of("Name", "Data"),
+                    List.of(TypeValue.TEXT, TypeValue.of(Kind.TABLE).asLink()))
             .withKeys(List.of(new TypeValue.Key(List.of("Name"), true)));
 
     private final Context context;

@@ -38,13 +38,13 @@ final class FileListings {
                             "Attributes",
                             "Folder Path"),
                     List.of(
-                            TypeValue.of(Kind.BINARY),
+                            TypeValue.of(Kind.BINARY).asLink(),
                             TypeValue.TEXT,
                             TypeValue.TEXT,
                             DATETIME,
                             DATETIME,
                             DATETIME,
-                            TypeValue.of(Kind.RECORD),
+                            TypeValue.of(Kind.RECORD).asLink(),
                             TypeValue.TEXT))
             .withKeys(List.of(new TypeValue.Key(List.of("Folder Path", "Name"), true)));
     private static final Map<String, String> CONTENT_TYPES = Map.of(
@@ -76,7 +76,7 @@ final class FileListings {
         String folder = FileTree.asFolder(path);
         return TableValue.computed(
                 List.of(),
-                () -> LISTING.withType(0, TypeValue.ANY),
+                () -> LISTING.withType(0, TypeValue.ANY.asLink()),
                 columns -> Cursor.<FolderEntry>of(tree.children(folder)).map(entry -> row(folder, entry)));
     }
 

@@ -98,7 +98,10 @@ public final class DatabaseTable extends TableValue {
             for (int repeat = 2; columns.names().contains(unique); repeat++) {
                 unique = wanted + " " + repeat;
             }
-            columns = columns.plus(unique, TypeValue.of(relationship.toMany() ? Kind.TABLE : Kind.RECORD));
+            columns = columns.plus(
+                    unique,
+                    TypeValue.of(relationship.toMany() ? Kind.TABLE : Kind.RECORD)
+                            .asLink());
         }
         List<String> key = shape.get().primaryKey();
         return columns.withKeys(key.isEmpty() ? List.of() : List.of(new TypeValue.Key(key, true)));
@@ -149,6 +152,9 @@ public final class DatabaseTable extends TableValue {
         int[] key = columns().positionsOf(relationship.columns());
         boolean byText = Arrays.stream(key)
                 .anyMatch(position -> sqlColumns().get(position).collation() != null);
+        // Its type tells which of a row's fields are links in turn.
+        Supplier<TypeValue> rowType =
+                new Memo<>(() -> TypeValue.recordOf(other.columns().tableType().members(), false));
         Supplier<Map<ValueKey, List<Lazy[]>>> index =
                 new Memo<>(() -> byText ? joined(other, relationship) : other.rowsBy(relationship.otherColumns()));
         return row -> {
@@ -158,7 +164,9 @@ public final class DatabaseTable extends TableValue {
             if (relationship.toMany()) {
                 return TableValue.of(other.columns(), found);
             }
-            return found.isEmpty() ? NULL : RecordValue.of(other.columns().names(), found.get(0));
+            return found.isEmpty()
+                    ? NULL
+                    : RecordValue.of(other.columns().names(), found.get(0)).withType(rowType.get());
         };
     }
 

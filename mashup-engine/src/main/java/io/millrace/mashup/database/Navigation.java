@@ -35,7 +35,8 @@ final class Navigation extends TableValue {
         return Columns.of(
                 List.of(names),
                 Stream.of(names)
-                        .map(name -> name.equals("Data") ? TypeValue.of(Kind.TABLE) : TypeValue.TEXT)
+                        .map(name ->
+                                name.equals("Data") ? TypeValue.of(Kind.TABLE).asLink() : TypeValue.TEXT)
                         .toList());
     }
 

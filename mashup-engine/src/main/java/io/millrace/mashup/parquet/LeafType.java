@@ -1,9 +1,11 @@
 package io.millrace.mashup.parquet;
 
+import io.millrace.mashup.culture.DurationText;
 import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateTimeZoneValue;
 import io.millrace.mashup.value.DateValue;
+import io.millrace.mashup.value.DurationValue;
 import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TextValue;
@@ -14,6 +16,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -108,6 +111,14 @@ record LeafType(
                 TypeValue.of(Kind.DATETIMEZONE),
                 ColumnType.DATETIMEZONE,
                 binary -> DateTimeZoneValue.of(OffsetDateTime.parse(binary.toStringUsingUTF8())));
+    }
+
+    /** Text in which Millrace keeps a duration. Storage format 1 also put other text in such a column. */
+    static LeafType durationText() {
+        return bytes(TypeValue.of(Kind.DURATION), ColumnType.DURATION, binary -> {
+            Duration duration = DurationText.parse(binary.toStringUsingUTF8());
+            return duration == null ? text(binary) : DurationValue.of(duration);
+        });
     }
 
     private static LeafType whole(TypeValue type, @Nullable ColumnType exact, LongFunction<Value> decode) {

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -36,7 +36,9 @@ final class ParquetRows implements Cursor<Lazy[]> {
     private final ParquetFileReader reader;
     private final MessageType schema;
     private final List<String> names;
-    private final Set<String> zoned;
+    private final Map<String, ColumnType> inText;
+    private final InputFile file;
+    private final Map<ExactCells.Place, ExactCells.Block> exactBlocks;
     private final Function<Exception, MashupException> unreadable;
     private final List<Consumer<Lazy[][]>> fillers = new ArrayList<>();
     private Lazy[][] batch = new Lazy[0][];
@@ -45,18 +47,22 @@ final class ParquetRows implements Cursor<Lazy[]> {
 
     /**
      * @param names the columns of a row; those that the file lacks, or that are not wanted, are null
-     * @param zoned the text columns that hold datetimezones
+     * @param inText the text columns that hold datetimezones or durations
+     * @param exact whether to give the {@link ExactCells} in place of the plain ones
      */
     ParquetRows(
             InputFile file,
             List<String> names,
             Predicate<String> wanted,
-            Set<String> zoned,
+            Map<String, ColumnType> inText,
+            boolean exact,
             Function<Exception, MashupException> unreadable) {
         this.names = names;
-        this.zoned = zoned;
+        this.inText = inText;
+        this.file = file;
         this.unreadable = unreadable;
         this.reader = open(file, unreadable);
+        this.exactBlocks = exact ? ExactCells.blocksOf(reader.getFileMetaData().getKeyValueMetaData()) : Map.of();
         MessageType whole = reader.getFileMetaData().getSchema();
         this.schema = new MessageType(
                 whole.getName(),
@@ -109,6 +115,7 @@ final class ParquetRows implements Cursor<Lazy[]> {
             fillers.clear();
             for (int i = 0; i < names.size(); i++) {
                 fillers.add(filler(group, i));
+                addExactCells(i);
             }
         }
         int size = (int) Math.min(leftInGroup, 1 + BATCH_CELLS / (names.size() + 1));
@@ -121,6 +128,18 @@ final class ParquetRows implements Cursor<Lazy[]> {
         batch = rows;
         position = 0;
         return true;
+    }
+
+    private void addExactCells(int column) throws IOException {
+        if (!exactBlocks.isEmpty() && schema.containsField(names.get(column))) {
+            ExactCells.Block block = exactBlocks.get(new ExactCells.Place(
+                    reader.getCurrentRowGroupIndex(),
+                    reader.getFileMetaData().getSchema().getFieldIndex(names.get(column))));
+            if (block != null) {
+                ExactCells.Reader cells = new ExactCells.Reader(file, block);
+                fillers.add(rows -> cells.restore(rows, column));
+            }
+        }
     }
 
     private Consumer<Lazy[][]> filler(PageReadStore group, int column) {
@@ -139,8 +158,10 @@ final class ParquetRows implements Cursor<Lazy[]> {
     private Consumer<Lazy[][]> flat(PageReadStore group, Type field, int column) {
         ColumnDescriptor descriptor = schema.getColumnDescription(new String[] {field.getName()});
         LeafType natural = LeafType.of(field.asPrimitiveType());
-        LeafType leaf =
-                natural.exact() == ColumnType.TEXT && zoned.contains(field.getName()) ? LeafType.zonedText() : natural;
+        ColumnType spelled = natural.exact() == ColumnType.TEXT ? inText.get(field.getName()) : null;
+        LeafType leaf = spelled == null
+                ? natural
+                : spelled == ColumnType.DURATION ? LeafType.durationText() : LeafType.zonedText();
         Lazy[] cell = {Value.NULL};
         ColumnReader values = new ColumnReaderImpl(
                 descriptor,

@@ -1,5 +1,9 @@
 package io.millrace.mashup.parquet;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.mashup.culture.Culture;
+import io.millrace.mashup.library.Conversions;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateTimeZoneValue;
 import io.millrace.mashup.value.DateValue;
@@ -17,6 +21,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.column.ParquetProperties;
@@ -24,6 +29,7 @@ import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
@@ -37,19 +43,20 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetSink implements AutoCloseable {
     private static final long ROW_GROUP_BYTES = 64L << 20;
     private static final int ROW_GROUP_ROWS = 1 << 18;
-    private static final int DECIMAL_BYTES = 9;
-    private static final int DECIMAL_DIGITS = 19;
-    private static final int DECIMAL_SCALE = 4;
 
     private final Path file;
     private final List<StoredColumn> columns;
     private final MessageType schema;
+    private final boolean hasBinaries;
     private final ParquetProperties properties = ParquetProperties.builder()
             .withSizeStatisticsEnabled(false)
             .withStatisticsTruncateLength(64)
             .build();
     private final ParquetFileWriter out;
+    private final StringBuilder exactBlocks = new StringBuilder();
+    private @Nullable PositionOutputStream stream;
     private @Nullable RowGroup group;
+    private int groups;
     private long rows;
     private boolean closed;
 
@@ -60,11 +67,18 @@ public final class ParquetSink implements AutoCloseable {
         }
         this.file = file;
         this.columns = List.copyOf(columns);
+        this.hasBinaries = columns.stream().anyMatch(column -> column.type() == ColumnType.BINARY);
         this.schema = new MessageType(
                 "schema", columns.stream().map(ParquetSink::field).toList());
         try {
             out = new ParquetFileWriter(
-                    new LocalOutputFile(file),
+                    new LocalOutputFile(file) {
+                        @Override
+                        public PositionOutputStream createOrOverwrite(long blockSize) throws IOException {
+                            stream = super.createOrOverwrite(blockSize);
+                            return stream;
+                        }
+                    },
                     schema,
                     ParquetFileWriter.Mode.OVERWRITE,
                     ROW_GROUP_BYTES,
@@ -79,8 +93,21 @@ public final class ParquetSink implements AutoCloseable {
 
     /** Takes one value for each column, null or of the column's type. The array may be used again afterwards. */
     public void write(Value[] row) {
+        write(row, new String[0]);
+    }
+
+    /** @param exact by column, what {@link PlainCells#exact} gave */
+    public void write(Value[] row, @Nullable String[] exact) {
         if (group == null) {
             group = new RowGroup();
+        }
+        for (int i = 0; i < exact.length; i++) {
+            String cell = exact[i];
+            if (cell != null) {
+                group.exact
+                        .computeIfAbsent(i, column -> new ExactCells.Writer())
+                        .add(group.size, cell);
+            }
         }
         group.add(row);
         rows++;
@@ -106,7 +133,7 @@ public final class ParquetSink implements AutoCloseable {
         closed = true;
         try (out) {
             flush();
-            out.end(Map.of());
+            out.end(exactBlocks.isEmpty() ? Map.of() : Map.of(ExactCells.FOOTER_KEY, exactBlocks.toString()));
         } catch (IOException e) {
             throw unwritable(e);
         }
@@ -120,6 +147,10 @@ public final class ParquetSink implements AutoCloseable {
             finished.store.flush();
             finished.pages.flushToFileWriter(out);
             out.endBlock();
+            for (Map.Entry<Integer, ExactCells.Writer> column : finished.exact.entrySet()) {
+                exactBlocks.append(column.getValue().writeTo(requireNonNull(stream), groups, column.getKey()));
+            }
+            groups++;
             finished.store.close();
             finished.pages.close();
         }
@@ -143,6 +174,7 @@ public final class ParquetSink implements AutoCloseable {
         final ColumnWriteStore store = properties.newColumnWriteStore(schema, pages);
         final ColumnWriter[] writers =
                 schema.getColumns().stream().map(store::getColumnWriter).toArray(ColumnWriter[]::new);
+        final Map<Integer, ExactCells.Writer> exact = new TreeMap<>();
         int size;
         /** False once a row was abandoned halfway, which leaves the columns out of step. */
         boolean whole = true;
@@ -165,7 +197,16 @@ public final class ParquetSink implements AutoCloseable {
         }
 
         boolean isFull() {
-            return size >= ROW_GROUP_ROWS || (size % 256 == 0 && store.getBufferedSize() >= ROW_GROUP_BYTES);
+            boolean mayBeLarge = size % 256 == 0 || hasBinaries || !exact.isEmpty();
+            return size >= ROW_GROUP_ROWS || (mayBeLarge && bytes() >= ROW_GROUP_BYTES);
+        }
+
+        private long bytes() {
+            long bytes = store.getBufferedSize();
+            for (ExactCells.Writer block : exact.values()) {
+                bytes += block.size();
+            }
+            return bytes;
         }
     }
 
@@ -174,7 +215,10 @@ public final class ParquetSink implements AutoCloseable {
             case TEXT -> writer.write(utf8(value.asText()), 0, 1);
             case INT64 -> writer.write(value.asLong(), 0, 1);
             case DOUBLE -> writer.write(value.asDouble(), 0, 1);
-            case DECIMAL -> writer.write(decimal(column, value), 0, 1);
+            case BINARY ->
+                writer.write(Binary.fromConstantByteArray(value.asBinary().bytes()), 0, 1);
+            case DURATION -> writer.write(utf8(Conversions.toText(value, Culture.INVARIANT)), 0, 1);
+            case DECIMAL, WIDE_DECIMAL -> writer.write(decimal(column, value), 0, 1);
             case BOOLEAN -> writer.write(value.asLogical(), 0, 1);
             case DATE -> writer.write((int) ((DateValue) value).date().toEpochDay(), 0, 1);
             case TIME -> writer.write(((TimeValue) value).time().toNanoOfDay() / 1000, 0, 1);
@@ -195,29 +239,37 @@ public final class ParquetSink implements AutoCloseable {
     }
 
     private static Binary decimal(StoredColumn column, Value value) {
-        BigDecimal scaled = value.asNumber().decimalValue().setScale(DECIMAL_SCALE, RoundingMode.HALF_EVEN);
-        if (scaled.precision() > DECIMAL_DIGITS) {
+        BigDecimal scaled =
+                value.asNumber().decimalValue().setScale(column.type().scaleOf(column), RoundingMode.HALF_EVEN);
+        if (scaled.precision() > column.type().digits()) {
             throw new Fault(
                     Fault.Reason.DATA,
                     "The number " + value + " in column '" + column.name()
                             + "' is too large for a currency. Give the column type number.");
         }
         byte[] digits = scaled.unscaledValue().toByteArray();
-        byte[] padded = new byte[DECIMAL_BYTES];
+        byte[] padded = new byte[bytesOf(column.type())];
         Arrays.fill(padded, (byte) (scaled.signum() < 0 ? -1 : 0));
-        System.arraycopy(digits, 0, padded, DECIMAL_BYTES - digits.length, digits.length);
+        System.arraycopy(digits, 0, padded, padded.length - digits.length, digits.length);
         return Binary.fromConstantByteArray(padded);
+    }
+
+    private static int bytesOf(ColumnType decimal) {
+        return decimal == ColumnType.DECIMAL ? 9 : 16;
     }
 
     private static Type field(StoredColumn column) {
         var builder = switch (column.type()) {
-            case TEXT, DATETIMEZONE -> Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
+            case BINARY -> Types.optional(PrimitiveTypeName.BINARY);
+            case TEXT, DATETIMEZONE, DURATION ->
+                Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
             case INT64 -> Types.optional(PrimitiveTypeName.INT64);
             case DOUBLE -> Types.optional(PrimitiveTypeName.DOUBLE);
-            case DECIMAL ->
+            case DECIMAL, WIDE_DECIMAL ->
                 Types.optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
-                        .length(DECIMAL_BYTES)
-                        .as(LogicalTypeAnnotation.decimalType(DECIMAL_SCALE, DECIMAL_DIGITS));
+                        .length(bytesOf(column.type()))
+                        .as(LogicalTypeAnnotation.decimalType(
+                                column.type().scaleOf(column), column.type().digits()));
             case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN);
             case DATE -> Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.dateType());
             case TIME ->

@@ -18,8 +18,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.InputFile;
@@ -91,7 +91,8 @@ public final class ParquetTable extends TableValue {
     @Override
     protected Cursor<Lazy[]> stream() {
         InputFile file = footer().file();
-        return new ParquetRows(file, columns().names().list(), column -> true, Set.of(), cause -> damaged(file, cause));
+        return new ParquetRows(
+                file, columns().names().list(), column -> true, Map.of(), false, cause -> damaged(file, cause));
     }
 
     private Footer footer() {

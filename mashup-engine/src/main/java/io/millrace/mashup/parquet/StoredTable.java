@@ -1,19 +1,24 @@
 package io.millrace.mashup.parquet;
 
+import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.TableValue;
+import io.millrace.mashup.value.TextValue;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An entity's data: immutable Parquet files that Millrace wrote, read in the order given. */
@@ -25,7 +30,16 @@ public final class StoredTable extends TableValue {
     private final List<StoredColumn> schema;
     private final @Nullable String partitionColumn;
     private final List<Part> parts;
+    private final View view;
+    /** The entity whose cells a view for folding splits. */
+    private final @Nullable StoredTable whole;
+
     private volatile @Nullable List<Path> files;
+
+    private enum View {
+        EXACT,
+        PLAIN
+    }
 
     /**
      * The rows whose partition date lies from {@code start} up to {@code end}.
@@ -41,6 +55,18 @@ public final class StoredTable extends TableValue {
 
     /** @param partitionColumn the column whose dates the parts' bounds are of; null if there is none */
     public StoredTable(String name, List<StoredColumn> schema, @Nullable String partitionColumn, List<Part> parts) {
+        this(name, schema, partitionColumn, parts, View.EXACT, null);
+    }
+
+    private StoredTable(
+            String name,
+            List<StoredColumn> schema,
+            @Nullable String partitionColumn,
+            List<Part> parts,
+            View view,
+            @Nullable StoredTable whole) {
+        this.view = view;
+        this.whole = whole;
         this.name = name;
         this.schema = List.copyOf(schema);
         this.partitionColumn = partitionColumn;
@@ -53,8 +79,7 @@ public final class StoredTable extends TableValue {
 
     /** This table less the partitions in which a column holds no day from the first to the last. Other rows may stay. */
     public StoredTable skippingOutside(String column, LocalDate first, LocalDate last) {
-        boolean plainDate = schema.contains(new StoredColumn(column, ColumnType.DATE))
-                || schema.contains(new StoredColumn(column, ColumnType.DATETIME));
+        boolean plainDate = schema.stream().anyMatch(each -> each.name().equals(column) && each.holdsDays());
         if (!plainDate || !column.equals(partitionColumn)) {
             return this;
         }
@@ -77,6 +102,30 @@ public final class StoredTable extends TableValue {
         return parts.stream()
                 .map(part -> new StoredTable(name, schema, partitionColumn, List.of(part)))
                 .toList();
+    }
+
+    /** The table as outside readers and their SQL see it: each cell of its column's plain type. */
+    public StoredTable plain() {
+        return view == View.PLAIN ? this : new StoredTable(name, schema, partitionColumn, parts, View.PLAIN, null);
+    }
+
+    /**
+     * The columns in types that folding computes with. After them comes a column of text for each that is not
+     * {@linkplain StoredColumn#isPlain plain}, which holds the cells that the first lacks, as {@link ValueCodec} writes them.
+     */
+    public StoredTable forFolding() {
+        List<StoredColumn> columns = new ArrayList<>();
+        schema.forEach(column -> columns.add(new StoredColumn(
+                "c" + columns.size() + " " + column.name(), column.type().forFolding())));
+        schema.stream()
+                .filter(column -> !column.isPlain())
+                .forEach(column -> columns.add(new StoredColumn("exact " + column.name(), ColumnType.TEXT)));
+        return new StoredTable(name, columns, null, parts, View.PLAIN, this);
+    }
+
+    /** Whether an engine that reads the files itself finds the {@link #plain} rows there. */
+    public boolean isInFiles() {
+        return whole == null;
     }
 
     public String name() {
@@ -104,8 +153,11 @@ public final class StoredTable extends TableValue {
     @Override
     protected Columns computeColumns() {
         return Columns.of(
-                schema.stream().map(StoredColumn::name).toList(),
-                schema.stream().map(column -> column.type().mType()).toList());
+                        schema.stream().map(StoredColumn::name).toList(),
+                        schema.stream().map(StoredColumn::mType).toList())
+                .withKeys(schema.stream()
+                        .flatMap(column -> column.keys().stream())
+                        .toList());
     }
 
     @Override
@@ -125,20 +177,38 @@ public final class StoredTable extends TableValue {
 
     @Override
     protected Cursor<Lazy[]> stream() {
-        return read(column -> true);
+        return whole == null ? read(column -> true) : split(whole);
+    }
+
+    private Cursor<Lazy[]> split(StoredTable entity) {
+        int[] odd = IntStream.range(0, entity.schema.size())
+                .filter(i -> !entity.schema.get(i).isPlain())
+                .toArray();
+        PlainCells[] cells = Arrays.stream(odd)
+                .mapToObj(i -> new PlainCells(schema.get(i), Culture.INVARIANT, Integer.MAX_VALUE))
+                .toArray(PlainCells[]::new);
+        return entity.ownRows().map(row -> {
+            Lazy[] longer = Arrays.copyOf(row, schema.size());
+            for (int i = 0; i < odd.length; i++) {
+                longer[odd[i]] = cells[i].plain(row[odd[i]].force());
+                longer[row.length + i] = TextValue.ofNullable(cells[i].exact());
+            }
+            return longer;
+        });
     }
 
     private Cursor<Lazy[]> read(Predicate<String> wanted) {
-        Set<String> zoned = schema.stream()
-                .filter(column -> column.type() == ColumnType.DATETIMEZONE)
-                .map(StoredColumn::name)
-                .collect(Collectors.toSet());
+        Map<String, ColumnType> inText = schema.stream()
+                .filter(column -> column.type() == ColumnType.DATETIMEZONE
+                        || (column.type() == ColumnType.DURATION && view == View.EXACT))
+                .collect(Collectors.toMap(StoredColumn::name, StoredColumn::type));
         return Cursor.<Path>of(files())
                 .flatMap(file -> new ParquetRows(
                         RandomAccessInput.of(file),
                         columns().names().list(),
                         wanted,
-                        zoned,
+                        inText,
+                        view == View.EXACT,
                         cause -> unreadable(file, cause)));
     }
 

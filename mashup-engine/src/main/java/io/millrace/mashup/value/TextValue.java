@@ -45,6 +45,17 @@ public final class TextValue extends Value {
         return current instanceof Pair pair ? pair.length() : ((String) current).length();
     }
 
+    /** Whether it survives UTF-8, which half of a surrogate pair does not. */
+    public boolean isWellFormed() {
+        String text = text();
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     public TextValue concat(TextValue other) {
         long length = (long) length() + other.length();
         if (length > LONGEST) {

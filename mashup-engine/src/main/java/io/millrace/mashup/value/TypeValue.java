@@ -31,9 +31,21 @@ public final class TypeValue extends Value {
     private final @Nullable Parts parts;
     private final @Nullable String name;
     private final @Nullable RecordValue facets;
+    private final boolean link;
 
     private TypeValue(
             Kind base, boolean nullable, @Nullable Parts parts, @Nullable String name, @Nullable RecordValue facets) {
+        this(base, nullable, parts, name, facets, false);
+    }
+
+    private TypeValue(
+            Kind base,
+            boolean nullable,
+            @Nullable Parts parts,
+            @Nullable String name,
+            @Nullable RecordValue facets,
+            boolean link) {
+        this.link = link;
         this.base = base;
         this.nullable = nullable;
         this.parts = parts;
@@ -108,6 +120,15 @@ public final class TypeValue extends Value {
         return facets == null ? RecordValue.EMPTY : facets;
     }
 
+    /** The type of a column that leads to other data, such as a foreign key's row. It is not stored, and M cannot see this. */
+    public TypeValue asLink() {
+        return new TypeValue(base, nullable, parts, name, facets, true);
+    }
+
+    public boolean isLink() {
+        return link;
+    }
+
     public TypeValue named(String libraryName) {
         return keepingMetadata(new TypeValue(base, nullable, parts, libraryName, facets));
     }
@@ -123,7 +144,7 @@ public final class TypeValue extends Value {
         if (base == Kind.ANYNONNULL || base == Kind.NONE) {
             return of(base == Kind.NONE ? Kind.NULL : Kind.ANY);
         }
-        return keepingMetadata(new TypeValue(base, true, parts, name, facets));
+        return keepingMetadata(new TypeValue(base, true, parts, name, facets, link));
     }
 
     public TypeValue nonNullable() {
@@ -133,7 +154,7 @@ public final class TypeValue extends Value {
         if (base == Kind.ANY || base == Kind.NULL) {
             return of(base == Kind.NULL ? Kind.NONE : Kind.ANYNONNULL);
         }
-        return keepingMetadata(new TypeValue(base, false, parts, name, facets));
+        return keepingMetadata(new TypeValue(base, false, parts, name, facets, link));
     }
 
     private TypeValue keepingMetadata(TypeValue changed) {

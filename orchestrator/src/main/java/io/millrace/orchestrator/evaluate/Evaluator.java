@@ -155,7 +155,8 @@ public final class Evaluator implements AutoCloseable {
                         queries(entity).context(),
                         progress,
                         spark,
-                        moreFiles));
+                        moreFiles,
+                        List.of()));
     }
 
     /** Stores rows that are already in our own files. That is no step of the entity's, so its mode does not apply. */

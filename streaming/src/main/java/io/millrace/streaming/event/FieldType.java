@@ -56,7 +56,7 @@ public enum FieldType {
         return column == ColumnType.DATETIMEZONE
                 ? DATETIME
                 : Stream.of(values())
-                        .filter(type -> type.stored == column)
+                        .filter(type -> type.stored == column.forFolding())
                         .findFirst()
                         .orElseThrow();
     }

@@ -79,7 +79,7 @@ public final class LookupTables {
                 });
         int[] positions =
                 fields.stream().mapToInt(field -> columns.indexOf(field.name())).toArray();
-        try (Cursor<Lazy[]> rows = table.ownRows()) {
+        try (Cursor<Lazy[]> rows = table.plain().ownRows()) {
             return rows.map(row -> IntStream.range(0, positions.length)
                             .mapToObj(i -> Coercion.to(fields.get(i), row[positions[i]].force()))
                             .toArray(Value[]::new))

@@ -1,0 +1,56 @@
+package io.millrace.compute.fold;
+
+import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.sql.Algebra;
+import io.millrace.mashup.parquet.ColumnType;
+import io.millrace.mashup.parquet.StoredColumn;
+import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.parquet.ValueCodec;
+import io.millrace.mashup.value.Lazy;
+import io.millrace.mashup.value.TextValue;
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * A stored entity in SQL. A cell that SQL cannot hold travels beside its column as text, so steps that only hand it on
+ * still fold, and one that computes with it gives up.
+ */
+final class StoredScan {
+    private final Workbench bench;
+
+    StoredScan(Workbench bench) {
+        this.bench = bench;
+    }
+
+    Relation scan(StoredTable entity, Demand demand) {
+        List<StoredColumn> schema = entity.schema();
+        List<Integer> positions = List.copyOf(Demand.all(entity));
+        if (demand.columns().stream().allMatch(position -> schema.get(position).isPlain())) {
+            return bench.scan(bench.session.stored(entity), positions, demand);
+        }
+        Relation relation = bench.scan(bench.session.stored(entity.forFolding()), positions, demand);
+        int beside = schema.size();
+        for (int position : positions) {
+            StoredColumn column = schema.get(position);
+            if (!column.isPlain()) {
+                RexNode exact = Algebra.field(relation.base(), beside++);
+                relation = demand.wants(position)
+                        ? relation.with(position, withExact(relation.column(position), exact, column))
+                        : relation;
+            }
+        }
+        return relation;
+    }
+
+    private Scalar withExact(Scalar plain, RexNode exact, StoredColumn column) {
+        boolean rounded = column.cells() != StoredColumn.Cells.APPROXIMATE && plain.type() != ColumnType.TEXT;
+        return plain.withFails(bench.sql.isNotNull(exact))
+                .withOriginal(new Scalar.Original(
+                        List.of(plain.value(), exact),
+                        List.of(plain.sqlType(), ColumnType.TEXT),
+                        parts -> parts[1] instanceof TextValue text
+                                ? Lazy.of(() -> ValueCodec.read(text.text()).force())
+                                : parts[0],
+                        rounded));
+    }
+}
