@@ -26,6 +26,7 @@ public final class DuckDbDialect implements Dialect {
     @Override
     public @Nullable String spelling(Op op) {
         return switch (op) {
+            case FENCE -> "(CASE WHEN random() < 2 THEN {0} END)";
             case REMAINDER -> "({0} % {1})";
             // Beyond 2^53 ten-thousandths, DuckDB's cast rounds twice.
             case DECIMAL_TO_DOUBLE ->

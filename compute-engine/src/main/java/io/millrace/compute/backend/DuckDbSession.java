@@ -7,6 +7,7 @@ import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.SqlTable;
+import io.millrace.compute.sql.Types;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.ParquetSink;
@@ -113,6 +114,26 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
             }
             return sink.rows();
         }
+    }
+
+    @Override
+    public boolean hasTemporaryTables() {
+        return true;
+    }
+
+    @Override
+    public RelNode temporaryTable(RelNode staged) {
+        List<StoredColumn> columns = numbered(Types.columnsOf(staged.getRowType()));
+        RelNode named = algebra()
+                .projectExactly(
+                        staged,
+                        IntStream.range(0, columns.size())
+                                .mapToObj(i -> Algebra.field(staged, i))
+                                .toList(),
+                        columns.stream().map(StoredColumn::name).toList());
+        Path file = temporaryFile("parquet");
+        copy(named, file, () -> {}, () -> {});
+        return algebra().scan(parquet("earlier steps", columns, List.of(file)));
     }
 
     /** A file that is removed when this session ends. */

@@ -61,7 +61,17 @@ final class H2Session extends SqlSession {
     }
 
     @Override
-    public RelNode stage(RelNode projection, int keys) {
+    public boolean hasTemporaryTables() {
+        return true;
+    }
+
+    @Override
+    public RelNode temporaryTable(RelNode staged) {
+        return staged;
+    }
+
+    @Override
+    public RelNode stage(RelNode projection, int keys, boolean fenced) {
         Algebra algebra = algebra();
         SqlTable table =
                 new SqlTable(cache.newName("stage"), Types.columnsOf(projection.getRowType()), null, List.of());

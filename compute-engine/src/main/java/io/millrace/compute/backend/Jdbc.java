@@ -24,6 +24,8 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs statements on the embedded engines so that they can be cancelled, and carries values in and out. */
 public final class Jdbc {
     private static final int LONGEST_REASON = 200;
+    private static final long CANCEL_AGAIN_MILLIS = 200;
 
     /** Reads one cell of the current row. */
     public interface CellReader {
@@ -110,6 +113,7 @@ public final class Jdbc {
             Statement statement = connection.createStatement();
             Cancellation.Registration registration = Evaluation.cancellation().onCancel(() -> cancel(statement));
             try {
+                Evaluation.checkpoint();
                 ResultSet result = statement.executeQuery(sql);
                 CellReader[] cells = IntStream.range(0, result.getMetaData().getColumnCount())
                         .mapToObj(readers)
@@ -133,9 +137,14 @@ public final class Jdbc {
         }
     }
 
+    /** A statement that is still being planned forgets a cancel, so it is told again until it has been closed. */
     private static void cancel(Statement statement) {
         try {
-            statement.cancel();
+            if (!statement.isClosed()) {
+                statement.cancel();
+                CompletableFuture.delayedExecutor(CANCEL_AGAIN_MILLIS, TimeUnit.MILLISECONDS)
+                        .execute(() -> cancel(statement));
+            }
         } catch (SQLException alreadyOver) {
             // The statement has ended by itself.
         }

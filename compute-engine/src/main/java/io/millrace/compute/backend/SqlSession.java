@@ -60,9 +60,19 @@ public abstract class SqlSession implements AutoCloseable {
      * A projection's rows as a relation of their own, whose expressions are computed once.
      *
      * @param keys how many of the first fields a join will look rows up by
+     * @param fenced whether the target's optimiser must not copy its expressions into what reads it
      */
-    public RelNode stage(RelNode projection, int keys) {
-        return algebra.subquery(projection);
+    public RelNode stage(RelNode projection, int keys, boolean fenced) {
+        return algebra.subquery(fenced ? algebra.sort(projection, List.of(), 0, Long.MAX_VALUE) : projection);
+    }
+
+    public boolean hasTemporaryTables() {
+        return false;
+    }
+
+    /** A staged relation's rows, in their order, in a table that lasts as long as this session. It has the same first fields. */
+    public RelNode temporaryTable(RelNode staged) {
+        throw takesNoTables();
     }
 
     /** A filter's condition, in a form that keeps the same rows and lets an index find them. */

@@ -28,6 +28,7 @@ public final class Folder implements AutoCloseable {
     private final @Nullable Loads loads;
     private final List<TableValue> folded = new ArrayList<>();
     private final Map<FileGuard, List<TableValue>> guards = new LinkedHashMap<>();
+    private final Checkpoints checkpoints;
     private int sharedDepth;
     private boolean loaded;
 
@@ -37,6 +38,7 @@ public final class Folder implements AutoCloseable {
         this.target = session.target();
         this.placements = placements;
         this.loads = loads;
+        this.checkpoints = new Checkpoints(bench, this::verifyGuards);
     }
 
     /** The statement for a table. Throws {@link Unfoldable} if its last node cannot fold. */
@@ -75,7 +77,10 @@ public final class Folder implements AutoCloseable {
         }
         int mark = folded.size();
         try {
-            Relation relation = new Steps(this, bench).translate(node, demand).only(demand.columns());
+            Relation relation = checkpoints.translate(
+                    node,
+                    demand,
+                    () -> new Steps(this, bench).translate(node, demand).only(demand.columns()));
             folded.add(node);
             return relation;
         } catch (Unfoldable refusal) {

@@ -105,7 +105,7 @@ final class PivotSteps {
                 demand.columns().stream().filter(i -> i < attribute).mapToInt(i -> kept[i])));
         Relation input = bench.stage(folder.input(table, below.in(ordered ? Demand.Order.KEYS : Demand.Order.NONE)));
         bench.force(input, input.columns(turned));
-        RelNode numbers = bench.session.stage(bench.algebra.numbers(turned.length), 0);
+        RelNode numbers = bench.session.stage(bench.algebra.numbers(turned.length), 0, false);
         RelNode joined = bench.algebra.join(input.base(), numbers, sql.truth(true), JoinRelType.INNER);
         RexNode which = Algebra.field(joined, Algebra.width(input.base()));
 

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where each node of an entity's plans ran, and why not in SQL. Another entity that reads on in a shared list writes here too. */
 public final class Placements {
+    private static final int FAILURES_STEP_BY_STEP = 4;
+
     private final Map<TableValue, Target> nodes = new IdentityHashMap<>();
     private final Map<Target, Map<TableValue, Unfoldable>> refusals = new EnumMap<>(Target.class);
     /** Steps that ran on the way to the entity's table, which may not be part of its plan. */
@@ -33,6 +35,7 @@ public final class Placements {
     private final Map<TableValue, Duration> times = new IdentityHashMap<>();
     private Duration timed = Duration.ZERO;
     private boolean foldedOnStored;
+    private int sourceFailures;
 
     private record Place(@Nullable String query, String step) {
         static @Nullable Place of(TableValue node) {
@@ -71,11 +74,13 @@ public final class Placements {
     synchronized void refuseAll(List<TableValue> statement, Target target, Unfoldable why) {
         statement.forEach(node -> forget(node, target));
         // A source may still manage the steps before the last, and they are what keeps its rows few.
-        if (target != Target.SOURCE) {
-            statement.subList(0, statement.size() - 1).stream()
-                    .filter(node -> !(node instanceof StoredTable))
-                    .forEach(node -> refusals(target).putIfAbsent(node, why));
-        }
+        // After a few tries half of them go each time, so that a long plan is not sent once for each of its steps.
+        int kept = target != Target.SOURCE
+                ? 0
+                : ++sourceFailures > FAILURES_STEP_BY_STEP ? statement.size() / 2 : statement.size() - 1;
+        statement.subList(kept, statement.size() - 1).stream()
+                .filter(node -> !(node instanceof StoredTable))
+                .forEach(node -> refusals(target).putIfAbsent(node, why));
         refuse(statement.get(statement.size() - 1), target, why);
     }
 

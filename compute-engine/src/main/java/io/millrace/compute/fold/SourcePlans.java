@@ -9,7 +9,12 @@ import io.millrace.mashup.plan.Buffer;
 import io.millrace.mashup.plan.Filter;
 import io.millrace.mashup.plan.StopFolding;
 import io.millrace.mashup.value.TableValue;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds the parts of plans that one source database can compute. */
 public final class SourcePlans {
@@ -17,27 +22,33 @@ public final class SourcePlans {
 
     /** The database that holds every table that a plan reads, if there is one and nothing walls it off. */
     public static Optional<Database> databaseOf(TableValue plan) {
-        return databaseOf(plan, false);
+        Set<TableValue> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        Set<TableValue> seenFiltered = Collections.newSetFromMap(new IdentityHashMap<>());
+        List<Database> found = new ArrayList<>();
+        return isOpen(plan, false, seen, seenFiltered, found) ? found.stream().findFirst() : Optional.empty();
     }
 
     /** A query that several entities share is read once, unless this one asks for only some of its rows. */
-    private static Optional<Database> databaseOf(TableValue node, boolean filtered) {
-        if (node instanceof DatabaseTable table) {
-            return Optional.of(table.database());
+    private static boolean isOpen(
+            TableValue node,
+            boolean filtered,
+            Set<TableValue> seen,
+            Set<TableValue> seenFiltered,
+            List<Database> found) {
+        if (!(filtered ? seenFiltered : seen).add(node)) {
+            return true;
+        } else if (node instanceof DatabaseTable table) {
+            found.add(table.database());
+            return found.get(0).isSameAs(table.database());
         } else if (node instanceof StopFolding
                 || node instanceof Buffer
                 || (node instanceof SharedTable && !filtered)) {
-            return Optional.empty();
+            return false;
         }
-        Optional<Database> common = Optional.empty();
-        for (TableValue input : node.inputs()) {
-            Optional<Database> own = databaseOf(input, filtered || node instanceof Filter);
-            if (own.isEmpty() || (common.isPresent() && !common.get().isSameAs(own.get()))) {
-                return Optional.empty();
-            }
-            common = own;
-        }
-        return common;
+        return !node.inputs().isEmpty()
+                && node.inputs().stream()
+                        .allMatch(
+                                input -> isOpen(input, filtered || node instanceof Filter, seen, seenFiltered, found));
     }
 
     /** Whether a second pass over a plan might give its rows in another order. */

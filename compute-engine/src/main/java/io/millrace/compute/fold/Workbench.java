@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** The operations on relations that the translations of steps share. */
 final class Workbench {
     private static final int NODES_BEFORE_STAGING = 60;
+    private static final int NODES_BEFORE_FENCING = 200;
 
     final SqlSession session;
     final Algebra algebra;
@@ -39,6 +40,7 @@ final class Workbench {
     final Scalars scalars;
     final Context context;
     final NestedColumns nested = new NestedColumns();
+    private final InlinedSizes inlined = new InlinedSizes();
     private boolean checks = true;
     private int names;
 
@@ -89,8 +91,19 @@ final class Workbench {
     /** Stages a relation whose expressions have grown, so that further steps do not repeat them. */
     Relation compact(Relation relation) {
         return relation.columns().values().stream().anyMatch(column -> Sizes.exceeds(column, NODES_BEFORE_STAGING))
+                        || relation.expressions().anyMatch(value -> needsFence(value, relation))
                 ? stage(relation)
                 : relation;
+    }
+
+    private boolean needsFence(RexNode value, Relation relation) {
+        return inlined.of(value, relation.base()) > NODES_BEFORE_FENCING;
+    }
+
+    /** The same table, computed now. */
+    Relation inTemporaryTable(Relation relation) {
+        Relation staged = stage(relation);
+        return staged.over(session.temporaryTable(staged.base()));
     }
 
     /**
@@ -109,12 +122,22 @@ final class Workbench {
         List<String> names = values.stream()
                 .map(value -> value instanceof RexInputRef field ? inputNames.get(field.getIndex()) : newName())
                 .toList();
-        RelNode projection = algebra.project(
-                relation.base(), values.stream().map(this::typed).toList(), names);
+        List<Boolean> large =
+                values.stream().map(value -> needsFence(value, relation)).toList();
+        boolean byField = sql.dialect().spelling(Op.FENCE) != null;
+        List<RexNode> fields = IntStream.range(0, values.size())
+                .mapToObj(i -> large.get(i) && byField
+                        ? sql.call(Op.FENCE, Types.columnTypeOf(values.get(i).getType()), typed(values.get(i)))
+                        : typed(values.get(i)))
+                .toList();
+        RelNode projection = algebra.project(relation.base(), fields, names);
         boolean plain = !lookedUp
                 && relation.base() instanceof TableScan
                 && values.stream().allMatch(RexInputRef.class::isInstance);
-        RelNode staged = plain ? projection : session.stage(projection, lookedUp ? leading.size() : 0);
+        RelNode staged = plain
+                ? projection
+                : session.stage(projection, lookedUp ? leading.size() : 0, large.contains(true) && !byField);
+        inlined.fence(staged, field -> byField ? field < large.size() && large.get(field) : large.contains(true));
         return relation.moved(staged, value -> Algebra.field(staged, values.indexOf(value)));
     }
 

@@ -1,5 +1,6 @@
 package io.millrace.compute.scalar;
 
+import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Unfoldable;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -35,7 +36,8 @@ public final class Sizes {
         int left = budget - 1;
         if (node instanceof RexCall call) {
             for (int i = 0; i < call.getOperands().size() && left >= 0; i++) {
-                left = remaining(call.getOperands().get(i), left);
+                int once = left - remaining(call.getOperands().get(i), left);
+                left -= once * Expressions.timesWritten(call, i);
             }
         }
         return left;

@@ -66,6 +66,7 @@ public final class PostgreSqlDialect implements SourceDialect {
             case RAISE, UPPER, LOWER, PROPER, EXTRACT -> null;
             // IS NOT DISTINCT FROM cannot be hashed, which would make the join quadratic.
             case JOINS -> "(ARRAY[{0}] = ARRAY[{1}])";
+            case FENCE -> "(CASE WHEN random() < 2 THEN {0} END)";
             case LENGTH -> "length(regexp_replace({0}, '" + ASTRAL + "', '..', 'g'))";
             case FINDS -> "({0} ~ {1})";
             case REMOVE_ALL -> "regexp_replace({0}, {1}, '', 'g')";

@@ -58,9 +58,8 @@ public final class SourceSession extends SqlSession {
 
     /** MySQL indexes a subquery that it must keep, and without an index it joins quadratically. */
     @Override
-    public RelNode stage(RelNode projection, int keys) {
-        boolean kept = keys > 0 && database.kind() == DatabaseKind.MYSQL;
-        return algebra().subquery(kept ? algebra().sort(projection, List.of(), 0, Long.MAX_VALUE) : projection);
+    public RelNode stage(RelNode projection, int keys, boolean fenced) {
+        return super.stage(projection, keys, fenced || (keys > 0 && database.kind() == DatabaseKind.MYSQL));
     }
 
     /** A range on a converted date column gets a wider one on the column itself, which an index can serve. */

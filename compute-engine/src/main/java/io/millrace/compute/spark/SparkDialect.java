@@ -48,6 +48,7 @@ public final class SparkDialect implements Dialect {
     @Override
     public @Nullable String spelling(Op op) {
         return switch (op) {
+            case FENCE -> "(CASE WHEN monotonically_increasing_id() >= 0 THEN {0} END)";
             case RAISE -> "raise_error({0})";
             case SAME, JOINS -> "({0} <=> {1})";
             case DIFFERENT -> "(NOT ({0} <=> {1}))";

@@ -67,6 +67,11 @@ public final class Expressions {
         return rex.makeCall(types.of(type), new Template(text), operands);
     }
 
+    /** How often the SQL for a call names one of its operands. */
+    public static int timesWritten(RexCall call, int operand) {
+        return call.getOperator() instanceof Template template ? template.timesWritten(operand) : 1;
+    }
+
     public RexNode cast(RexNode value, ColumnType type) {
         dialect.requireType(type);
         return template("CAST({0} AS " + dialect.typeName(type) + ")", type, List.of(value));

@@ -13,6 +13,9 @@ public enum Op {
     /** Stops the statement. */
     RAISE("error({0})"),
 
+    /** The same value, in a form that the optimiser does not copy into what reads it. */
+    FENCE(null),
+
     ADD("({0} + {1})"),
     SUBTRACT("({0} - {1})"),
     MULTIPLY("({0} * {1})"),

@@ -1,5 +1,6 @@
 package io.millrace.compute.sql;
 
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
@@ -13,9 +14,21 @@ final class Template extends SqlSpecialOperator {
     private static final int TIGHTER_THAN_STANDARD_OPERATORS = 150;
     private static final Pattern OPERAND = Pattern.compile("\\{(\\d{1,3})}");
 
+    private final int[] times;
+
     /** @param text SQL in which {0}, {1} and so on stand for the operands, if there are any */
     Template(String text) {
         super(text, SqlKind.OTHER_FUNCTION, TIGHTEST, true, null, null, null);
+        int[] operands = OPERAND.matcher(text)
+                .results()
+                .mapToInt(match -> Integer.parseInt(match.group(1)))
+                .toArray();
+        this.times = new int[Arrays.stream(operands).max().orElse(-1) + 1];
+        Arrays.stream(operands).forEach(operand -> times[operand]++);
+    }
+
+    int timesWritten(int operand) {
+        return operand < times.length ? times[operand] : 0;
     }
 
     @Override
