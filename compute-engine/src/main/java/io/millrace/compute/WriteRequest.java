@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param progress told the number of rows written so far, where that is known
  * @param spark the cluster that may take the work
  * @param moreFiles gives further paths, in the order of the rows, for a cluster that writes several files at once
+ * @param inOrder whether rows keep M's order even after a merge, a group or a distinct, which costs a sort
  * @param plainTypes columns whose plain types are settled, because other files of the same table have them
  */
 public record WriteRequest(
@@ -32,9 +33,11 @@ public record WriteRequest(
         LongConsumer progress,
         @Nullable SparkCluster spark,
         @Nullable Supplier<Path> moreFiles,
+        boolean inOrder,
         List<StoredColumn> plainTypes) {
     public WriteRequest withPlainTypes(List<StoredColumn> columns) {
-        return new WriteRequest(file, fold, columnHints, nullOnCellError, context, progress, spark, moreFiles, columns);
+        return new WriteRequest(
+                file, fold, columnHints, nullOnCellError, context, progress, spark, moreFiles, inOrder, columns);
     }
 
     /** For one file, on this machine. */
@@ -45,6 +48,6 @@ public record WriteRequest(
             boolean nullOnCellError,
             Context context,
             LongConsumer progress) {
-        this(file, fold, columnHints, nullOnCellError, context, progress, null, null, List.of());
+        this(file, fold, columnHints, nullOnCellError, context, progress, null, null, false, List.of());
     }
 }

@@ -171,7 +171,7 @@ final class Bench implements AutoCloseable {
             return run.write(
                     () -> value(query).asTable(),
                     new WriteRequest(
-                            file, fold, Map.of(), nullOnCellError, context, rows -> {}, spark, null, List.of()));
+                            file, fold, Map.of(), nullOnCellError, context, rows -> {}, spark, null, false, List.of()));
         }
     }
 

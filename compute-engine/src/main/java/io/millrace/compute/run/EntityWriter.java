@@ -116,7 +116,7 @@ public final class EntityWriter {
                                     new TreeSet<>(Arrays.stream(schema.positions())
                                             .boxed()
                                             .toList()),
-                                    Demand.Order.STORED,
+                                    request.inOrder() ? Demand.Order.SEQUENCE : Demand.Order.STORED,
                                     target))));
                 } catch (Unfoldable refused) {
                     Scratch.delete(request.file());

@@ -35,10 +35,11 @@ class ParquetTest {
             .toList();
     private static final String ROWS = """
             {{"é😀", 9007199254740993, -1.5, -922337203685477.5807, true, #date(1, 1, 1), #time(23, 59, 59.999999),
-              #datetime(1969, 12, 31, 23, 59, 59.5), #datetimezone(2024, 2, 29, 10, 0, 0, 5, 30)},
-             {null, null, null, null, null, null, null, null, null},
+              #datetime(1969, 12, 31, 23, 59, 59.5), #datetimezone(2024, 2, 29, 10, 0, 0, 5, 30),
+              Decimal.From("12345678901234567891"), #duration(-10, 0, 0, -0.0000001), #binary({0, 255})},
+             {null, null, null, null, null, null, null, null, null, null, null, null},
              {"", 0, #nan, 0.0001, false, #date(9999, 12, 31), #time(0, 0, 0), #datetime(2024, 1, 1, 0, 0, 0),
-              #datetimezone(2024, 1, 1, 0, 0, 0, 0, 0)}}""";
+              #datetimezone(2024, 1, 1, 0, 0, 0, 0, 0), 0, #duration(0, 0, 0, 0), #binary({})}}""";
 
     @TempDir
     Path folder;

@@ -49,6 +49,7 @@ public final class Evaluator implements AutoCloseable {
     private final RunData data;
     private final Fingerprints fingerprints;
     private final Scratch scratch;
+    private final Set<EntityName> ordered;
     private final Instant now;
     private final @Nullable SparkCluster spark;
     private final Map<String, Queries> queries = new HashMap<>();
@@ -65,7 +66,8 @@ public final class Evaluator implements AutoCloseable {
         this.store = prepared.store();
         this.sources = prepared.home().sources(prepared.key(), workspace.folder(), map);
         this.data = new RunData(workspace, store, prepared.base(), prepared.others(), engine, sources);
-        this.fingerprints = new Fingerprints(workspace, data, prepared.others(), sources, map);
+        this.ordered = OrderUse.orderedIn(workspace);
+        this.fingerprints = new Fingerprints(workspace, data, prepared.others(), sources, map, ordered);
         Clock clock = request.now() == null
                 ? realClock.withZone(settings.timeZone())
                 : Clock.fixed(request.now(), settings.timeZone());
@@ -156,6 +158,7 @@ public final class Evaluator implements AutoCloseable {
                         progress,
                         spark,
                         moreFiles,
+                        ordered.contains(entity.name()),
                         List.of()));
     }
 

@@ -33,13 +33,16 @@ public final class Fingerprints {
     private final OtherWorkspaces others;
     private final WorkspaceSources sources;
     private final Map<String, String> map;
+    private final Set<EntityName> ordered;
 
     Fingerprints(
             Workspace workspace,
             RunData data,
             OtherWorkspaces others,
             WorkspaceSources sources,
-            Map<String, String> map) {
+            Map<String, String> map,
+            Set<EntityName> ordered) {
+        this.ordered = ordered;
         this.workspace = workspace;
         this.data = data;
         this.others = others;
@@ -87,6 +90,9 @@ public final class Fingerprints {
                 new TreeMap<>(map).toString(),
                 new TreeMap<>(settings.columnHints()).toString(),
                 settings.nullOnCellError() + " " + dataflow.allowNativeQueries()));
+        if (ordered.contains(entity.name())) {
+            parts.add("in order");
+        }
         Incremental policy = settings.incremental();
         if (policy != null) {
             parts.add(policy.column() + " " + policy.changeColumn() + " " + policy.detectInHistory());
