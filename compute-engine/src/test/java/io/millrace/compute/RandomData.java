@@ -1,6 +1,7 @@
 package io.millrace.compute;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -44,7 +45,52 @@ final class RandomData {
                 "#datetime(2021, 3, 28, 2, 30, 0)",
                 "#datetime(2024, 1, 31, 0, 0, 0)",
                 "#datetime(1969, 12, 31, 12, 0, 0)"),
-        LOGICAL("logical", "true", "false");
+        LOGICAL("logical", "true", "false"),
+
+        // No plain column holds all of these.
+        LONG("Int64.Type", "1", "Int64.From(\"9007199254740993\")", "Int64.From(\"9007199254740992\")", "-5"),
+        DECIMAL(
+                "Decimal.Type",
+                "1.5",
+                "Decimal.From(\"12345678901234567891\")",
+                "Decimal.From(\"12345678901234567892\")",
+                "Decimal.From(\"0.00001\")",
+                "2"),
+        TICKS(
+                "datetime",
+                "#datetime(2024, 1, 31, 0, 0, 0)",
+                "Date.EndOfDay(#datetime(2024, 1, 31, 1, 0, 0))",
+                "#datetime(2024, 1, 31, 0, 0, 0.0000001)"),
+        TIME("time", "#time(6, 30, 0)", "#time(23, 59, 59.9999999)", "#time(0, 0, 0)"),
+        ZONED(
+                "datetimezone",
+                "#datetimezone(2024, 1, 1, 10, 0, 0, 9, 0)",
+                "#datetimezone(2024, 1, 1, 5, 0, 0.0000001, 0, 0)"),
+        DURATION(
+                "duration",
+                "#duration(0, 9, 0, 0)",
+                "#duration(10, 0, 0, 0)",
+                "#duration(2, 0, 0, 0)",
+                "#duration(0, 0, 0, -0.0000001)"),
+        BINARY("binary", "#binary({})", "#binary({0, 255})", "#binary({65})"),
+        LIST("list", "{}", "{1, \"a\", null}", "{{#date(2024, 1, 1)}, 0.1}"),
+        RECORD("record", "[a = 1, b = {2}]", "[a = #duration(1, 0, 0, 0)]", "[]"),
+        TABLE("table", "#table({\"a\"}, {{1}, {\"x\"}})", "#table(type table [d = date], {})"),
+        DAYS("any", "#date(2024, 1, 2)", "#datetime(2024, 1, 3, 4, 0, 0)", "#datetime(2024, 1, 2, 0, 0, 0)"),
+        MIXED(
+                "any",
+                "1",
+                "\"1\"",
+                "10",
+                "\"n/a\"",
+                "true",
+                "#date(2024, 1, 2)",
+                "(2 meta [unit = \"kg\"])",
+                "Text.Start(\"😀\", 1)",
+                "Int64.Type");
+
+        /** Those that every target has a type for. */
+        static final List<Sort> PLAIN = List.copyOf(EnumSet.range(TEXT, LOGICAL));
 
         final String type;
         final List<String> usual;
@@ -85,10 +131,21 @@ final class RandomData {
     /** Every sort of column, with a prefix on its name. */
     static List<Column> columns(String prefix) {
         List<Column> columns = new ArrayList<>();
-        for (Sort sort : Sort.values()) {
+        for (Sort sort : Sort.PLAIN) {
             columns.add(new Column(prefix + sort.name().toLowerCase(Locale.ROOT), sort));
         }
         columns.add(new Column(prefix + "text2", Sort.TEXT));
+        return columns;
+    }
+
+    /** Those, and some of the sorts that no plain column holds. */
+    static List<Column> columnsOfEveryType(String prefix, Random random) {
+        List<Column> columns = columns(prefix);
+        for (Sort sort : Sort.values()) {
+            if (!Sort.PLAIN.contains(sort) && random.nextInt(prefix.equals("r") ? 2 : 3) == 0) {
+                columns.add(new Column(prefix + sort.name().toLowerCase(Locale.ROOT), sort));
+            }
+        }
         return columns;
     }
 

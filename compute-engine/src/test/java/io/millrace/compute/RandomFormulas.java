@@ -10,25 +10,28 @@ import java.util.stream.Stream;
 /** Builds expressions over a row. In a form, each $ with a sort's initial stands for an expression of that sort. */
 final class RandomFormulas {
     private static final Pattern HOLE = Pattern.compile("\\$(\\w)");
-    private static final Map<String, RandomData.Sort> HOLES = Map.of(
-            "T",
-            RandomData.Sort.TEXT,
-            "G",
-            RandomData.Sort.DIGITS,
-            "W",
-            RandomData.Sort.WHOLE,
-            "E",
-            RandomData.Sort.EXACT,
-            "N",
-            RandomData.Sort.NUMBER,
-            "M",
-            RandomData.Sort.MONEY,
-            "D",
-            RandomData.Sort.DATE,
-            "A",
-            RandomData.Sort.DATETIME,
-            "L",
-            RandomData.Sort.LOGICAL);
+    private static final Map<String, RandomData.Sort> HOLES = Map.ofEntries(
+            Map.entry("T", RandomData.Sort.TEXT),
+            Map.entry("G", RandomData.Sort.DIGITS),
+            Map.entry("W", RandomData.Sort.WHOLE),
+            Map.entry("E", RandomData.Sort.EXACT),
+            Map.entry("N", RandomData.Sort.NUMBER),
+            Map.entry("M", RandomData.Sort.MONEY),
+            Map.entry("D", RandomData.Sort.DATE),
+            Map.entry("A", RandomData.Sort.DATETIME),
+            Map.entry("L", RandomData.Sort.LOGICAL),
+            Map.entry("I", RandomData.Sort.LONG),
+            Map.entry("C", RandomData.Sort.DECIMAL),
+            Map.entry("K", RandomData.Sort.TICKS),
+            Map.entry("H", RandomData.Sort.TIME),
+            Map.entry("Z", RandomData.Sort.ZONED),
+            Map.entry("U", RandomData.Sort.DURATION),
+            Map.entry("B", RandomData.Sort.BINARY),
+            Map.entry("S", RandomData.Sort.LIST),
+            Map.entry("R", RandomData.Sort.RECORD),
+            Map.entry("V", RandomData.Sort.TABLE),
+            Map.entry("Y", RandomData.Sort.DAYS),
+            Map.entry("X", RandomData.Sort.MIXED));
 
     private static final String FORMS = """
             T: Text.Upper($T) | Text.Lower($T) | Text.Proper($T) | Text.Trim($T) | Text.TrimEnd($T) | Text.Clean($T) | ($T & $T)
@@ -63,6 +66,26 @@ final class RandomFormulas {
             D: Date.AddDays($D, $W) | #date(2023, $W, 30)
             """;
 
+    /** These read the values that a {@link RandomWorkspace} shares, or those that no plain column holds. */
+    private static final String IN_WORKSPACE = """
+            T: LookUp($W) | Facts[Texts]{0}? | Text.From($I) | Text.From($C) | Text.From($X) | Binary.ToText($B) | DateTime.ToText($K, "o")
+            W: List.Count(Keys) | Keys{0}? | List.PositionOf(Keys, $W) | List.Count($S) | Table.RowCount($V) | Record.FieldCount($R)
+            W: Duration.Days($U) | DateTimeZone.ZoneHours($Z) | List.Count(Facts[Texts]) | Time.Hour($H)
+            E: Facts[Most] | List.Sum(Keys)
+            N: ($C * 2) | ($C + $I) | Duration.TotalHours($U) | Time.Second($K)
+            D: Date.From($K) | Date.From($Y)
+            L: List.Contains(Keys, $W) | ($X = 1) | ($X is text) | ($U > $U) | ($C = $C) | ($C > 1.5) | ($C < $I) | ($I = $I) | ($Y is date) | ($S = $S)
+            L: ($K < #datetime(2024, 2, 1, 0, 0, 0)) | ($K >= #datetime(2024, 1, 31, 0, 0, 0)) | ($K > #datetime(2024, 1, 31, 0, 0, 0)) | ($K = $K)
+            L: ($K <= #datetime(2024, 1, 31, 0, 0, 0)) | ($K = null) | ($H < #time(23, 59, 59.999999)) | ($Z < $Z) | ($C = $N)
+            K: Date.EndOfDay($A) | ($K ?? $A)
+            U: ($D - $D) | ($U + $U) | ($K - $A)
+            S: {$X, $U} | Text.Split($T ?? "", "-") | List.FirstN(Keys, 2)
+            R: [a = $K, b = $C] | Value.Metadata($X)
+            Y: (if $L = true then $D else $A)
+            X: (if $L = true then $W else $T) | ($X ?? $U) | $R[a]?
+            """;
+
+    private boolean inWorkspace;
     private final Random random;
     private final RandomData data;
 
@@ -71,8 +94,13 @@ final class RandomFormulas {
         this.data = new RandomData(random);
     }
 
+    void inWorkspace() {
+        inWorkspace = true;
+    }
+
     String of(RandomData.Sort sort, List<RandomData.Column> columns, int depth) {
-        List<String> forms = formsOf(random.nextInt(25) == 0 ? RISKY : FORMS, sort);
+        boolean odd = inWorkspace && (!RandomData.Sort.PLAIN.contains(sort) || random.nextInt(5) == 0);
+        List<String> forms = formsOf(odd ? IN_WORKSPACE : random.nextInt(25) == 0 ? RISKY : FORMS, sort);
         if (depth == 0 || forms.isEmpty()) {
             List<RandomData.Column> fitting =
                     columns.stream().filter(column -> column.sort() == sort).toList();

@@ -22,6 +22,8 @@ final class RandomPipeline {
     private final List<Step> steps = new ArrayList<>();
     private List<Column> columns;
     private int names;
+    private String prefix = "c";
+    private List<Sort> sorts = Sort.PLAIN;
 
     /** @param hasOwnOrder false for a database's table, which needs a sort before any step that sees the order */
     RandomPipeline(Random random, List<Column> columns, boolean hasOwnOrder) {
@@ -32,9 +34,29 @@ final class RandomPipeline {
         this.hasOwnOrder = hasOwnOrder;
     }
 
+    /** Lets steps use every type, and the values that a {@link RandomWorkspace} shares. */
+    RandomPipeline inWorkspace(String columnPrefix) {
+        prefix = columnPrefix;
+        sorts = Stream.concat(Sort.PLAIN.stream(), Stream.of(Sort.values())).toList();
+        formulas.inWorkspace();
+        return this;
+    }
+
+    List<Column> columns() {
+        return List.copyOf(columns);
+    }
+
+    /** Takes back the last steps. */
+    void restore(List<Column> before) {
+        columns = new ArrayList<>(before);
+    }
+
     static String query(String source, List<Step> steps) {
-        StringBuilder text =
-                new StringBuilder("let Shout = (x as nullable text) => Text.Trim(x) & \"!\", S0 = " + source);
+        return steps(source, steps).replaceFirst("^let ", "let Shout = (x as nullable text) => Text.Trim(x) & \"!\", ");
+    }
+
+    static String steps(String source, List<Step> steps) {
+        StringBuilder text = new StringBuilder("let S0 = " + source);
         for (int i = 0; i < steps.size(); i++) {
             text.append(",\n  S")
                     .append(i + 1)
@@ -45,7 +67,45 @@ final class RandomPipeline {
     }
 
     List<Step> build() {
-        List<Runnable> kinds = List.of(
+        for (int count = 1 + random.nextInt(5); steps.size() < count; ) {
+            data.oneOf(kinds()).run();
+        }
+        return steps;
+    }
+
+    /** One more step, after any that add the columns which it needs. */
+    List<Step> next() {
+        steps.clear();
+        List<Runnable> kinds = new ArrayList<>(kinds());
+        kinds.addAll(List.of(this::ascribe, this::replaceAgainAndAgain));
+        data.oneOf(kinds).run();
+        return List.copyOf(steps);
+    }
+
+    /** A declared type is only a claim. */
+    private void ascribe() {
+        Sort sort = data.oneOf(List.of(Sort.EXACT, Sort.NUMBER, Sort.WHOLE, Sort.MONEY, Sort.DATETIME, Sort.DIGITS));
+        String formula = formulas.of(sort, columns, 1);
+        add(
+                "Table.AddColumn(@, \"%s\", each %s, %s)",
+                fresh(sort).name(),
+                formula,
+                data.oneOf(List.of(
+                        "Int64.Type", "Int64.Type", "Currency.Type", "Decimal.Type", "type text", "type date")));
+    }
+
+    private void replaceAgainAndAgain() {
+        Column column = one(Sort.TEXT);
+        for (int i = random.nextInt(20); i >= 0; i--) {
+            add(
+                    "Table.ReplaceValue(@, %s, \"r%d\", Replacer.ReplaceValue, {\"%s\"})",
+                    data.oneOf(Sort.TEXT.usual), i, column.name());
+        }
+        add("Table.SelectRows(@, each [%s] <> \"r1\")", column.name());
+    }
+
+    private List<Runnable> kinds() {
+        return List.of(
                 this::filter,
                 this::filter,
                 this::addColumn,
@@ -71,10 +131,6 @@ final class RandomPipeline {
                 this::split,
                 this::combine,
                 this::dropErrors);
-        for (int count = 1 + random.nextInt(5); steps.size() < count; ) {
-            data.oneOf(kinds).run();
-        }
-        return steps;
     }
 
     private void add(String form, Object... parts) {
@@ -86,7 +142,7 @@ final class RandomPipeline {
     }
 
     private Column fresh(Sort sort) {
-        Column column = new Column("c" + names++, sort);
+        Column column = new Column(prefix + names++, sort);
         columns.add(column);
         return column;
     }
@@ -118,7 +174,7 @@ final class RandomPipeline {
     }
 
     private void addColumn() {
-        addColumn(data.oneOf(List.of(Sort.values())));
+        addColumn(data.oneOf(sorts));
     }
 
     private Column addColumn(Sort sort) {
