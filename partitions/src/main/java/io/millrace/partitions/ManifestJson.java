@@ -1,7 +1,5 @@
 package io.millrace.partitions;
 
-import io.millrace.mashup.parquet.ColumnType;
-import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.Fault;
 import java.io.ByteArrayOutputStream;
 import java.time.Instant;
@@ -49,12 +47,7 @@ final class ManifestJson {
         writeOptional(out, "dataflowId", entity.dataflowId());
         writeKeys(out, "reads", entity.reads());
         out.writeArrayPropertyStart("columns");
-        for (StoredColumn column : entity.columns()) {
-            out.writeStartObject()
-                    .writeStringProperty("name", column.name())
-                    .writeStringProperty("type", column.type().name())
-                    .writeEndObject();
-        }
+        entity.columns().forEach(column -> ColumnJson.write(out, column));
         out.writeEndArray().writeArrayPropertyStart("partitions");
         entity.partitions().forEach(partition -> write(out, partition));
         out.writeEndArray();
@@ -167,10 +160,7 @@ final class ManifestJson {
                 optional(node, "dataflowId"),
                 text(node, "run"),
                 each(node, "reads", ManifestJson::key),
-                each(
-                        node,
-                        "columns",
-                        column -> new StoredColumn(text(column, "name"), ColumnType.valueOf(text(column, "type")))),
+                each(node, "columns", ColumnJson::read),
                 each(node, "partitions", ManifestJson::partition),
                 new Fingerprint(
                         text(fingerprint, "definition"),
