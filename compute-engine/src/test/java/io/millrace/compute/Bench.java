@@ -3,6 +3,8 @@ package io.millrace.compute;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.compute.fold.CollatedSteps;
+import io.millrace.compute.source.SourceSession;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
@@ -19,6 +21,8 @@ import io.millrace.mashup.value.MashupException;
 import io.millrace.mashup.value.Names;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.RecordValue;
+import io.millrace.mashup.value.TableExecutor;
+import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
 import java.io.IOException;
@@ -37,7 +41,7 @@ final class Bench implements AutoCloseable {
     private final Path folder;
     private final Context context;
     private final Environment environment;
-    private final Map<String, Value> names = new LinkedHashMap<>();
+    private final Map<String, Lazy> names = new LinkedHashMap<>();
     private final Map<EngineChoice, ComputeEngine> engines = new EnumMap<>(EngineChoice.class);
     private final long cacheBytes;
     private long memoryBytes = Runtime.getRuntime().maxMemory();
@@ -118,7 +122,7 @@ final class Bench implements AutoCloseable {
                         : value(contents).asBinary().bytes()));
     }
 
-    void define(String name, Value value) {
+    void define(String name, Lazy value) {
         names.put(name, value);
     }
 
@@ -135,6 +139,26 @@ final class Bench implements AutoCloseable {
 
     Outcome on(EngineChoice choice, String query) {
         return run(choice, true, query, false);
+    }
+
+    /** With no step folded, not even to a source database. */
+    Outcome unfolded(String query, boolean nullOnCellError) {
+        TableExecutor alone = table -> new CollatedSteps(context, database -> new SourceSession(database, sql -> {}))
+                .inPlaceOf(table)
+                .ownRows();
+        define(
+                "Rows",
+                Lazy.of(() ->
+                        Evaluation.using(alone, () -> evaluated(value(query).asTable()))));
+        return run(EngineChoice.H2, false, "Rows", nullOnCellError);
+    }
+
+    private static TableValue evaluated(TableValue table) {
+        return TableValue.of(
+                table.columns(),
+                table.rows()
+                        .map(row -> Arrays.stream(row).map(Lazy::attempt).toArray(Lazy[]::new))
+                        .toList());
     }
 
     Outcome run(EngineChoice choice, boolean fold, String query, boolean nullOnCellError) {

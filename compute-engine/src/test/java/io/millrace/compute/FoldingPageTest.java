@@ -66,17 +66,14 @@ class FoldingPageTest {
 
     @Test
     void thePageSaysWhatFoldsWhere(@TempDir Path folder) throws IOException {
-        String[] groups = Files.readString(Path.of("src/test/resources/folding-samples.txt"))
-                .split("\n\n");
-        assertThat(groups[2].lines().map(line -> line.split("[(: ]")[0])).containsAll(Translator.functions());
+        assertThat(FoldSamples.group(2).stream().map(sample -> sample.title().split(" ")[0]))
+                .containsAll(Translator.functions());
         try (Bench bench = new Bench(folder)) {
-            bench.store(
-                    "T",
-                    "#table(type table [t = text, u = text, i = Int64.Type, n = number, d = date, at = datetime], {})");
-            String tables = GENERATED + table(bench, "Step", groups[0], "%s")
+            bench.store("T", FoldSamples.TABLE);
+            String tables = GENERATED + table(bench, "Step", 0)
                     + "\n## Operators\n"
-                    + table(bench, "Expression", groups[1], "Table.SelectRows(T, each (%s) <> null)")
-                    + "\n## Functions\n" + table(bench, "Function", groups[2], "Table.SelectRows(T, each %s <> null)");
+                    + table(bench, "Expression", 1)
+                    + "\n## Functions\n" + table(bench, "Function", 2);
             String page = Files.readString(PAGE);
             String fresh = page.substring(0, page.indexOf(GENERATED)) + tables;
             if (Boolean.getBoolean("regenerate")) {
@@ -89,18 +86,14 @@ class FoldingPageTest {
         }
     }
 
-    /** A sample is M, perhaps after a title and a colon. Without one, its title is its function. */
-    private static String table(Bench bench, String heading, String samples, String query) {
+    private static String table(Bench bench, String heading, int group) {
         StringBuilder table = new StringBuilder("\n| " + heading + " |");
         DIALECTS.forEach(dialect -> table.append(" ").append(dialect.title()).append(" |"));
         table.append("\n").append("|---".repeat(DIALECTS.size() + 1)).append("|\n");
-        for (String line : samples.lines().toList()) {
-            String[] parts = line.split(": ", 2);
-            String m = query.formatted(parts[parts.length - 1]);
-            assertThat(folds(bench, m, DIALECTS.get(0))).as(line).isTrue();
-            table.append("| ")
-                    .append(parts.length == 2 ? parts[0] : line.split("\\(")[0])
-                    .append(" |");
+        for (FoldSamples.Sample sample : FoldSamples.group(group)) {
+            String m = sample.query();
+            assertThat(folds(bench, m, DIALECTS.get(0))).as(m).isTrue();
+            table.append("| ").append(sample.title()).append(" |");
             DIALECTS.forEach(dialect -> table.append(folds(bench, m, dialect) ? " yes |" : " |"));
             table.append("\n");
         }

@@ -21,18 +21,15 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Clock;
-import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Keeps its tables in a real database, in a collation that is not M's. */
+/** Keeps its tables in a real database, in a collation that is not M's. The mashup engine has to ask it how texts compare. */
 final class SourceArena implements Arena {
     private final DatabaseServer server;
     private final boolean postgres;
     private final Bench bench;
     private final Path folder;
-    private final Set<String> names = new LinkedHashSet<>();
 
     private SourceArena(DatabaseServer server, boolean postgres, Path folder) {
         this.server = server;
@@ -111,14 +108,12 @@ final class SourceArena implements Arena {
                         database + "{[Schema = \"" + (postgres ? "public" : DatabaseServer.DATABASE) + "\", Item = \""
                                 + table + "\"]}[Data]")));
         bench.define(name, found);
-        bench.define(name + "AtSource", found);
-        names.add(name);
     }
 
     private String typeName(ColumnType type) {
         return switch (type) {
-            case TEXT, DATETIMEZONE ->
-                postgres ? "text COLLATE \"en-x-icu\"" : "varchar(200) COLLATE utf8mb4_general_ci";
+            case DATETIMEZONE -> "timestamptz";
+            case TEXT -> postgres ? "text COLLATE \"en-x-icu\"" : "varchar(200) COLLATE utf8mb4_general_ci";
             case INT64 -> "bigint";
             case DOUBLE -> "double precision";
             case DECIMAL -> "decimal(15, 4)";
@@ -151,10 +146,7 @@ final class SourceArena implements Arena {
 
     @Override
     public Bench.Outcome unfolded(String query, boolean nullOnCellError) {
-        String walls = names.stream()
-                .map(name -> name + " = Table.StopFolding(" + name + "AtSource)")
-                .collect(Collectors.joining(", "));
-        return folded("let " + walls + " in " + query, nullOnCellError);
+        return bench.unfolded(query, nullOnCellError);
     }
 
     @Override

@@ -2,6 +2,8 @@ package io.millrace.compute;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.mashup.parquet.StoredColumn;
+import io.millrace.mashup.value.Evaluation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,11 +13,15 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only real databases have: their own types, collations, relationships and indexes. */
 @Tag("servers")
 class SourceFoldingTest {
+    private static final String NAMES =
+            "INSERT INTO names VALUES (1, 'ana', 'a', 12345678901234567891), (2, 'Ana', 'a ', 12345678901234567892), (3, NULL, NULL, 1), (4, 'Bo', 'b', 1)";
+
     private static SourceArena postgres;
     private static SourceArena mariaDb;
 
@@ -28,7 +34,9 @@ class SourceFoldingTest {
                 CREATE TABLE orders (id bigint, person smallint REFERENCES people, placed timestamptz, total numeric, paid money);
                 INSERT INTO people VALUES (1, 'ana', 'a', '{}'), (2, 'Ana', 'a ', NULL), (3, NULL, NULL, '[1]');
                 INSERT INTO orders VALUES (1, 1, '2024-01-31 23:30+00', 1.5, 1), (2, 2, '2024-02-01 00:30+01', 0.12345678901234567890, 2.5),
-                    (3, NULL, NULL, NULL, NULL), (4, 1, '2024-02-01 00:00+00', 7, 0)""");
+                    (3, NULL, NULL, NULL, NULL), (4, 1, '2024-02-01 00:00+00', 7, 0);
+                CREATE TABLE names (id int, name varchar(20) COLLATE anycase, code char(4), total numeric(20, 0));
+                """ + NAMES);
         mariaDb = SourceArena.mariaDb(Files.createDirectory(folder.resolve("mariadb")));
         mariaDb.server()
                 .execute(
@@ -42,8 +50,11 @@ class SourceFoldingTest {
         mariaDb.server()
                 .execute(
                         "INSERT INTO orders VALUES (1, 1, '2024-01-31 23:30', 1.5, 0.1), (2, 2, '0000-00-00', 0.1234567890123456789, 2.5), (3, NULL, NULL, NULL, NULL), (4, 1, '2024-02-01', 7, 0)");
+        mariaDb.server()
+                .execute("CREATE TABLE names (id int, name varchar(20), code char(4), total decimal(20, 0));" + NAMES);
         for (SourceArena arena : List.of(postgres, mariaDb)) {
             arena.name("People", "people");
+            arena.name("Names", "names");
             arena.name("Orders", "orders");
         }
     }
@@ -99,9 +110,88 @@ class SourceFoldingTest {
             assertThat(same(arena, "Table.SelectRows(Orders, each [total] > 0.1)")
                             .folding()
                             .notes())
+                    .isEmpty();
+            assertThat(same(arena, "Table.SelectRows(Orders, each [total] = [total])")
+                            .folding()
+                            .notes())
                     .singleElement()
                     .asString()
                     .contains("gave up");
+        }
+    }
+
+    /** Each query runs over the tables, over tables that entities share, and after a filter whose fold gives up. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            Table.SelectRows(P, each [name] = "ANA")[[id]]                                        | 1; 2
+            Table.SelectRows(P, each [name] <> "ANA")[[id]]                                       | 3; 4
+            Table.SelectRows(P, each [code] = "a")[[id]]                                          | 1; 2
+            Table.SelectRows(P, each [name] < "B" and [id] > 0)[[id]]                             | 1; 2
+            Table.SelectRows(P, each List.Contains({"BO", null}, [name]))[[id]]                   | 3; 4
+            Table.SelectRows(P, each List.Contains(Many, [name]))[[id]]                           | 4
+            Table.SelectRows(P, each [name] = "ANA" and Text.Proper([name]) <> "x")[[id]]         | 1; 2
+            Table.Group(P, "name", {"n", Table.RowCount})[[n]]                                    | 1; 1; 2
+            Table.Group(P, "name", {"n", each List.Product([id])})[[n]]                           | 2; 3; 4
+            Table.Group(Table.ReplaceValue(P, null, "BO", Replacer.ReplaceValue, {"name"}), "name", {"n", Table.RowCount})[[n]] | 2; 2
+            Table.Group(Table.Combine({P[[name]], P[[name]]}), "name", {"n", Table.RowCount})[[n]] | 2; 2; 4
+            Table.Group(Table.Distinct(P, "name"), {}, {"n", Table.RowCount})                     | 3
+            Table.FirstN(Table.Sort(Table.SelectRows(P, each [id] <> 1), {{"name", Order.Descending}}), 1)[[id]] | 4
+            Table.ExpandTableColumn(Table.NestedJoin(P, "name", P, "name", "p"), "p", {"id"}, {"other"})[[other]] | 1; 1; 2; 2; 3; 4
+            Table.AddColumn(Table.NestedJoin(P, "name", P, "name", "p"), "n", each List.Product([p][id]))[[n]] | 2; 2; 3; 4
+            Table.SelectRows(Table.Buffer(P), each [name] = "ana")[[id]]                          | 1
+            Table.SelectRows(Table.AddIndexColumn(P, "x"), each [name] = "ana")[[id]]             | 1
+            Table.SelectRows(P, each [name] & "" = "ana")[[id]]                                   | 1
+            """)
+    void textComparesByTheSourcesCollationHoweverTheStepRuns(String query, String expected) {
+        for (SourceArena arena : List.of(postgres, mariaDb)) {
+            Bench bench = arena.bench();
+            bench.define(
+                    "Shared",
+                    Evaluation.run(() -> bench.engine(EngineChoice.DUCKDB)
+                            .shared(bench.value("Names").asTable())));
+            for (String table : List.of("Names", "Shared", "Table.SelectRows(Names, each [total] = [total])")) {
+                String whole =
+                        "let Many = List.Transform({1..3000}, Text.From) & {\"BO\"}, P = " + table + " in " + query;
+                for (Bench.Outcome outcome : List.of(
+                        bench.off(whole), bench.on(EngineChoice.H2, whole), bench.on(EngineChoice.DUCKDB, whole))) {
+                    assertThat(outcome.sortedRows())
+                            .as(whole + outcome.explanation())
+                            .containsExactly(expected.split("; "));
+                }
+            }
+        }
+    }
+
+    @Test
+    void searchingTextFollowsMariaDbsCollation() {
+        assertThat(same(
+                                mariaDb,
+                                "Table.SelectRows(Names, each Text.StartsWith([name], \"AN\") and not Text.Contains([name], \"%\"))[[id]]")
+                        .sortedRows())
+                .containsExactly("1", "2");
+    }
+
+    @Test
+    void longKeysKeepAllTheirDigitsAndLinksAreLeftOut() {
+        Bench.Outcome stored = postgres.folded("Orders", false);
+        assertThat(stored.columns())
+                .extracting(StoredColumn::name)
+                .containsExactly("id", "person", "placed", "total", "paid");
+        assertThat(postgres.folded("Table.Distinct(Names[[total]])", false).sortedRows())
+                .hasSize(3)
+                .contains("12345678901234567891", "12345678901234567892");
+    }
+
+    @Test
+    void theSqlForManyReplacementsStaysSmallAtTheSource() throws Exception {
+        String replaced =
+                "Table.SelectRows(List.Accumulate({1..%d}, Orders[[id]], (table, k) => Table.ReplaceValue(table, k + 1, k + 2, Replacer.ReplaceValue, {\"id\"})), each [id] > 1)";
+        for (SourceArena arena : List.of(postgres, mariaDb)) {
+            Bench.Outcome folded = same(arena, replaced.formatted(40));
+            assertThat(folded.foldedWholeOn(Target.SOURCE))
+                    .as(folded.explanation())
+                    .isTrue();
+            assertThat(same(arena, replaced.formatted(300)).sortedRows()).containsExactly("302", "302", "302");
         }
     }
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.millrace.benchmarks.Answers;
+import io.millrace.compute.spark.SparkSqlSession;
+import io.millrace.compute.spool.Scratch;
 import io.millrace.history.Outcome;
 import io.millrace.history.Status;
 import io.millrace.mashup.value.Cancellation;
@@ -161,6 +163,17 @@ class SparkTest {
         assertThat(RandomPipelinesTest.compare("Spark", arena, folder, Integer.getInteger("pipelines", 20))
                         .share())
                 .isGreaterThan(0.7);
+    }
+
+    @Test
+    @Order(3)
+    void acceptsAllThatIsListedForIt(@TempDir Path folder) {
+        SparkCluster spark = new SparkCluster(cluster.address(), 0, Duration.ofMinutes(5));
+        try (Bench bench = new Bench(folder);
+                Scratch scratch = new Scratch(folder.resolve("scratch"))) {
+            bench.store("T", FoldSamples.TABLE);
+            FoldSamples.assertAccepted(bench, () -> new SparkSqlSession(spark, scratch, null, sql -> {}), folder);
+        }
     }
 
     @Test

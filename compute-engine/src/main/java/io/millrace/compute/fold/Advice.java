@@ -14,7 +14,7 @@ final class Advice {
     /** The first that fits is given. An empty one means that nothing is to be gained. */
     private static final List<Remedy> REMEDIES = List.of(
             new Remedy(
-                    "nothing to gain|list of files|reads no source files|only the mashup engine can|needed none of its rows|come from a database",
+                    "nothing to gain|collation of its source|list of files|reads no source files|only the mashup engine can|needed none of its rows|come from a database",
                     ""),
             new Remedy("engine is off", "Set computeEngine to optimized in the dataflow's settings."),
             new Remedy("StopFolding", "Remove Table.StopFolding, or move it after this step."),

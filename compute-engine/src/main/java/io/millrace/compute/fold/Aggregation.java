@@ -6,6 +6,7 @@ import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.OrderKey;
+import io.millrace.compute.sql.Types;
 import io.millrace.mashup.parquet.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +49,7 @@ final class Aggregation {
      */
     Supplier<Scalar> add(Formula.Call call, Function<String, Scalar> columns, @Nullable RexNode only) {
         String function = call.function();
+        sql.require(function);
         if (function.equals("Table.RowCount")
                 || (function.equals("List.Count") && call.arguments().get(0) instanceof Formula.Column)) {
             Supplier<RexNode> rows = countRows(only);
@@ -71,7 +73,7 @@ final class Aggregation {
     /** The cell of the one row of which a condition is true. Several such rows are an error. */
     Supplier<Scalar> single(Scalar column, RexNode only) {
         Scalar cell = among(column, only);
-        Supplier<RexNode> value = measure(SqlStdOperatorTable.MIN, false, cell.value());
+        Supplier<RexNode> value = extremeOf(SqlStdOperatorTable.MIN, cell.value());
         Supplier<RexNode> rows = countRows(only);
         Supplier<Scalar> result = failing(cell.fails(), () -> bench.scalars.oneOf(value.get(), List.of(cell)));
         return () -> bench.scalars.erringIf(result.get(), sql.less(sql.whole(1), rows.get()));
@@ -119,10 +121,27 @@ final class Aggregation {
             unsure = sql.finds(value, ORDERED_DIFFERENTLY);
             value = sql.call(Op.CODE_POINT_ORDER, ColumnType.TEXT, value);
         }
-        Supplier<RexNode> extreme = measure(function, false, value);
+        Supplier<RexNode> extreme = extremeOf(function, value);
         return failing(
                 sql.either(cell.fails(), unsure),
                 () -> chosen(extreme.get(), cell).orNull());
+    }
+
+    /** One of the texts that a collation has put in a group. */
+    Supplier<Scalar> spelling(Scalar key) {
+        Supplier<RexNode> least = extremeOf(SqlStdOperatorTable.MIN, key.value());
+        return () -> bench.scalars.oneOf(least.get(), List.of(key));
+    }
+
+    /** Not every database has a least and a greatest logical, so those are compared as numbers. */
+    private Supplier<RexNode> extremeOf(SqlAggFunction function, RexNode value) {
+        if (Types.columnTypeOf(value.getType()) != ColumnType.BOOLEAN
+                || !sql.dialect().isSource()) {
+            return measure(function, false, value);
+        }
+        Supplier<RexNode> number =
+                measure(function, false, sql.choose(sql.isNull(value), sql.nothing(ColumnType.INT64), sql.flag(value)));
+        return () -> sql.equal(number.get(), sql.whole(1));
     }
 
     /** In M, null is one of the distinct values. */

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,11 @@ public final class Folder implements AutoCloseable {
     /** Whether the statement would give the same rows in the same order if it were made and run again. */
     public boolean isRepeatable() {
         return target != Target.SOURCE && !loaded;
+    }
+
+    /** The steps, functions and operations that have been translated. */
+    public Set<String> used() {
+        return bench.sql.used();
     }
 
     Loads loads() {

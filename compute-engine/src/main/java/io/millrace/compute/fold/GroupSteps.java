@@ -54,7 +54,13 @@ final class GroupSteps {
                                 : Translator.precheck(formula, Aggregates::is));
             }
         }
-        return aggregate(node.input(), keys, formulas, demand, false);
+        return aggregate(
+                node.input(),
+                keys,
+                CollatedSql.atSource(bench.collations.keysOf(node, keys), bench),
+                formulas,
+                demand,
+                false);
     }
 
     /** One row, even for an empty table, with one column. */
@@ -62,20 +68,28 @@ final class GroupSteps {
         return aggregate(
                 table,
                 new int[0],
+                Map.of(),
                 Map.of(0, aggregate),
                 new Demand(Set.of(0), Demand.Order.NONE, Demand.Loading.WORTHWHILE),
                 true);
     }
 
     private Relation aggregate(
-            TableValue table, int[] keys, Map<Integer, Formula> formulas, Demand demand, boolean evenIfEmpty) {
+            TableValue table,
+            int[] keys,
+            Map<Integer, SourceTexts> collated,
+            Map<Integer, Formula> formulas,
+            Demand demand,
+            boolean evenIfEmpty) {
         Columns columns = table.columns();
         IntStream read = formulas.values().stream()
                 .flatMap(formula -> formula.columns().stream())
                 .mapToInt(name -> RowSteps.positionOf(name, columns));
         Demand below = demand.regrouped().whole().of(IntStream.concat(Arrays.stream(keys), read));
         Relation input = folder.input(table, keys.length == 0 ? below.in(Demand.Order.NONE) : below);
-        Aggregation aggregation = new Aggregation(bench, input, bench.forcedKeys(input, keys));
+        Aggregation aggregation = new Aggregation(bench, input, CollatedSql.forcedKeys(bench, input, keys, collated));
+        Map<Integer, Supplier<Scalar>> spellings = new HashMap<>();
+        collated.keySet().forEach(key -> spellings.put(key, aggregation.spelling(input.column(keys[key]))));
         Map<Formula, Supplier<Scalar>> results = new HashMap<>();
         formulas.values().stream()
                 .flatMap(Formula::all)
@@ -88,6 +102,7 @@ final class GroupSteps {
         Map<Formula, Scalar> inputs = new HashMap<>();
         results.forEach((call, result) -> inputs.put(call, result.get()));
         Map<Integer, Scalar> all = new TreeMap<>(grouped.columns());
+        spellings.forEach((key, spelling) -> all.put(key, spelling.get()));
         formulas.forEach((position, formula) -> all.put(position, bench.translate(formula, inputs)));
         return grouped.with(all);
     }
@@ -100,7 +115,8 @@ final class GroupSteps {
         }
         List<Integer> keyList = Arrays.stream(keys).boxed().toList();
         Demand below = demand.regrouped().within(node.columns().size(), keys);
-        if (keyList.containsAll(demand.columns())) {
+        Map<Integer, SourceTexts> collated = CollatedSql.atSource(bench.collations.keysOf(node, keys), bench);
+        if (keyList.containsAll(demand.columns()) && collated.isEmpty()) {
             Relation input = folder.input(node.input(), below);
             Relation grouped = new Aggregation(bench, input, bench.forcedKeys(input, keys))
                     .finish(below.order() == Demand.Order.KEYS, false);
@@ -111,7 +127,10 @@ final class GroupSteps {
         // The other columns show which of the equal rows was first.
         Relation input = folder.input(node.input(), below.in(Demand.Order.KEYS));
         RexNode rank = bench.sql.rowNumber(
-                bench.forcedKeys(input, keys).stream().map(Scalar::value).toList(), input.order());
+                CollatedSql.forcedKeys(bench, input, keys, collated).stream()
+                        .map(Scalar::value)
+                        .toList(),
+                input.order());
         Relation ranked = bench.stage(
                 below.order() == Demand.Order.KEYS ? input : input.orderedBy(List.of()), List.of(rank), false);
         return ranked.over(bench.algebra.filter(

@@ -28,12 +28,14 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Translates merges. Every kind is built from inner and left joins, which every target has. */
 final class MergeSteps {
     private final Folder folder;
     private final Workbench bench;
     private final Expressions sql;
+    private Map<Integer, SourceTexts> collated = Map.of();
 
     /** One table of a merge, with its keys in the types in which they are compared. */
     private record Side(Relation relation, List<RexNode> keys, List<Boolean> nullable) {
@@ -155,20 +157,21 @@ final class MergeSteps {
                 .withFails(count.fails());
     }
 
-    private static void requirePlainKeys(Merge merge) {
+    private void requirePlainKeys(Merge merge) {
         if (!merge.comparers().isEmpty() || merge.leftKeys().isEmpty()) {
             throw Unfoldable.because("a merge folds only on keys that are compared by equality");
         }
+        collated = CollatedSql.atSource(bench.collations.keysOf(merge), bench);
     }
 
     private List<Side> sides(Merge merge, Relation left, Relation right, Demand both) {
         List<Scalar> leftKeys = left.columns(merge.leftPositions());
         List<Scalar> rightKeys = right.columns(merge.rightPositions());
         List<List<RexNode>> pairs = IntStream.range(0, leftKeys.size())
-                .mapToObj(i -> comparable(leftKeys.get(i), rightKeys.get(i)))
+                .mapToObj(i -> comparable(leftKeys.get(i), rightKeys.get(i), collated.get(i)))
                 .toList();
-        bench.forcedKeys(left, merge.leftPositions());
-        bench.forcedKeys(right, merge.rightPositions());
+        CollatedSql.forcedKeys(bench, left, merge.leftPositions(), collated);
+        CollatedSql.forcedKeys(bench, right, merge.rightPositions(), collated);
         return IntStream.of(0, 1)
                 .mapToObj(which -> {
                     Relation relation = which == 0 ? left : right;
@@ -226,7 +229,12 @@ final class MergeSteps {
         };
     }
 
-    private List<RexNode> comparable(Scalar left, Scalar right) {
+    private List<RexNode> comparable(Scalar left, Scalar right, @Nullable SourceTexts texts) {
+        if (texts != null) {
+            return Stream.of(left, right)
+                    .map(key -> CollatedSql.of(bench).key(key, texts))
+                    .toList();
+        }
         return bench.scalars
                 .comparable(left, right)
                 .orElseThrow(() -> Unfoldable.because("it merges a " + left.typeName() + " key with a "
@@ -251,7 +259,8 @@ final class MergeSteps {
                 .mapToObj(i -> matching(
                         Algebra.field(probe.base(), i),
                         RexUtil.shift(Algebra.field(build.base(), i), shift),
-                        outer.nullable().get(i) && inner.nullable().get(i)))
+                        outer.nullable().get(i) && inner.nullable().get(i),
+                        collated.containsKey(i)))
                 .reduce(sql::and)
                 .orElseThrow();
         RelNode joined =
@@ -285,11 +294,11 @@ final class MergeSteps {
     }
 
     /** In M null matches null. Plain equality, which can use an index, does where one side has none. */
-    private RexNode matching(RexNode a, RexNode b, boolean bothMayBeNull) {
+    private RexNode matching(RexNode a, RexNode b, boolean bothMayBeNull, boolean ofOneType) {
         if (!bothMayBeNull) {
             return sql.equal(a, b);
         }
-        return sql.test(Op.JOINS, sql.uniform(a), sql.uniform(b));
+        return ofOneType ? sql.test(Op.JOINS, a, b) : sql.test(Op.JOINS, sql.uniform(a), sql.uniform(b));
     }
 
     private Side distinctKeys(Side side) {

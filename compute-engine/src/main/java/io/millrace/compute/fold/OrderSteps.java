@@ -14,6 +14,7 @@ import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.TableValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -40,6 +41,7 @@ final class OrderSteps {
         int[] positions = columns.positionsOf(node.keys().stream()
                 .map(key -> Objects.requireNonNull(key.column()))
                 .toList());
+        Map<Integer, SourceTexts> collated = CollatedSql.atSource(bench.collations.keysOf(node, positions), bench);
         boolean seen = demand.order() != Demand.Order.NONE;
         Relation input = folder.input(
                 node.input(),
@@ -48,10 +50,15 @@ final class OrderSteps {
                         .whole());
         List<OrderKey> keys = new ArrayList<>();
         for (int i = 0; i < positions.length; i++) {
-            keys.addAll(bench.sortKeys(
-                    input.column(positions[i]), node.keys().get(i).descending()));
+            Scalar column = input.column(positions[i]);
+            boolean descending = node.keys().get(i).descending();
+            SourceTexts texts = collated.get(i);
+            keys.addAll(
+                    texts == null
+                            ? bench.sortKeys(column, descending)
+                            : List.of(new OrderKey(CollatedSql.of(bench).sortKey(column.value(), texts), descending)));
         }
-        bench.forcedKeys(input, positions);
+        CollatedSql.forcedKeys(bench, input, positions, collated);
         keys.addAll(input.order());
         return seen ? input.orderedBy(keys) : input;
     }

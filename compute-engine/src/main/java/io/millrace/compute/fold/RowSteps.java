@@ -1,5 +1,7 @@
 package io.millrace.compute.fold;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.formula.FormulaReader;
 import io.millrace.compute.scalar.Casts;
@@ -47,9 +49,13 @@ final class RowSteps {
     Relation filter(Filter node, Demand demand) {
         Formula formula = ofRow(node.condition());
         Columns columns = node.columns();
+        Map<Formula, SourceTexts> collated = CollatedSql.atSource(bench.collations.comparisonsOf(node, formula), bench);
         Relation input =
                 bench.compact(folder.input(node.input(), demand.within(columns.size(), read(formula, columns))));
-        Scalar condition = bench.translate(formula, cells(formula, columns, input));
+        Map<Formula, Scalar> cells = cells(formula, columns, input);
+        collated.forEach((part, texts) -> cells.put(
+                part, CollatedSql.of(bench).comparison(part, texts, column -> requireNonNull(cells.get(column)))));
+        Scalar condition = bench.translate(formula, cells);
         RexNode holds = new ScalarOperators(bench.scalars).logical(condition);
         bench.force(input, List.of(condition));
         return input.over(bench.algebra.filter(input.base(), bench.session.seekable(holds)));

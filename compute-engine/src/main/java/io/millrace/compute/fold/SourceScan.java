@@ -72,7 +72,7 @@ final class SourceScan {
         // MySQL's zero date is null even in a column that has no nulls.
         boolean required = !column.type().accepts(Value.NULL) && type != ColumnType.DATE && type != ColumnType.DATETIME;
         return (required ? scalar.never(Scalar.May.BE_NULL) : scalar)
-                .withFails(reading.unsure() == null ? null : spelled(reading.unsure(), ColumnType.BOOLEAN, field));
+                .withFails(reading.unsure() == null ? null : bench.sql.condition(reading.unsure(), List.of(field)));
     }
 
     private RexNode spelled(String template, ColumnType type, RexNode field) {

@@ -84,6 +84,10 @@ public final class Steps {
         Origin call = node.origin();
         Translation translation = call == null ? null : BY_ORIGIN.get(call.function());
         if (call != null && translation != null) {
+            // JSON Lines is a read of a file, which only DuckDB does.
+            if (!call.function().equals("Table.ExpandRecordColumn")) {
+                bench.sql.require(call.function());
+            }
             return translation.apply(this, node, call, demand);
         } else if (node instanceof StoredTable stored) {
             return new StoredScan(bench).scan(stored, demand);
@@ -96,7 +100,9 @@ public final class Steps {
         } else if (FileScans.csvOf(node).isPresent()) {
             return new FileScans(folder, bench).csv(node, null, demand);
         }
-        return rowByRow(node, demand);
+        Relation relation = rowByRow(node, demand);
+        bench.sql.require(node.getClass().getSimpleName());
+        return relation;
     }
 
     private Relation rowByRow(TableValue node, Demand demand) {

@@ -40,6 +40,7 @@ final class Workbench {
     final Scalars scalars;
     final Context context;
     final NestedColumns nested = new NestedColumns();
+    final Collations collations = new Collations();
     private final InlinedSizes inlined = new InlinedSizes();
     private boolean checks = true;
     private int names;
@@ -103,7 +104,8 @@ final class Workbench {
     /** The same table, computed now. */
     Relation inTemporaryTable(Relation relation) {
         Relation staged = stage(relation);
-        return staged.over(session.temporaryTable(staged.base()));
+        RelNode table = session.temporaryTable(staged.base());
+        return staged.moved(table, field -> Algebra.field(table, ((RexInputRef) field).getIndex()));
     }
 
     /**
@@ -149,10 +151,7 @@ final class Workbench {
     /** Engines give a small literal a small type, which a table made from it would keep. */
     RexNode typed(RexNode value) {
         ColumnType type = Types.columnTypeOf(value.getType());
-        if (type == ColumnType.BOOLEAN && !sql.dialect().hasLogicalValues() && !(value instanceof RexInputRef)) {
-            throw Unfoldable.because(sql.dialect().title() + " cannot make a column of a condition");
-        }
-        return value instanceof RexInputRef || type != ColumnType.INT64 ? value : sql.cast(value, type);
+        return value instanceof RexInputRef || type != ColumnType.INT64 ? sql.asValue(value) : sql.cast(value, type);
     }
 
     /** One number that rises with the relation's order. Compute it with {@link #stage} before anything else. */
@@ -224,8 +223,19 @@ final class Workbench {
 
     /** The rows from an offset, in order, as plain fields. A negative count takes all. */
     Relation sliced(Relation relation, long offset, long count) {
+        if (offset > 0 && !sql.dialect().hasOffset()) {
+            Relation numbered =
+                    stage(relation.orderedBy(List.of(new OrderKey(sql.rowNumber(List.of(), relation.order()), false))));
+            Relation rest = numbered.over(algebra.filter(
+                    numbered.base(),
+                    sql.less(sql.whole(offset), numbered.order().get(0).value())));
+            return sliced(rest, 0, count);
+        }
         Relation staged = stage(relation);
-        return stage(staged.over(algebra.sort(staged.base(), staged.order(), offset, count)));
+        // SQL Server refuses an order in a subquery that keeps all its rows, and the keys are kept in any case.
+        return offset == 0 && count < 0
+                ? staged
+                : stage(staged.over(algebra.sort(staged.base(), staged.order(), offset, count)));
     }
 
     /** The statement that gives some expressions, under exactly these names, in the relation's order. */

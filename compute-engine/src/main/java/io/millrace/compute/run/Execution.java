@@ -7,6 +7,7 @@ import io.millrace.compute.FoldReport;
 import io.millrace.compute.SparkCluster;
 import io.millrace.compute.Target;
 import io.millrace.compute.WriteRequest;
+import io.millrace.compute.fold.CollatedSteps;
 import io.millrace.compute.fold.Demand;
 import io.millrace.compute.fold.FoldedQuery;
 import io.millrace.compute.fold.Folder;
@@ -190,7 +191,13 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
             placements.onTheWay(
                     table.site(), Target.MASHUP, placements.reasonFor(table).orElseGet(this::reasonWithoutSql));
         }
-        return counted(table, loads.replay(table).orElseGet(table::ownRows));
+        return counted(
+                table,
+                loads.replay(table)
+                        .orElseGet(() -> new CollatedSteps(
+                                        request.context(), database -> new SourceSession(database, sql::add))
+                                .inPlaceOf(table)
+                                .ownRows()));
     }
 
     private Cursor<Lazy[]> counted(TableValue table, Cursor<Lazy[]> rows) {
@@ -225,6 +232,13 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
                 () -> TableValue.of(entity.columns(), entity.ownRows().toList()));
         readBefore.put(entity, Optional.of(rows));
         return rows;
+    }
+
+    @Override
+    public TableExecutor forOtherThreads() {
+        return table -> new CollatedSteps(request.context(), database -> new SourceSession(database, statement -> {}))
+                .inPlaceOf(table)
+                .ownRows();
     }
 
     @Override

@@ -13,7 +13,6 @@ import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import java.util.EnumSet;
 import java.util.List;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -78,9 +77,7 @@ public final class ScalarOperators {
         if (scalar.type() != null && scalar.type() != ColumnType.BOOLEAN) {
             throw Unfoldable.because("a " + scalar.typeName() + " stands where M needs a logical");
         }
-        RexNode value = scalar.type() == null ? sql.nothing(ColumnType.BOOLEAN) : scalar.value();
-        boolean bit = !sql.dialect().hasLogicalValues() && (value instanceof RexInputRef || scalar.constant() != null);
-        return bit ? sql.equal(value, sql.whole(1)) : value;
+        return sql.asCondition(scalar.type() == null ? sql.nothing(ColumnType.BOOLEAN) : scalar.value());
     }
 
     /** Never null: null equals null and nothing else. */

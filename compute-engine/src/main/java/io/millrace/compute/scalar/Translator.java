@@ -86,7 +86,9 @@ public final class Translator {
             return operators.choose(
                     translate(choice.condition()), translate(choice.whenTrue()), translate(choice.whenFalse()));
         } else if (formula instanceof Formula.Call call) {
-            return twinOf(call).apply(new Invocation(call, this));
+            Invocation.Twin twin = twinOf(call);
+            scalars.sql.require(call.function());
+            return twin.apply(new Invocation(call, this));
         } else if (formula instanceof Formula.Try attempt) {
             return scalars.orOnError(translate(attempt.body()), translate(attempt.otherwise()));
         } else if (formula instanceof Formula.Typed typed) {
@@ -98,6 +100,7 @@ public final class Translator {
         } else if (formula instanceof Formula.Item item
                 && item.list() instanceof Formula.Call call
                 && call.function().equals("Text.Split")) {
+            scalars.sql.require(call.function());
             return DelimiterTwins.piece(new Invocation(call, this), item.index(), item.optional());
         }
         throw Unfoldable.because("its function gives a nested value");

@@ -11,7 +11,7 @@ import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.dialect.MysqlSqlDialect;
 import org.jspecify.annotations.Nullable;
 
-/** MySQL and MariaDB. Their collations ignore case and trailing spaces, so text is computed as bytes of UTF-8. */
+/** MySQL and MariaDB. Their collations ignore case and trailing spaces, so text that M compares exactly is computed as bytes of UTF-8. */
 public final class MySqlDialect implements SourceDialect {
     private static final String AS_BYTES = "CAST(CONVERT(%s USING utf8mb4) AS BINARY)";
 
@@ -118,5 +118,12 @@ public final class MySqlDialect implements SourceDialect {
     @Override
     public boolean sortsNullsFirst() {
         return true;
+    }
+
+    @Override
+    public String collated(SqlColumn column, boolean ordering) {
+        String collation = SourceDialect.collationOf(column);
+        String characterSet = collation.replaceFirst("_.*", "");
+        return "(CONVERT(CONVERT({0} USING utf8mb4) USING " + characterSet + ") COLLATE " + collation + ")";
     }
 }

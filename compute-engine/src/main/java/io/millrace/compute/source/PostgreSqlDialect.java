@@ -6,12 +6,13 @@ import io.millrace.mashup.database.SqlColumn;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.Kind;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.dialect.PostgresqlSqlDialect;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL has M's numbers, but raises where they overflow. Text is ordered in the collation "C". */
+/** PostgreSQL has M's numbers, but raises where they overflow. Text that M orders is ordered in the collation "C". */
 public final class PostgreSqlDialect implements SourceDialect {
     private static final String ASTRAL = "[\\U00010000-\\U0010FFFF]";
     private static final Pattern CODE_POINT = Pattern.compile("\\\\x\\{(\\p{XDigit}+)}");
@@ -109,5 +110,22 @@ public final class PostgreSqlDialect implements SourceDialect {
     @Override
     public boolean isStrictAboutTypes() {
         return true;
+    }
+
+    @Override
+    public boolean hasCollation(SqlColumn column) {
+        return column.collation() != null
+                && Set.of("text", "varchar", "bpchar", "citext").contains(column.nativeType());
+    }
+
+    /** Its LIKE is exact, or refuses the collation. */
+    @Override
+    public boolean searchesByCollation() {
+        return false;
+    }
+
+    @Override
+    public String collated(SqlColumn column, boolean ordering) {
+        return "(CAST({0} AS " + column.nativeType() + ") COLLATE " + SourceDialect.collationOf(column) + ")";
     }
 }

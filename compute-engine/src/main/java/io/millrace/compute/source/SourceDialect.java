@@ -1,8 +1,10 @@
 package io.millrace.compute.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.sql.Dialect;
+import io.millrace.mashup.database.Collation;
 import io.millrace.mashup.database.DatabaseKind;
 import io.millrace.mashup.database.SqlColumn;
 import io.millrace.mashup.parquet.ColumnType;
@@ -38,6 +40,33 @@ public interface SourceDialect extends Dialect {
     /** SQL for a column as the mashup engine selects it. */
     default String selection(SqlColumn column) {
         return "{0}";
+    }
+
+    /** Whether steps directly on this column compare by its collation. */
+    default boolean hasCollation(SqlColumn column) {
+        Collation collation = column.collation();
+        return collation != null
+                && collation.name().matches("\\w+")
+                && reading(column)
+                        .filter(reading -> reading.type() == ColumnType.TEXT)
+                        .isPresent();
+    }
+
+    /** Whether Text.Contains and its like follow the collation. */
+    default boolean searchesByCollation() {
+        return true;
+    }
+
+    /** SQL that gives a computed text, {0}, the collation of a column. */
+    String collated(SqlColumn column, boolean ordering);
+
+    /** The same for a bound parameter. */
+    default String collatedParameter(SqlColumn column) {
+        return collated(column, false);
+    }
+
+    static String collationOf(SqlColumn column) {
+        return requireNonNull(column.collation()).name();
     }
 
     /** The encoding of text, if it is computed as bytes to escape the collation. */

@@ -35,7 +35,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements on the database whose tables they read. Values go as bound parameters. */
-public final class SourceSession extends SqlSession {
+public class SourceSession extends SqlSession {
     /** More than any time zone's offset. */
     private static final int SLACK_DAYS = 2;
 
@@ -110,6 +110,8 @@ public final class SourceSession extends SqlSession {
             rows = database.query(statement.sql(), statement.values());
         } catch (MError refused) {
             throw Unfoldable.gaveUp(String.valueOf(refused.getMessage()), refused);
+        } catch (Fault fault) {
+            throw givingUp(fault);
         }
         int[] recoded = IntStream.range(0, types.size())
                 .filter(i -> types.get(i)
@@ -139,8 +141,12 @@ public final class SourceSession extends SqlSession {
         try {
             return rows.next();
         } catch (Fault fault) {
-            throw fault.reason() == Fault.Reason.DATA ? Unfoldable.gaveUp(fault.summary(), fault) : fault;
+            throw givingUp(fault);
         }
+    }
+
+    private static RuntimeException givingUp(Fault fault) {
+        return fault.reason() == Fault.Reason.DATA ? Unfoldable.gaveUp(fault.summary(), fault) : fault;
     }
 
     /** Text may have been computed as bytes, and a logical as a number. */

@@ -12,7 +12,7 @@ import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.dialect.MssqlSqlDialect;
 import org.jspecify.annotations.Nullable;
 
-/** SQL Server. Its collations ignore trailing spaces, so text is compared as bytes of UTF-16, for equality alone. */
+/** SQL Server. Its collations ignore trailing spaces, so text that M compares exactly is compared as bytes of UTF-16. */
 public final class SqlServerDialect implements SourceDialect {
     private static final String AS_BYTES = "CAST(CAST(%s AS NVARCHAR(MAX)) AS VARBINARY(MAX))";
     private static final String DECIMAL_TO_DOUBLE = "CAST(CAST({0} AS VARCHAR(50)) AS FLOAT)";
@@ -102,5 +102,27 @@ public final class SqlServerDialect implements SourceDialect {
     @Override
     public boolean hasLogicalValues() {
         return false;
+    }
+
+    @Override
+    public boolean hasOffset() {
+        return false;
+    }
+
+    @Override
+    public String anyOrder() {
+        return "ORDER BY (SELECT NULL)";
+    }
+
+    /** The older SQL_ collations order varchar by other rules than nvarchar. */
+    @Override
+    public String collated(SqlColumn column, boolean ordering) {
+        String text = "(CAST({0} AS NVARCHAR(MAX)) COLLATE " + SourceDialect.collationOf(column) + ")";
+        return ordering && !column.nativeType().startsWith("n") ? "CAST(" + text + " AS VARCHAR(MAX))" : text;
+    }
+
+    @Override
+    public String collatedParameter(SqlColumn column) {
+        return "{0}";
     }
 }

@@ -147,9 +147,10 @@ public final class ReadAhead implements Cursor<Lazy[]> {
 
     private void startHelper(Cancellation cancellation) {
         // The entity's executor serves one thread, and without it a table is slow to read.
+        TableExecutor slow = Evaluation.executor().forOtherThreads();
         TableExecutor lastResort = table -> {
             dismissed = true;
-            return table.ownRows();
+            return slow.open(table);
         };
         Thread helper = new Thread(
                 () -> {

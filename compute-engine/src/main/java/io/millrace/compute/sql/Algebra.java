@@ -141,11 +141,12 @@ public final class Algebra {
     /** Filters in a row become one. */
     public RelNode filter(RelNode input, RexNode condition) {
         if (input instanceof Filter inner) {
-            RexNode both =
-                    inner.getCondition().isAlwaysTrue() ? condition : expressions.and(inner.getCondition(), condition);
+            RexNode both = inner.getCondition().isAlwaysTrue()
+                    ? expressions.asCondition(condition)
+                    : expressions.and(inner.getCondition(), condition);
             return filterOver(inner.getInput(), both);
         }
-        return filterOver(input, condition);
+        return filterOver(input, expressions.asCondition(condition));
     }
 
     private RelNode filterOver(RelNode input, RexNode condition) {
@@ -168,7 +169,14 @@ public final class Algebra {
         RelDataType rowType = expressions
                 .types()
                 .createStructType(values.stream().map(RexNode::getType).toList(), names);
-        return new LogicalProject(cluster, traits, List.of(), input, values, rowType, Set.of());
+        return new LogicalProject(
+                cluster,
+                traits,
+                List.of(),
+                input,
+                values.stream().map(expressions::asValue).toList(),
+                rowType,
+                Set.of());
     }
 
     /** The condition sees the left fields and then the right. */

@@ -79,6 +79,16 @@ public interface Dialect {
         return true;
     }
 
+    /** Whether a statement can skip its first rows, with or without an order. */
+    default boolean hasOffset() {
+        return true;
+    }
+
+    /** What a window function is ordered by if any order will do; empty if it needs none. */
+    default String anyOrder() {
+        return "";
+    }
+
     /** Whether datetimezone values are instants here, and not text. */
     default boolean comparesInstants() {
         return false;

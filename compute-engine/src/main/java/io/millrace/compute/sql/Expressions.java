@@ -4,16 +4,20 @@ import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -25,9 +29,25 @@ public final class Expressions {
     private final RexBuilder rex = new RexBuilder(types);
     private final Parameters parameters = new Parameters();
     private final Dialect dialect;
+    private final Set<String> proven;
+    private final Set<String> used = new HashSet<>();
 
     public Expressions(Dialect dialect) {
         this.dialect = dialect;
+        this.proven = ProvenFolds.of(dialect);
+    }
+
+    /** Refuses a step, a function or an operation that no test has shown this dialect to accept. */
+    public void require(String fold) {
+        if (!proven.contains(fold)) {
+            throw Unfoldable.because(fold + " has no exact twin in the SQL of " + dialect.title());
+        }
+        used.add(fold);
+    }
+
+    /** All that {@link #require} has let pass. */
+    public Set<String> used() {
+        return Collections.unmodifiableSet(used);
     }
 
     public Dialect dialect() {
@@ -51,20 +71,65 @@ public final class Expressions {
     }
 
     public RexNode call(Op op, ColumnType type, RexNode... operands) {
+        return template(spelling(op), type, List.of(operands));
+    }
+
+    private String spelling(Op op) {
         String spelling = dialect.spelling(op);
-        if (spelling == null) {
+        if (spelling == null || !proven.contains(op.name())) {
             throw Unfoldable.because(dialect.title() + " cannot compute this exactly as M does ("
                     + op.name().toLowerCase(Locale.ROOT).replace('_', ' ') + ")");
         }
-        return template(spelling, type, List.of(operands));
+        used.add(op.name());
+        return spelling;
     }
 
     public RexNode test(Op op, RexNode... operands) {
-        return call(op, ColumnType.BOOLEAN, operands);
+        return condition(spelling(op), List.of(operands));
+    }
+
+    public RexNode condition(String text, List<RexNode> operands) {
+        return rex.makeCall(
+                types.of(ColumnType.BOOLEAN),
+                new Template(text, true),
+                operands.stream().map(this::asValue).toList());
+    }
+
+    /** Whether the first is among the others. */
+    public RexNode in(List<RexNode> operands) {
+        return condition(
+                IntStream.range(1, operands.size())
+                        .mapToObj(i -> "{" + i + "}")
+                        .collect(Collectors.joining(", ", "({0} IN (", "))")),
+                operands);
+    }
+
+    private static boolean isCondition(RexNode node) {
+        return node instanceof RexCall call
+                && (call.getOperator() instanceof Template template ? template.condition : !call.isA(SqlKind.CASE));
+    }
+
+    /** Something to select, compare or compute with. SQL Server needs a bit in place of a condition. */
+    public RexNode asValue(RexNode node) {
+        return dialect.hasLogicalValues() || !isCondition(node)
+                ? node
+                : rex.makeCall(
+                        node.getType(),
+                        new Template("CAST(CASE WHEN {0} THEN 1 WHEN NOT ({0}) THEN 0 END AS "
+                                + dialect.typeName(ColumnType.BOOLEAN) + ")"),
+                        List.of(node));
+    }
+
+    /** Something to filter or choose by. SQL Server needs a condition in place of a bit. */
+    public RexNode asCondition(RexNode node) {
+        return dialect.hasLogicalValues() || isCondition(node) ? node : equal(node, whole(1));
     }
 
     public RexNode template(String text, ColumnType type, List<RexNode> operands) {
-        return rex.makeCall(types.of(type), new Template(text), operands);
+        return rex.makeCall(
+                types.of(type),
+                new Template(text),
+                operands.stream().map(this::asValue).toList());
     }
 
     /** How often the SQL for a call names one of its operands. */
@@ -95,11 +160,11 @@ public final class Expressions {
     }
 
     public RexNode truth(boolean value) {
-        return verbatim(
+        return condition(
                 dialect.hasLogicalValues()
                         ? String.valueOf(value).toUpperCase(Locale.ROOT)
                         : value ? "(1 = 1)" : "(1 = 0)",
-                ColumnType.BOOLEAN);
+                List.of());
     }
 
     public RexNode whole(long value) {
@@ -114,10 +179,20 @@ public final class Expressions {
         return cast(verbatim(Dialect.literal(Double.toString(value)), ColumnType.TEXT), ColumnType.DOUBLE);
     }
 
-    public RexNode text(String value) {
+    /** A text that is bound as the driver likes, and so takes the collation of what it is compared with. */
+    public RexNode bareText(String value) {
+        requireSendable(value);
+        return verbatim(parameters.markerFor(TextValue.of(value)), ColumnType.TEXT);
+    }
+
+    private static void requireSendable(String value) {
         if (!isPortable(value) || value.indexOf('\0') >= 0) {
             throw Unfoldable.because("a text holds a character that SQL cannot");
         }
+    }
+
+    public RexNode text(String value) {
+        requireSendable(value);
         return dialect.isSource()
                 ? parameter(TextValue.of(value), ColumnType.TEXT)
                 : verbatim(dialect.textLiteral(value), ColumnType.TEXT);
@@ -149,6 +224,9 @@ public final class Expressions {
 
     /** SQL's comparisons do not chain, so a logical operand is enclosed. */
     private RexNode enclosed(RexNode operand) {
+        if (!dialect.hasLogicalValues()) {
+            return asValue(operand);
+        }
         boolean bare = operand instanceof RexCall call && !(call.getOperator() instanceof Template);
         return bare && operand.getType().getSqlTypeName() == SqlTypeName.BOOLEAN
                 ? test(Op.PARENTHESES, operand)
@@ -185,7 +263,8 @@ public final class Expressions {
     }
 
     public RexNode not(RexNode condition) {
-        return standard(SqlStdOperatorTable.NOT, enclosed(condition));
+        return standard(
+                SqlStdOperatorTable.NOT, dialect.hasLogicalValues() ? enclosed(condition) : asCondition(condition));
     }
 
     public RexNode and(RexNode a, RexNode b) {
@@ -198,7 +277,10 @@ public final class Expressions {
 
     /** Calcite wants no AND directly within an AND, at any depth of a condition. */
     private RexNode flat(SqlOperator operator, RexNode a, RexNode b) {
-        return standard(operator, RexUtil.flatten(List.of(a, b), operator).toArray(RexNode[]::new));
+        return standard(
+                operator,
+                RexUtil.flatten(List.of(asCondition(a), asCondition(b)), operator)
+                        .toArray(RexNode[]::new));
     }
 
     /** Whether either condition holds, where a missing one never does. */
@@ -207,16 +289,19 @@ public final class Expressions {
     }
 
     public RexNode choose(RexNode condition, RexNode whenTrue, RexNode otherwise) {
-        return rex.makeCall(whenTrue.getType(), SqlStdOperatorTable.CASE, List.of(condition, whenTrue, otherwise));
+        return rex.makeCall(
+                whenTrue.getType(),
+                SqlStdOperatorTable.CASE,
+                List.of(asCondition(condition), asValue(whenTrue), asValue(otherwise)));
     }
 
     /** The alternative at a position, counted from 0. */
     public RexNode pick(RexNode position, List<RexNode> alternatives) {
         List<RexNode> operands = new ArrayList<>();
         for (int i = 0; i < alternatives.size() - 1; i++) {
-            operands.addAll(List.of(equal(position, whole(i)), alternatives.get(i)));
+            operands.addAll(List.of(equal(position, whole(i)), asValue(alternatives.get(i))));
         }
-        RexNode last = alternatives.get(alternatives.size() - 1);
+        RexNode last = asValue(alternatives.get(alternatives.size() - 1));
         operands.add(last);
         return operands.size() == 1 ? last : rex.makeCall(last.getType(), SqlStdOperatorTable.CASE, operands);
     }
@@ -244,6 +329,11 @@ public final class Expressions {
         return window("ROW_NUMBER()", ColumnType.INT64, List.of(), partition, order, "");
     }
 
+    /** The same number for rows that the order cannot tell apart. */
+    public RexNode denseRank(List<OrderKey> order) {
+        return window("DENSE_RANK()", ColumnType.INT64, List.of(), List.of(), order, "");
+    }
+
     /** A function such as COUNT({0}) of a value, over the rows of the partition up to this one. */
     public RexNode running(
             String function, RexNode value, ColumnType type, List<RexNode> partition, List<OrderKey> order) {
@@ -263,7 +353,7 @@ public final class Expressions {
             partitionBy.add("{" + operands.size() + "}");
             operands.add(key);
         }
-        StringJoiner orderBy = new StringJoiner(", ", "ORDER BY ", "").setEmptyValue("");
+        StringJoiner orderBy = new StringJoiner(", ", "ORDER BY ", "").setEmptyValue(dialect.anyOrder());
         for (OrderKey key : order) {
             orderBy.add("{" + operands.size() + "}" + (key.descending() ? " DESC" : "")
                     + (dialect.sortsNullsFirst() ? "" : key.descending() ? " NULLS LAST" : " NULLS FIRST"));

@@ -3,7 +3,9 @@ package io.millrace.compute.sql;
 import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,16 +18,17 @@ public final class Parameters {
     private static final Pattern MARKER = Pattern.compile("\0(\\d+)\0");
 
     private final List<Value> values = new ArrayList<>();
+    private final Map<String, Integer> positions = new HashMap<>();
 
     /** A statement with question marks, and what they stand for. */
     public record Bound(String sql, List<Value> values) {}
 
     String markerFor(Value value) {
-        int known = values.stream().map(Literals::write).toList().indexOf(Literals.write(value));
-        if (known < 0) {
+        int position = positions.computeIfAbsent(Literals.write(value), spelling -> values.size());
+        if (position == values.size()) {
             values.add(value);
         }
-        return "\0" + (known < 0 ? values.size() - 1 : known) + "\0";
+        return "\0" + position + "\0";
     }
 
     /** The value that an expression is, if it is a parameter. */

@@ -12,17 +12,24 @@ import org.apache.calcite.sql.SqlWriter;
 final class Template extends SqlSpecialOperator {
     private static final int TIGHTEST = 200;
     private static final int TIGHTER_THAN_STANDARD_OPERATORS = 150;
-    private static final Pattern OPERAND = Pattern.compile("\\{(\\d{1,3})}");
+    private static final Pattern OPERAND = Pattern.compile("\\{(\\d{1,4})}");
 
     private final int[] times;
+    final boolean condition;
 
     /** @param text SQL in which {0}, {1} and so on stand for the operands, if there are any */
     Template(String text) {
+        this(text, false);
+    }
+
+    /** @param condition whether it is a condition and no value, in a dialect that tells them apart */
+    Template(String text, boolean condition) {
         super(text, SqlKind.OTHER_FUNCTION, TIGHTEST, true, null, null, null);
         int[] operands = OPERAND.matcher(text)
                 .results()
                 .mapToInt(match -> Integer.parseInt(match.group(1)))
                 .toArray();
+        this.condition = condition;
         this.times = new int[Arrays.stream(operands).max().orElse(-1) + 1];
         Arrays.stream(operands).forEach(operand -> times[operand]++);
     }

@@ -21,16 +21,18 @@ final class Catalog {
     private static final Set<String> SYSTEM_SCHEMAS =
             Set.of("information_schema", "performance_schema", "pg_catalog", "sys");
 
+    /** Collations that are not deterministic came with PostgreSQL 12, so their column is read in a way that does without it. */
     private static final String POSTGRESQL_COLLATIONS = """
-            SELECT a.attname,
-                CASE WHEN o.collname = 'default' THEN d.datcollate::text ELSE o.collname::text END,
-                o.collisdeterministic AND a.atttypid IN ('text'::regtype, 'varchar'::regtype)
+            SELECT a.attname, quote_ident(s.nspname) || '.' || quote_ident(o.collname),
+                   coalesce(row_to_json(o) ->> 'collisdeterministic', 'true') = 'true'
+                   AND a.atttypid IN ('text'::regtype, 'varchar'::regtype)
             FROM pg_catalog.pg_attribute a
             JOIN pg_catalog.pg_class c ON c.oid = a.attrelid
             JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
             JOIN pg_catalog.pg_collation o ON o.oid = a.attcollation
-            JOIN pg_catalog.pg_database d ON d.datname = current_database()
+            JOIN pg_catalog.pg_namespace s ON s.oid = o.collnamespace
             WHERE n.nspname = ? AND c.relname = ?""";
+
     private static final String STANDARD_COLLATIONS = """
             SELECT COLUMN_NAME, COLLATION_NAME FROM INFORMATION_SCHEMA.COLUMNS
             WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLLATION_NAME IS NOT NULL""";

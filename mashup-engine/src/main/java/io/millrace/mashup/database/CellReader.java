@@ -40,6 +40,8 @@ enum CellReader {
     DATETIME(TypeValue.of(Kind.DATETIME)),
     DATETIMEZONE(TypeValue.of(Kind.DATETIMEZONE)),
     BINARY(TypeValue.of(Kind.BINARY)),
+    GEOGRAPHY(TypeValue.TEXT),
+    GEOMETRY(TypeValue.TEXT),
     TEXT(TypeValue.TEXT);
 
     private final TypeValue type;
@@ -54,6 +56,12 @@ enum CellReader {
 
     static CellReader of(ResultSetMetaData result, int position) throws SQLException {
         String nativeType = result.getColumnTypeName(position).toLowerCase(Locale.ROOT);
+        // These are the numbers of Microsoft's driver. Other servers have types of the same names.
+        if (result.getColumnType(position) == microsoft.sql.Types.GEOGRAPHY) {
+            return GEOGRAPHY;
+        } else if (result.getColumnType(position) == microsoft.sql.Types.GEOMETRY) {
+            return GEOMETRY;
+        }
         if (nativeType.equals("timestamptz") || nativeType.equals("datetimeoffset")) {
             return DATETIMEZONE;
         }
@@ -79,7 +87,7 @@ enum CellReader {
     }
 
     /** A value that M cannot hold, such as the date infinity, is an error in its cell. */
-    Lazy read(ResultSet row, int position) throws SQLException {
+    Lazy read(ResultSet row, int position, boolean omitSrid) throws SQLException {
         try {
             return switch (this) {
                 case WHOLE -> unlessNull(row, NumberValue.of(row.getLong(position)));
@@ -93,6 +101,12 @@ enum CellReader {
                 case DATETIME -> orNull(row.getObject(position, LocalDateTime.class), DateTimeValue::of);
                 case DATETIMEZONE -> orNull(row.getObject(position, OffsetDateTime.class), DateTimeZoneValue::of);
                 case BINARY -> orNull(row.getBytes(position), BinaryValue::of);
+                case GEOGRAPHY, GEOMETRY -> {
+                    byte[] stored = row.getBytes(position);
+                    yield stored == null
+                            ? Value.NULL
+                            : TextValue.of(SpatialText.of(stored, this == GEOGRAPHY, omitSrid));
+                }
                 case TEXT -> TextValue.ofNullable(row.getString(position));
             };
         } catch (MError | DateTimeException | NumberFormatException e) {

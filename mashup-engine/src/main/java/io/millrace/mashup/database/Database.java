@@ -47,6 +47,9 @@ public final class Database {
     /** Azure SQL's numbers for a database that is moving or busy. */
     private static final Set<Integer> BUSY_CODES = Set.of(10928, 10929, 40197, 40501, 40613, 49918, 49919, 49920);
 
+    /** MySQL's numbers for a lack of memory, threads or locks, which pass. */
+    private static final Set<Integer> MYSQL_BUSY_CODES = Set.of(1037, 1041, 1135, 1205, 1206, 1615, 3572);
+
     /** @param withDetail whether relationships, or tables of other databases, were asked for */
     private record Question(DatabaseKind kind, String server, String name, Object subject, boolean withDetail) {}
 
@@ -130,22 +133,19 @@ public final class Database {
         }
     }
 
-    /** The columns that a statement would give. It is run only if the server cannot describe it. */
+    /** The columns that a statement would give; empty if only running it can tell. */
     List<SqlColumn> describe(String sql, List<Value> parameters) {
-        List<SqlColumn> described = with(connection -> {
-            try (PreparedStatement statement = prepare(connection, sql, parameters)) {
-                ResultSetMetaData result = statement.getMetaData();
-                return result == null ? List.of() : SqlColumn.of(result, Map.of());
-            } catch (SQLException onlyRunningTells) {
-                return List.of();
-            }
-        });
-        if (!described.isEmpty()) {
-            return described;
-        }
-        try (ResultRows rows = nativeQuery(sql, parameters)) {
-            return rows.columns();
-        }
+        // Its driver asks with FMTONLY, which takes every branch of an IF and so may describe another result.
+        return kind == DatabaseKind.SQL_SERVER
+                ? List.of()
+                : with(connection -> {
+                    try (PreparedStatement statement = prepare(connection, sql, parameters)) {
+                        ResultSetMetaData result = statement.getMetaData();
+                        return result == null ? List.of() : SqlColumn.of(result, Map.of());
+                    } catch (SQLException onlyRunningTells) {
+                        return List.of();
+                    }
+                });
     }
 
     private <T> T with(Work<T> work) {
@@ -245,6 +245,13 @@ public final class Database {
         }
         if (cause instanceof SQLTimeoutException || state.equals("57014")) {
             return fault(Fault.Reason.TIMED_OUT, cause, "Try again later, or raise the CommandTimeout option.");
+        }
+        if (kind == DatabaseKind.MYSQL
+                && state.equals("HY000")
+                && cause.getErrorCode() > 0
+                && !MYSQL_BUSY_CODES.contains(cause.getErrorCode())) {
+            // MySQL's general state. It may mean a full disk as well as a wrong statement, so try must not hide it.
+            return fault(Fault.Reason.DATA, cause, "Correct the query, or what the server names.");
         }
         if (state.isEmpty()
                 || BUSY_CODES.contains(cause.getErrorCode())

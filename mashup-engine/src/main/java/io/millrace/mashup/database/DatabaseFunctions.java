@@ -11,19 +11,12 @@ import io.millrace.mashup.value.RecordValue;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Declares the database connectors and {@code Value.NativeQuery}. */
 public final class DatabaseFunctions {
     private static final String OPTIONS = "optional options as nullable record) as table";
-
-    /** Text, names and comments, inside which nothing is a parameter; or else a named parameter. */
-    private static final Pattern PARAMETER =
-            Pattern.compile("(?s)'[^']*+'|\"[^\"]*+\"|`[^`]*+`|--[^\\n]*+|/\\*.*?\\*/|@@\\w+|@(\\w+)");
 
     private DatabaseFunctions() {}
 
@@ -46,7 +39,9 @@ public final class DatabaseFunctions {
                     args.options(2),
                     args.context().sources());
             Value query = args.options(2).getOrNull("Query");
-            return query.isNull() ? new Navigation(database) : result(database, query.asText(), List.of());
+            return query.isNull()
+                    ? new Navigation(database)
+                    : result(database, new NativeQuery(query.asText(), List.of()));
         });
     }
 
@@ -92,30 +87,21 @@ public final class DatabaseFunctions {
             throw MError.expression("Native queries aren't supported by this value.")
                     .advise("Give it what PostgreSQL.Database, MySQL.Database or Sql.Database returns.");
         }
-        if (!(args.get(2) instanceof RecordValue named)) {
-            return result(database, args.text(1), args.has(2) ? args.list(2).values() : List.of());
-        }
-        List<Value> parameters = new ArrayList<>();
-        String sql = PARAMETER.matcher(args.text(1)).replaceAll(match -> {
-            if (match.group(1) == null || !named.names().contains(match.group(1))) {
-                return Matcher.quoteReplacement(match.group());
-            }
-            parameters.add(named.get(match.group(1)));
-            return "?";
-        });
-        return result(database, sql, parameters);
+        return result(
+                database,
+                args.get(2) instanceof RecordValue named
+                        ? NativeQuery.named(database.kind(), args.text(1), named)
+                        : new NativeQuery(
+                                args.text(1), args.has(2) ? args.list(2).values() : List.of()));
     }
 
-    private static Value result(Database database, String sql, List<Value> parameters) {
+    private static Value result(Database database, NativeQuery query) {
         if (!database.sources().allowsNativeQueries()) {
             throw new Fault(
                     Fault.Reason.DENIED,
                     "This dataflow may not run SQL of its own against " + database.server()
                             + ". If you trust the query, set allowNativeQueries: true in the dataflow's settings.");
         }
-        return TableValue.computed(
-                List.of(),
-                () -> SqlColumn.columns(database.describe(sql, parameters)),
-                columns -> database.nativeQuery(sql, parameters));
+        return new NativeResult(database, query);
     }
 }

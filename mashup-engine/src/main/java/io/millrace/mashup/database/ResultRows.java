@@ -25,10 +25,12 @@ final class ResultRows implements Cursor<Lazy[]> {
     private final Cancellation.Registration cancellable;
     private final ResultSet result;
     private final CellReader[] readers;
+    private final boolean omitSrid;
     private boolean ended;
 
     ResultRows(Database database, Connection connection, Statement statement, String sql) throws SQLException {
         this.database = database;
+        this.omitSrid = database.options().getOrNull("OmitSRID").holds();
         this.connection = connection;
         this.cancellable = Evaluation.cancellation().onCancel(() -> cancel(statement));
         try {
@@ -71,7 +73,7 @@ final class ResultRows implements Cursor<Lazy[]> {
             }
             Lazy[] row = new Lazy[readers.length];
             for (int i = 0; i < row.length; i++) {
-                row[i] = readers[i].read(result, i + 1);
+                row[i] = readers[i].read(result, i + 1, omitSrid);
             }
             return row;
         } catch (SQLException e) {

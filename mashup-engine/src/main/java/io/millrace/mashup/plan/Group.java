@@ -8,6 +8,7 @@ import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.Names;
+import io.millrace.mashup.value.Ordering;
 import io.millrace.mashup.value.RecordValue;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.TextValue;
@@ -17,7 +18,7 @@ import io.millrace.mashup.value.ValueKey;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,6 +52,7 @@ public final class Group extends UnaryTable {
     private final List<Aggregate> aggregates;
     private final boolean local;
     private final @Nullable FunctionValue comparer;
+    private Map<Integer, FunctionValue> byPart = Map.of();
 
     /**
      * @param key a column's name, or a list of names
@@ -68,6 +70,13 @@ public final class Group extends UnaryTable {
         this.comparer = comparer;
     }
 
+    /** The same groups, but with some parts of the key compared in another way. */
+    public Group comparing(Map<Integer, FunctionValue> comparersByPart) {
+        Group group = new Group(input(), key, aggregates, local, comparer);
+        group.byPart = comparersByPart;
+        return group;
+    }
+
     public int[] keyPositions() {
         return input().columns().positionsOf(keyColumns);
     }
@@ -78,7 +87,7 @@ public final class Group extends UnaryTable {
 
     /** Whether groups are formed as in SQL: over the whole table, by equality. */
     public boolean isPlain() {
-        return !local && comparer == null;
+        return !local && comparer == null && byPart.isEmpty();
     }
 
     @Override
@@ -134,8 +143,10 @@ public final class Group extends UnaryTable {
 
     private Cursor<Members> everywhere(Cursor<Lazy[]> rows, UnaryOperator<Lazy[]> narrow) {
         int[] positions = keyPositions();
-        Map<ValueKey, Members> byKey = comparer == null ? new HashMap<>() : new TreeMap<>(this::compare);
+        Map<ValueKey, Members> byKey =
+                comparer == null ? KeyMaps.create(positions.length, byPart) : new TreeMap<>(this::compare);
         List<Members> groups = new ArrayList<>();
+        Map<ValueKey, ValueKey> spellings = new IdentityHashMap<>();
         rows.forEach(row -> {
             ValueKey rowKey = ValueKey.of(row, positions);
             Members group = byKey.get(rowKey);
@@ -145,8 +156,19 @@ public final class Group extends UnaryTable {
                 groups.add(group);
             }
             group.rows().add(narrow.apply(row));
+            if (!byPart.isEmpty()) {
+                spellings.merge(group.key(), rowKey, this::least);
+            }
         });
-        return Cursor.of(groups);
+        return Cursor.<Members>of(groups)
+                .map(group -> new Members(spellings.getOrDefault(group.key(), group.key()), group.rows()));
+    }
+
+    /** Of keys that a collation takes for equal, the least stands for all, whichever row the database gave first. */
+    private ValueKey least(ValueKey a, ValueKey b) {
+        return new ValueKey(IntStream.range(0, keyColumns.size())
+                .mapToObj(i -> Ordering.compare(a.get(i), b.get(i)) <= 0 ? a.get(i) : b.get(i))
+                .toArray(Value[]::new));
     }
 
     private Cursor<Members> neighbours(Cursor<Lazy[]> rows, UnaryOperator<Lazy[]> narrow) {

@@ -10,6 +10,11 @@ public interface TableExecutor {
     /** The rows of a table, in the mashup engine's order. */
     Cursor<Lazy[]> open(TableValue table);
 
+    /** One that gives the same rows on any thread, however slowly. */
+    default TableExecutor forOtherThreads() {
+        return MASHUP;
+    }
+
     default long rowCount(TableValue table) {
         return open(table).count();
     }
