@@ -43,7 +43,8 @@ import org.jspecify.annotations.Nullable;
 /** {@code OData.Feed}, for services that speak JSON: versions 2, 3 and 4. Pages are fetched as rows are read. */
 final class ODataFeed {
     private static final Columns NAVIGATION = Columns.of(
-                    List.of("Name", "Data", "Signature"), List.of(TypeValue.TEXT, TypeValue.ANY, TypeValue.TEXT))
+                    List.of("Name", "Data", "Signature"),
+                    List.of(TypeValue.TEXT, TypeValue.ANY.asLink(), TypeValue.TEXT))
             .withKeys(List.of(new TypeValue.Key(List.of("Name", "Signature"), true)));
 
     private static final Duration TIMEOUT = Duration.ofMinutes(10);
@@ -325,10 +326,10 @@ final class ODataFeed {
 
     private static TypeValue columnType(ODataModel.Property property) {
         if (property.isCollection()) {
-            return TypeValue.of(property.navigation() ? Kind.TABLE : Kind.LIST);
+            return property.navigation() ? TypeValue.of(Kind.TABLE).asLink() : TypeValue.of(Kind.LIST);
         }
-        return property.navigation() && !property.type().isEmpty()
-                ? TypeValue.of(Kind.RECORD)
+        return property.navigation()
+                ? (property.type().isEmpty() ? TypeValue.ANY : TypeValue.of(Kind.RECORD)).asLink()
                 : ODataModel.mType(property.type());
     }
 
@@ -343,7 +344,11 @@ final class ODataFeed {
             }
         }
         dataNames(json).forEach(name -> fields.putIfAbsent(name, json.get(name)));
-        return RecordValue.of(fields);
+        Set<String> links = origin.model().properties(origin.type()).stream()
+                .filter(ODataModel.Property::navigation)
+                .map(ODataModel.Property::name)
+                .collect(Collectors.toSet());
+        return links.isEmpty() ? RecordValue.of(fields) : RecordValue.of(fields).withLinks(links);
     }
 
     private Value related(String address) {

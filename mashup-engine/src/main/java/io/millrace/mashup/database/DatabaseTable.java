@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -152,9 +153,10 @@ public final class DatabaseTable extends TableValue {
         int[] key = columns().positionsOf(relationship.columns());
         boolean byText = Arrays.stream(key)
                 .anyMatch(position -> sqlColumns().get(position).collation() != null);
-        // Its type tells which of a row's fields are links in turn.
-        Supplier<TypeValue> rowType =
-                new Memo<>(() -> TypeValue.recordOf(other.columns().tableType().members(), false));
+        Supplier<Set<String>> links = new Memo<>(() -> Set.copyOf(other.columns()
+                .names()
+                .list()
+                .subList(other.sqlColumns().size(), other.columns().size())));
         Supplier<Map<ValueKey, List<Lazy[]>>> index =
                 new Memo<>(() -> byText ? joined(other, relationship) : other.rowsBy(relationship.otherColumns()));
         return row -> {
@@ -166,7 +168,7 @@ public final class DatabaseTable extends TableValue {
             }
             return found.isEmpty()
                     ? NULL
-                    : RecordValue.of(other.columns().names(), found.get(0)).withType(rowType.get());
+                    : RecordValue.of(other.columns().names(), found.get(0)).withLinks(links.get());
         };
     }
 

@@ -42,11 +42,6 @@ public enum ColumnType {
         return this == WIDE_DECIMAL ? DOUBLE : this == DURATION || this == BINARY ? TEXT : this;
     }
 
-    /** The first of the types that look the same in a Parquet file. */
-    ColumnType inParquet() {
-        return this == DURATION || this == DATETIMEZONE ? TEXT : this;
-    }
-
     /** The precision of a decimal type. */
     public int digits() {
         return this == WIDE_DECIMAL ? 38 : 19;

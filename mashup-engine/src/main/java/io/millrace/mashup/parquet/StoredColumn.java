@@ -58,11 +58,6 @@ public record StoredColumn(
         return cells.compareTo(Cells.EXACT) <= 0 && type.forFolding() == type;
     }
 
-    /** Whether files with this column and files with the other can be read as one table. */
-    public boolean hasSameParquetType(StoredColumn other) {
-        return scale == other.scale && type.inParquet() == other.type.inParquet();
-    }
-
     /** Whether the plain cells are dates or datetimes. */
     public boolean holdsDays() {
         return type == ColumnType.DATE || type == ColumnType.DATETIME;

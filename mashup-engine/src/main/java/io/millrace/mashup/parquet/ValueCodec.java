@@ -73,6 +73,7 @@ public final class ValueCodec {
     /** The value without annotations that say nothing of it. A parameter's metadata is there for the editor. */
     public static Value bare(Value value) {
         boolean idle = value.isAnnotated()
+                && linksIn(value.type()).isEmpty()
                 && (value.metadata().size() == 0 || value.metadata().names().contains("IsParameterQuery"))
                 && !hasAscribedType(value);
         return idle ? value.withoutAnnotations() : value;

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Named, lazy fields. A row becomes a record without being copied. */
@@ -68,6 +69,17 @@ public final class RecordValue extends Value {
             map.put(names.get(i), fields[i]);
         }
         return map;
+    }
+
+    /** The same record, of which some fields lead to other data. They are left out when it is stored. */
+    public RecordValue withLinks(Set<String> links) {
+        return withType(TypeValue.recordOf(
+                        names.list().stream()
+                                .map(name -> new TypeValue.Member(
+                                        name, links.contains(name) ? TypeValue.ANY.asLink() : TypeValue.ANY, false))
+                                .toList(),
+                        false))
+                .asRecord();
     }
 
     /** The {@code &} operator. */

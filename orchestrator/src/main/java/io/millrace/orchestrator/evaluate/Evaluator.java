@@ -6,6 +6,7 @@ import io.millrace.compute.WriteRequest;
 import io.millrace.compute.Written;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.ColumnType;
+import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.source.WorkspaceSources;
 import io.millrace.mashup.value.Cancellation;
@@ -164,9 +165,15 @@ public final class Evaluator implements AutoCloseable {
 
     /** Stores rows that are already in our own files. That is no step of the entity's, so its mode does not apply. */
     public Written rewrite(Entity entity, TableValue table, Path file) {
+        return rewrite(entity, table, file, List.of());
+    }
+
+    /** @param plainTypes columns whose plain types are not left to their values */
+    public Written rewrite(Entity entity, TableValue table, Path file, List<StoredColumn> plainTypes) {
         return engine.write(
                 () -> table,
-                new WriteRequest(file, true, Map.of(), false, queries(entity).context(), rows -> {}));
+                new WriteRequest(file, true, Map.of(), false, queries(entity).context(), rows -> {})
+                        .withPlainTypes(plainTypes));
     }
 
     public static StoredTable tableOf(Written written, Path file) {

@@ -57,6 +57,7 @@ public final class IncrementalPlan {
     /** Every day that a partition may have after this refresh. */
     private final DaySet window;
 
+    private List<StoredColumn> columns;
     private List<Partition> stored;
     private List<Range> ranges;
     private @Nullable PartitionChanges rules;
@@ -88,10 +89,8 @@ public final class IncrementalPlan {
                 .toList();
         this.window = onlyPartition == null ? DaySet.of(widest).plus(new DaySet(outliers)) : Partition.daysOf(stored);
         this.ranges = rangesWith(this::hasStoredRows);
-        // With no rows to go by, the stored type of an untyped column was only a guess.
-        boolean typed =
-                stored.stream().anyMatch(each -> each.rows() > 0 && each.days().isBounded());
-        this.source = new RangeSource(evaluator, entity, operations, use, typed ? state.columns() : List.of(), ranges);
+        this.columns = state.columns();
+        this.source = new RangeSource(evaluator, entity, operations, use, ranges);
     }
 
     private Layout layout(int reserved) {
@@ -142,6 +141,8 @@ public final class IncrementalPlan {
      */
     public List<PlannedPartition> decide(boolean toLoad, Consumer<String> warn) {
         Supplier<TableValue> table = new Memo<>(() -> source.evaluate(source.sampleOf(window)));
+        columns = PartitionColumns.withDurations(
+                columns, () -> table.get().columns(), source.hints().keySet());
         PartitionChanges found = rules(table);
         rules = found;
         stored.forEach(
@@ -367,7 +368,7 @@ public final class IncrementalPlan {
 
     /** The rows that a planned partition keeps of a stored one. Call it within {@link Evaluator#run}. */
     public StoredTable keptRows(PlannedPartition planned, Partition partition) {
-        StoredTable whole = evaluator.store().table(entity.name().toString(), state.columns(), partition);
+        StoredTable whole = evaluator.store().table(entity.name().toString(), columns, partition);
         DaySet days = planned.keptOf(partition);
         TableValue rows = days.contains(partition.days()) ? whole : operations.within(whole, days);
         rows = planned.patched().overlaps(partition.days()) ? lessReplacedKeys.apply(rows) : rows;
@@ -424,6 +425,6 @@ public final class IncrementalPlan {
     }
 
     public List<StoredColumn> storedColumns() {
-        return state.columns();
+        return columns;
     }
 }

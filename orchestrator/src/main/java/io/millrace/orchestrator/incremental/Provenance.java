@@ -1,7 +1,5 @@
 package io.millrace.orchestrator.incremental;
 
-import io.millrace.mashup.parquet.ColumnType;
-import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.plan.AddColumn;
 import io.millrace.mashup.plan.ConvertColumns;
@@ -67,8 +65,8 @@ record Provenance(StoredEntity input, String others) {
             return Optional.empty();
         }
         String partitionColumn = owner.window().policy().column();
-        boolean plainDate = input.columns().contains(new StoredColumn(partitionColumn, ColumnType.DATE))
-                || input.columns().contains(new StoredColumn(partitionColumn, ColumnType.DATETIME));
+        boolean plainDate =
+                input.columns().stream().anyMatch(each -> each.name().equals(partitionColumn) && each.holdsDays());
         if (!plainDate || !carries(table.get(), column, partitionColumn)) {
             return Optional.empty();
         }

@@ -2,12 +2,9 @@ package io.millrace.orchestrator.incremental;
 
 import io.millrace.compute.Written;
 import io.millrace.mashup.parquet.ColumnType;
-import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.syntax.Expr;
-import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.DateTimeValue;
-import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.evaluate.Evaluator;
@@ -16,12 +13,10 @@ import io.millrace.partitions.DaySet;
 import io.millrace.partitions.Range;
 import io.millrace.workspaces.Entity;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An incremental entity's rows, by their days. Call its methods within {@link Evaluator#run}. */
@@ -39,24 +34,15 @@ public final class RangeSource {
     /** The source's rows in a temporary file, and how they got there. */
     public record Copy(Written written, StoredTable table) {}
 
-    /**
-     * @param stored columns that earlier loads stored, whose types untyped columns keep
-     * @param periods the partitions, for each of which M that asks for its range is evaluated
+    /** @param periods the partitions, for each of which M that asks for its range is evaluated
      */
-    RangeSource(
-            Evaluator evaluator,
-            Entity entity,
-            RowOperations operations,
-            RangeUse use,
-            List<StoredColumn> stored,
-            List<Range> periods) {
+    RangeSource(Evaluator evaluator, Entity entity, RowOperations operations, RangeUse use, List<Range> periods) {
+
         this.evaluator = evaluator;
         this.queries = evaluator.queries(entity);
         this.entity = entity;
         this.operations = operations;
-        this.hints = new HashMap<>();
-        stored.forEach(column -> hints.put(column.name(), column.type()));
-        hints.putAll(entity.query().settings().columnHints());
+        this.hints = entity.query().settings().columnHints();
         this.use = use;
         this.periods = periods;
     }
@@ -116,11 +102,7 @@ public final class RangeSource {
             return;
         }
         TableValue sample = rows(DaySet.of(sampleOf(days)));
-        Columns columns = sample.columns();
-        // Each partition would find a type of its own for such a column.
-        boolean untyped = IntStream.range(0, columns.size())
-                .anyMatch(i -> columns.type(i).base() == Kind.ANY && !hints.containsKey(columns.name(i)));
-        if (untyped || !(use.asksForRange() || evaluator.engine().filtersAtSource(sample, queries.context()))) {
+        if (!(use.asksForRange() || evaluator.engine().filtersAtSource(sample, queries.context()))) {
             copy = read(days);
         }
     }

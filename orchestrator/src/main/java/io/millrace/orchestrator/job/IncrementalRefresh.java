@@ -1,14 +1,20 @@
 package io.millrace.orchestrator.job;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.compute.Written;
 import io.millrace.history.Outcome;
 import io.millrace.history.Status;
+import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.plan.Append;
+import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.incremental.IncrementalPlan;
+import io.millrace.orchestrator.incremental.PartitionColumns;
 import io.millrace.orchestrator.incremental.RangeSource;
 import io.millrace.orchestrator.plan.Policies;
 import io.millrace.partitions.DaySet;
@@ -21,14 +27,15 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +48,7 @@ final class IncrementalRefresh {
     private final Deadline deadline;
     private final Work whole;
     private final Map<LocalDate, Partition> partitions = new TreeMap<>();
+    private final Map<LocalDate, List<StoredColumn>> columnsInFiles = new HashMap<>();
     private final Map<Range, Outcome> outcomes = new ConcurrentHashMap<>();
     private @Nullable List<StoredColumn> loadedColumns;
     private boolean keepsStoredRows;
@@ -92,6 +100,7 @@ final class IncrementalRefresh {
                             partition -> {
                                 partitions.put(
                                         each.range().start(), plan.entry(each, partition.rows(), partition.files()));
+                                columnsInFiles.put(each.range().start(), plan.storedColumns());
                                 skip(each.range(), plan.describe(each));
                             },
                             () -> steps.put(each.range().label(), () -> step(plan, each)));
@@ -99,6 +108,7 @@ final class IncrementalRefresh {
         if (!steps.isEmpty() && !run.job().runPartitions(entity.name(), steps)) {
             throw new RefreshRun.StepFailed("A partition could not be made.");
         }
+        giveAllOneType(plan);
         evaluator.data().put(entity.name(), entry(plan, true));
         return !steps.isEmpty() && whole.evaluate(() -> evaluator.data().cacheIfWanted(entity));
     }
@@ -116,7 +126,10 @@ final class IncrementalRefresh {
         Outcome outcome;
         try {
             Work.Files file = work.evaluate(() -> make(plan, planned, work));
-            finish(plan, plan.entry(planned, file.written().rows(), file.files()));
+            finish(
+                    plan,
+                    plan.entry(planned, file.written().rows(), file.files()),
+                    file.written().columns());
             outcome = work.end(Status.COMPLETED);
         } catch (RuntimeException e) {
             outcome = work.fail(e);
@@ -140,11 +153,9 @@ final class IncrementalRefresh {
             parts.add(Evaluator.tableOf(loaded, file));
             columns = loaded.columns();
         }
-        List<Path> files = parts.stream().flatMap(part -> part.files().stream()).toList();
-        long rows = parts.stream().mapToLong(StoredTable::rowCount).sum();
-        TableValue merged = files.isEmpty()
-                ? TableValue.of(new StoredTable("", columns, files, 0).columns(), List.of())
-                : new StoredTable(entity.query().name(), columns, files, rows);
+        Columns declared = new StoredTable("", columns, List.of(), 0).columns();
+        TableValue merged =
+                parts.isEmpty() ? TableValue.of(declared, List.of()) : new Append(List.copyOf(parts), declared);
         return work.store(file -> evaluator.rewrite(entity, merged, file));
     }
 
@@ -166,7 +177,7 @@ final class IncrementalRefresh {
         if (keepsStoredRows) {
             Policies.requireCompatible(entity, plan.storedColumns(), columns);
         }
-        if (loadedColumns != null && !Set.copyOf(loadedColumns).equals(Set.copyOf(columns))) {
+        if (loadedColumns != null && !declared(loadedColumns).equals(declared(columns))) {
             throw new Fault(
                             Fault.Reason.DATA,
                             "Its partitions do not all have the same columns and types. End the query with "
@@ -176,7 +187,50 @@ final class IncrementalRefresh {
         loadedColumns = columns;
     }
 
-    private synchronized void finish(IncrementalPlan plan, Partition partition) {
+    private static Map<String, Optional<ColumnType>> declared(List<StoredColumn> columns) {
+        return columns.stream().collect(Collectors.toMap(StoredColumn::name, column -> ColumnType.of(column.mType())));
+    }
+
+    private List<StoredColumn> columns(IncrementalPlan plan) {
+        return PartitionColumns.common(
+                Objects.requireNonNullElse(loadedColumns, plan.storedColumns()),
+                partitions.values().stream()
+                        .filter(each -> each.rows() > 0)
+                        .map(this::columnsIn)
+                        .toList());
+    }
+
+    private List<StoredColumn> columnsIn(Partition partition) {
+        return requireNonNull(columnsInFiles.get(partition.days().start()));
+    }
+
+    /** Writes a partition again if others need a wider plain type, as when a later month has the first fraction. */
+    private void giveAllOneType(IncrementalPlan plan) {
+        while (true) {
+            List<StoredColumn> common = columns(plan);
+            Optional<Partition> misfit = partitions.values().stream()
+                    .filter(each -> each.rows() > 0 && !PartitionColumns.fit(columnsIn(each), common))
+                    .findFirst();
+            if (misfit.isEmpty()) {
+                return;
+            }
+            Partition partition = misfit.get();
+            List<StoredColumn> before = columnsIn(partition);
+            Work.Files file = whole.evaluate(() -> whole.store(path -> evaluator.rewrite(
+                    entity, evaluator.store().table(entity.name().toString(), before, partition), path, common)));
+            List<StoredColumn> after =
+                    PartitionColumns.withoutOverflow(before, file.written().columns());
+            if (!after.equals(file.written().columns())) {
+                file = whole.evaluate(() -> whole.store(path -> evaluator.rewrite(
+                        entity, evaluator.store().table(entity.name().toString(), before, partition), path, after)));
+            }
+            partitions.put(partition.days().start(), partition.withFiles(file.files()));
+            columnsInFiles.put(partition.days().start(), file.written().columns());
+        }
+    }
+
+    private synchronized void finish(IncrementalPlan plan, Partition partition, List<StoredColumn> columns) {
+        columnsInFiles.put(partition.days().start(), columns);
         partitions.put(partition.days().start(), partition);
         if (plan.isFirstLoad()) {
             run.transaction().recordUnfinished(entry(plan, false));
@@ -184,12 +238,12 @@ final class IncrementalRefresh {
     }
 
     private synchronized StoredEntity entry(IncrementalPlan plan, boolean finished) {
-        List<StoredColumn> columns = Objects.requireNonNullElse(loadedColumns, plan.storedColumns());
-        // An empty partition's file may be of an older schema that the new one cannot read.
-        boolean reshaped = !columns.containsAll(plan.storedColumns());
+        List<StoredColumn> columns = columns(plan);
         List<Partition> all = partitions.values().stream()
                 .filter(each -> each.rows() > 0 || each.days().isBounded())
-                .map(each -> reshaped && each.rows() == 0 ? each.withFiles(List.of()) : each)
+                // Only an unfinished load still has rows in other types. It loads those again when it resumes.
+                .filter(each -> each.rows() == 0 || PartitionColumns.fit(columnsIn(each), columns))
+                .map(each -> PartitionColumns.fit(columnsIn(each), columns) ? each : each.withFiles(List.of()))
                 .toList();
         return plan.settle(run.entry(entity, columns, all), finished);
     }

@@ -1,5 +1,6 @@
 package io.millrace.orchestrator.plan;
 
+import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.Fault;
 import io.millrace.partitions.Grain;
@@ -120,11 +121,11 @@ public final class Policies {
     /** Refuses columns that the stored rows cannot be read as. An added column is null in them. */
     public static void requireCompatible(Entity entity, List<StoredColumn> stored, List<StoredColumn> loaded) {
         for (StoredColumn column : stored) {
-            if (!loaded.contains(column)) {
-                String change = loaded.stream()
-                        .filter(other -> other.name().equals(column.name()))
-                        .map(other -> "changed from " + typeName(column) + " to " + typeName(other))
-                        .findFirst()
+            Optional<StoredColumn> now = loaded.stream()
+                    .filter(other -> other.name().equals(column.name()))
+                    .findFirst();
+            if (now.isEmpty() || isRetyped(column, now.get())) {
+                String change = now.map(other -> "changed from " + typeName(column) + " to " + typeName(other))
                         .orElse("is gone");
                 throw new Fault(
                                 Fault.Reason.DEFINITION,
@@ -133,6 +134,15 @@ public final class Policies {
                         .at(entity.query().member().site());
             }
         }
+    }
+
+    /** Whether the M now declares another type. A plain type that only follows the values is no change. */
+    private static boolean isRetyped(StoredColumn stored, StoredColumn loaded) {
+        Optional<ColumnType> declared = ColumnType.of(loaded.mType());
+        return declared.isPresent()
+                && stored.cells() != StoredColumn.Cells.UNTYPED_NULLS
+                && stored.type() != loaded.type()
+                && !declared.equals(ColumnType.of(stored.mType()));
     }
 
     private static String typeName(StoredColumn column) {

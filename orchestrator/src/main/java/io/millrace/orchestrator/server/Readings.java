@@ -127,6 +127,7 @@ public final class Readings {
         Evaluation.run(() -> {
             try (Cursor<Value[]> rows = hosted.store()
                     .table(entity)
+                    .plain()
                     .ownRows()
                     .map(row -> Stream.of(row).map(Lazy::force).toArray(Value[]::new))) {
                 use.accept(new QueryResult(
@@ -157,7 +158,11 @@ public final class Readings {
                         cancellation,
                         () -> engine.write(
                                 () -> hosted.store().table(entity),
-                                new WriteRequest(whole, true, Map.of(), false, Context.isolated(), rows -> {})));
+                                new WriteRequest(whole, true, Map.of(), false, Context.isolated(), rows -> {})
+                                        .withPlainTypes(
+                                                entity.columns().stream().allMatch(StoredColumn::isPlain)
+                                                        ? List.of()
+                                                        : entity.columns())));
             }
             use.accept(whole);
         }

@@ -1,0 +1,103 @@
+package io.millrace.orchestrator.incremental;
+
+import io.millrace.mashup.parquet.ColumnType;
+import io.millrace.mashup.parquet.StoredColumn;
+import io.millrace.mashup.value.Columns;
+import io.millrace.mashup.value.Kind;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * The columns of an incremental entity. A plain type follows the values, so partitions can come out with different ones,
+ * while readers need one for all the files.
+ */
+public final class PartitionColumns {
+    private static final Set<ColumnType> EXACT_NUMBERS =
+            EnumSet.of(ColumnType.INT64, ColumnType.DECIMAL, ColumnType.WIDE_DECIMAL);
+
+    private PartitionColumns() {}
+
+    /** The same columns, each in a plain type that holds its values in all these partitions. */
+    public static List<StoredColumn> common(List<StoredColumn> columns, Collection<List<StoredColumn>> partitions) {
+        Map<String, StoredColumn> widest = new HashMap<>();
+        partitions.stream()
+                .flatMap(List::stream)
+                .forEach(column -> widest.merge(column.name(), column, PartitionColumns::wider));
+        return columns.stream()
+                .map(column -> {
+                    StoredColumn plain = widest.getOrDefault(column.name(), column);
+                    boolean unknown = plain.cells() == StoredColumn.Cells.UNTYPED_NULLS;
+                    return unknown && column.mType().base() != Kind.ANY
+                            ? column
+                            : column.storedAs(plain.type(), plain.scale(), plain.cells());
+                })
+                .toList();
+    }
+
+    private static StoredColumn wider(StoredColumn a, StoredColumn b) {
+        if (a.cells() == StoredColumn.Cells.UNTYPED_NULLS || b.cells() == StoredColumn.Cells.UNTYPED_NULLS) {
+            return a.cells() == StoredColumn.Cells.UNTYPED_NULLS ? b : a;
+        }
+        Set<ColumnType> types = EnumSet.of(a.type(), b.type());
+        StoredColumn.Cells cells = a.cells().or(b.cells());
+        if (types.size() == 1) {
+            return a.storedAs(a.type(), Math.max(a.scale(), b.scale()), cells);
+        } else if (EXACT_NUMBERS.containsAll(types)) {
+            int least = types.contains(ColumnType.DECIMAL) ? 4 : 0;
+            return a.storedAs(ColumnType.WIDE_DECIMAL, Math.max(least, Math.max(a.scale(), b.scale())), cells);
+        } else if (types.stream().allMatch(type -> type.mType().base() == Kind.NUMBER)) {
+            return a.storedAs(ColumnType.DOUBLE, 0, cells);
+        }
+        return a.storedAs(
+                types.equals(EnumSet.of(ColumnType.DATE, ColumnType.DATETIME)) ? ColumnType.DATETIME : ColumnType.TEXT,
+                0,
+                cells);
+    }
+
+    /** Whether a partition's files can be read as they are under the entity's columns. They may lack some. */
+    public static boolean fit(List<StoredColumn> partition, List<StoredColumn> entity) {
+        Map<String, StoredColumn> wanted =
+                entity.stream().collect(Collectors.toMap(StoredColumn::name, column -> column));
+        return partition.stream().allMatch(own -> {
+            StoredColumn column = wanted.getOrDefault(own.name(), own);
+            return own.type() == column.type() && own.scale() == column.scale();
+        });
+    }
+
+    /** After a partition was given the common types: doubles in place of decimals that had no room for its numbers. */
+    public static List<StoredColumn> withoutOverflow(List<StoredColumn> before, List<StoredColumn> after) {
+        return after.stream()
+                .map(column -> column.type() == ColumnType.WIDE_DECIMAL
+                                && column.cells() == StoredColumn.Cells.APPROXIMATE
+                                && before.stream()
+                                        .noneMatch(own ->
+                                                own.name().equals(column.name()) && own.cells() == column.cells())
+                        ? column.storedAs(ColumnType.DOUBLE, 0, StoredColumn.Cells.ROUNDED)
+                        : column)
+                .toList();
+    }
+
+    /** Storage format 1 kept durations in the same text as now, but did not say that they were durations. */
+    static List<StoredColumn> withDurations(
+            List<StoredColumn> stored, Supplier<Columns> declared, Set<String> converted) {
+        return stored.stream()
+                .map(column -> {
+                    if (column.declared() != null
+                            || column.type() != ColumnType.TEXT
+                            || converted.contains(column.name())) {
+                        return column;
+                    }
+                    int position = declared.get().names().indexOf(column.name());
+                    return position >= 0 && declared.get().type(position).base() == Kind.DURATION
+                            ? new StoredColumn(column.name(), ColumnType.DURATION)
+                            : column;
+                })
+                .toList();
+    }
+}
