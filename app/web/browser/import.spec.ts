@@ -98,6 +98,18 @@ test("a data file becomes a dataflow, once its dates are no longer in doubt", as
   await expect(page.getByRole("row", { name: "007 2024-02-01 1.5" })).toBeVisible();
 });
 
+test("a culture that is typed just before Create is the one that is used", async ({ admin: page }) => {
+  const folder = new Folder("In a hurry", { "workspace.yaml": "" });
+  await page.goto(`${folder.page}/import`);
+  await page.locator("input[type=file]").setInputFiles(file("Days.csv", "Code,Day\na,01/02/2024\nb,03/04/2024\n"));
+  await field(page, "Culture").fill("en-US");
+  await expect(page.locator("pre")).toContainText("en-US");
+  await field(page, "Culture").fill("en-GB");
+  await button(page, "Create the dataflow").click();
+  await link(page, "Editor").click();
+  await expect(page.getByRole("row", { name: "a 2024-02-01" })).toBeVisible();
+});
+
 test("a link that names its source by an id is connected to the dataflow that it means", async ({ admin: page }) => {
   const [workspaceId, dataflowId] = ["7a1e5000-0000-4000-8000-00000000000a", "7a1e5000-0000-4000-8000-00000000000b"];
   const folder = new Folder("Linking", {

@@ -55,6 +55,7 @@ test("the toll booth is built from cards, and a tile moves as cars pass", async 
   await button(page, "Detect fields").click();
   await expect(field(page, "Type of toll")).toHaveValue("float");
   await field(page, "Time of an event").selectOption("at");
+  await field(page, "Wait for events out of order").fill("0s");
   await expect(page.getByRole("gridcell", { name: "CT" })).toBeVisible();
   await inspect(page, "stream-input");
 

@@ -32,19 +32,9 @@ export type Dashboard = Versioned<{ tiles: Tile[] }>;
 
 const MOST_ROWS = 10_000;
 
-/** An answer names its columns, and its values tell their types. */
-function typeOf(cells: unknown[]): string {
-  const values = cells.filter((cell) => cell !== null);
-  const all = (form: RegExp) => values.every((value) => typeof value === "string" && form.test(value));
-  if (values.length === 0) return "any";
-  if (values.some((value) => typeof value === "number")) return "number";
-  if (typeof values[0] === "boolean") return "logical";
-  return all(/^\d{4}-\d\d-\d\d$/) ? "date" : all(/^\d{4}-\d\d-\d\dT\d\d:\d\d/) ? "datetime" : "text";
-}
-
 async function ask(workspace: Workspace, sql: string, signal: AbortSignal): Promise<Answer> {
   const start = performance.now();
-  const answer = await send<{ columns: string[]; rows: unknown[][]; truncated: boolean }>(
+  const answer = await send<{ columns: string[]; types: string[]; rows: unknown[][]; truncated: boolean }>(
     "POST",
     `${workspace.api}/query`,
     { sql, limit: MOST_ROWS },
@@ -53,7 +43,7 @@ async function ask(workspace: Workspace, sql: string, signal: AbortSignal): Prom
   return {
     ...answer,
     took: performance.now() - start,
-    columns: answer.columns.map((name, i) => ({ name, type: typeOf(answer.rows.map((row) => row[i])) })),
+    columns: answer.columns.map((name, i) => ({ name, type: answer.types[i] ?? "any" })),
   };
 }
 

@@ -6,7 +6,7 @@ import { Grid } from "../grid/Grid";
 import { moment, NONE } from "../ui/format";
 import { Empty, type Tone } from "../ui/states";
 import "./dashboard.css";
-import { type Series, seriesOf } from "./series";
+import { figureText, type Series, seriesOf } from "./series";
 
 const TONES: Tone[] = ["accent", "violet", "warn", "info", "good", "bad", "plain"];
 const DAY = 86_400_000;
@@ -14,8 +14,6 @@ const AXIS = { tick: { fill: "var(--muted)", fontSize: 11 }, stroke: "var(--line
 const TOOLTIP = { background: "var(--surface)", border: "1px solid var(--line)", borderRadius: 6, fontSize: 12 };
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-const rounded = (value: number) =>
-  value.toLocaleString("en", Math.abs(value) < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 });
 
 const toneAt = (i: number) => TONES[i % TONES.length] ?? "accent";
 const colourAt = (i: number) => `var(--${toneAt(i) === "plain" ? "muted" : toneAt(i)})`;
@@ -30,7 +28,7 @@ export function Figure({ title, kind, result }: Pick<Tile, "title" | "kind"> & {
     const value = result.rows[0]?.[at];
     return (
       <output className="big-number clip" aria-live="off" title={cellText(value)}>
-        {value == null ? NONE : typeof value === "number" ? rounded(value) : cellText(value)}
+        {value == null ? NONE : figureText(value, result.columns[at]?.type ?? "")}
       </output>
     );
   }

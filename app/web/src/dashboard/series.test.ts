@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { seriesOf } from "./series";
+import { figureText, seriesOf } from "./series";
 
 const columns = [
   { name: "at", type: "datetime" },
@@ -22,6 +22,16 @@ test("a column of text splits a line into series, in the order of time", () => {
       { x: start + 10_000, values: [3] },
     ],
   });
+});
+
+test("a number that is too long for JavaScript is still a number", () => {
+  const average = "3.33333333333333333333";
+  expect(figureText(average, "number")).toBe("3.33");
+  expect(figureText("9007199254740993", "number")).toBe("9,007,199,254,740,993");
+  expect(figureText("007", "text")).toBe("007");
+  expect(seriesOf({ columns: columns.slice(1), rows: [["NY", average]] }, false).points[0]?.values[0]).toBeCloseTo(
+    3.333,
+  );
 });
 
 test("bars keep the query's order, and a repeated label loses no row", () => {

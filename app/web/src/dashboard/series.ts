@@ -13,6 +13,17 @@ const instant = (text: string) =>
 
 const number = (cell: unknown) => (cell == null ? null : Number(cell));
 
+/** A cell as a tile's one big figure. A long decimal comes as text, and a long whole number keeps all its digits. */
+export function figureText(cell: unknown, type: string): string {
+  if (!isNumeric(type)) return cellText(cell);
+  if (typeof cell === "string" && /^-?\d+$/.test(cell)) return BigInt(cell).toLocaleString("en");
+  const value = Number(cell);
+  return value.toLocaleString(
+    "en",
+    Math.abs(value) < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 },
+  );
+}
+
 /**
  * The first column is the axis, and each column of numbers is a series. With one more column that holds no numbers,
  * there is a series for each of its values. Lines are put in the order of the axis; bars keep that of the query.

@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { queryOptions, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { change } from "../api/access";
@@ -109,24 +109,25 @@ function FromData({ path, onCreated }: { path: string; onCreated: (name: string)
   const [culture, setCulture] = useState("");
   const [encoding, setEncoding] = useState("");
   const [delimiter, setDelimiter] = useState("");
-  const request = useSettled(
-    JSON.stringify({
-      path,
-      culture: culture || null,
-      encoding: Number(encoding) || null,
-      delimiter: delimiter || null,
-    }),
-    500,
-  );
-  const scaffold = useQuery({
-    queryKey: [workspace.api, "scaffold", request],
-    queryFn: ({ signal }) =>
-      send<{ document: string; notes: string[] }>("POST", `${workspace.api}/scaffold`, JSON.parse(request), signal),
-    staleTime: Infinity,
-    gcTime: 0,
+  const typed = JSON.stringify({
+    path,
+    culture: culture || null,
+    encoding: Number(encoding) || null,
+    delimiter: delimiter || null,
   });
+  const scaffoldOf = (request: string) =>
+    queryOptions({
+      queryKey: [workspace.api, "scaffold", request],
+      queryFn: ({ signal }) =>
+        send<{ document: string; notes: string[] }>("POST", `${workspace.api}/scaffold`, JSON.parse(request), signal),
+      staleTime: Infinity,
+      gcTime: 0,
+    });
+  const scaffold = useQuery(scaffoldOf(useSettled(typed, 500)));
+  const client = useQueryClient();
   const create = useMutation({
-    mutationFn: (text: string) => createDataflow(workspace, name.trim(), text),
+    // What is shown lags behind what is typed.
+    mutationFn: async () => createDataflow(workspace, name.trim(), (await client.query(scaffoldOf(typed))).document),
     onSuccess: () => onCreated(name.trim()),
   });
   const { data } = scaffold;
@@ -134,14 +135,7 @@ function FromData({ path, onCreated }: { path: string; onCreated: (name: string)
     <Card
       title={`A dataflow that reads ${path}`}
       actions={
-        <Button
-          look="primary"
-          disabled={!data || !name.trim()}
-          busy={create.isPending}
-          onClick={() => {
-            if (data) create.mutate(data.document);
-          }}
-        >
+        <Button look="primary" disabled={!data || !name.trim()} busy={create.isPending} onClick={() => create.mutate()}>
           Create the dataflow
         </Button>
       }

@@ -11,7 +11,7 @@ import { Dialog } from "../ui/Dialog";
 import { DropZone } from "../ui/DropZone";
 import { TextField } from "../ui/fields";
 import { Glyph } from "../ui/states";
-import { isDatabase, standingOf } from "./places";
+import { isDatabase, standingOf, uploadPlace } from "./places";
 
 const VERDICTS = {
   uploaded: ["good", "In the workspace"],
@@ -31,8 +31,8 @@ export function SourceRow(props: Props) {
   const workspace = useWorkspace();
   const { admin } = useMe();
   const [dialog, setDialog] = useState<"place" | "credential">();
-  const map =
-    useGet<{ settings: { map?: Record<string, string> } }>(`${workspace.api}/settings`).data?.settings.map ?? {};
+  const settings = useGet<{ settings: { map?: Record<string, string> } }>(`${workspace.api}/settings`).data?.settings;
+  const map = settings?.map ?? {};
   const files = useFiles(workspace).data?.map(({ path }) => path);
   const grant = useGrant(workspace).data;
   const credentials = useCredentials(workspace).data ?? [];
@@ -83,20 +83,27 @@ export function SourceRow(props: Props) {
             </Button>
           )}
         </div>
-        {dialog === "place" && <PlaceDialog {...props} current={map[location] ?? ""} onClose={close} />}
+        {dialog === "place" && settings && files && <PlaceDialog {...props} map={map} stored={files} onClose={close} />}
         {dialog === "credential" && <CredentialDialog source={location} onClose={close} />}
       </td>
     </tr>
   );
 }
 
-function PlaceDialog({ dataflow, type, location, current, onClose }: Props & { current: string; onClose: () => void }) {
+function PlaceDialog({
+  dataflow,
+  type,
+  location,
+  map,
+  stored,
+  onClose,
+}: Props & { map: Record<string, string>; stored: string[]; onClose: () => void }) {
   const workspace = useWorkspace();
-  const [place, setPlace] = useState(current);
+  const [place, setPlace] = useState(map[location] ?? "");
   const [files, setFiles] = useState<File[]>([]);
   const last = location.split(/[\\/]/).findLast(Boolean) ?? "";
   const isOneFile = type !== "Folder" && /(^|[^/]\/|\\)[^/\\]+\.\w+$/.test(location);
-  const home = `data/${fileName(dataflow)}/${fileName(last)}`;
+  const [home] = useState(() => uploadPlace(location, `data/${fileName(dataflow)}`, fileName(last), map, stored));
 
   async function save() {
     for (const file of files) await upload(workspace, isOneFile ? home : `${home}/${fileName(file.name)}`, file, true);

@@ -62,6 +62,25 @@ export function standingOf(
   return { place, verdict: files.some((file) => relative === "" || isWithin(file, relative)) ? "uploaded" : "missing" };
 }
 
+/**
+ * Where to keep the files that are uploaded for a source: under its own name, in a folder where no other source's are.
+ * A source that has such a place to itself keeps it.
+ */
+export function uploadPlace(
+  location: string,
+  folder: string,
+  name: string,
+  map: Record<string, string>,
+  files: readonly string[],
+): string {
+  const others = Object.entries(map).flatMap(([from, to]) => (from === location ? [] : [to]));
+  for (let number = 1; ; number++) {
+    const place = `${folder}${number === 1 ? "" : ` ${number}`}/${name}`;
+    const taken = map[location] === place ? others : [...others, ...files];
+    if (!taken.some((path) => isWithin(path, place))) return place;
+  }
+}
+
 /** The folders that hold several of some sources, since each can be located with all that is in it. */
 export function sharedFolders(locations: readonly string[]): string[] {
   const folders = locations.flatMap((location) => /^(.*[^/:])[\\/][^\\/]+\.\w+$/.exec(location)?.[1] ?? []);

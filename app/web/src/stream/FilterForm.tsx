@@ -15,14 +15,14 @@ interface Props {
 
 export function FilterForm({ expression, onChange, fields }: Props) {
   const [asText, setAsText] = useState(false);
-  // Conditions that are half typed have no M, so they are held here and leave the filter empty.
-  const [unfinished, setUnfinished] = useState<Condition[]>();
-  const conditions = expression === "" && unfinished ? unfinished : readConditions(expression, fields);
+  // Conditions that are half typed have no M, so they are held here and the filter stays as it was.
+  const [unfinished, setUnfinished] = useState<{ over: string; conditions: Condition[] }>();
+  const conditions = unfinished?.over === expression ? unfinished.conditions : readConditions(expression, fields);
 
   function change(next: Condition[]) {
     const whole = !next.some((condition) => objection(condition, fields));
-    setUnfinished(whole ? undefined : next);
-    onChange(whole ? writeConditions(next, fields) : "");
+    setUnfinished(whole ? undefined : { over: expression, conditions: next });
+    if (whole) onChange(writeConditions(next, fields));
   }
 
   const fresh = (field: string): Condition => ({

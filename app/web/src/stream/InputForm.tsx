@@ -77,17 +77,19 @@ export function InputForm({ card, path, settings, onChange, fields, sample, onSa
   const detection = useMutation({
     meta: { showsError: true },
     mutationFn: async () => {
+      // The sample goes as it was typed, because 5.00 would become the whole number 5 here.
       const yaml = writeYaml("", { inputs: { [card.name]: without(settings, "fields") } });
       const found = await send<StreamPreview>("POST", `${path}/preview`, {
         yaml,
         step: card.name,
         limit: 100,
-        samples: events?.length ? { [card.name]: events } : {},
+        samples: events?.length ? { [card.name]: sample } : {},
       });
       if (found.fields.length === 0) throw new Error("No events have arrived yet. Paste a few as a sample.");
       return found.fields;
     },
-    onSuccess: (found) => onChange({ ...without(settings, "sample"), fields: declared(found) }),
+    onSuccess: (found) =>
+      onChange({ ...without(settings, "sample"), fields: { ...mapping(settings.fields), ...declared(found) } }),
   });
   return (
     <>

@@ -97,13 +97,13 @@ export function Results(props: Props) {
 
 function Preview({ path, yaml, card, samples, paused }: Props & { paused: boolean }) {
   const step = card?.section === "outputs" ? card.sources[0]?.name : card?.name;
-  const events = Object.entries(samples).map(([input, sample]) => [input, readSample(sample ?? "") ?? []] as const);
+
   const request = useSettled(
     JSON.stringify({
       yaml,
       step,
       limit: 100,
-      samples: Object.fromEntries(events.filter(([, list]) => list.length > 0)),
+      samples: Object.fromEntries(Object.entries(samples).filter(([, sample]) => readSample(sample ?? "")?.length)),
     }),
     250,
   );

@@ -1,6 +1,7 @@
 import { Trash2 } from "lucide-react";
 import type { StreamCheck } from "../api/streams";
 import { mapping, text } from "../code/values";
+import { flagOf } from "../settings/patch";
 import { IconButton } from "../ui/Button";
 import { CheckField, CheckList, NameField, SelectField } from "../ui/fields";
 import { Notice } from "../ui/states";
@@ -64,7 +65,7 @@ export function SidePane({ card, ...props }: Props & { card: Card | undefined })
               <SettingFields list={OWN_SETTINGS} settings={definition} onChange={onChange} />
               <CheckField
                 label="Start with the server"
-                checked={definition.autoStart === true}
+                checked={flagOf(text(definition.autoStart), false)}
                 onChange={(on) => onChange(withSetting(definition, "autoStart", on || ""))}
               />
             </>

@@ -33,6 +33,11 @@ const CONVERSIONS: Partial<Record<string, string>> = {
   duration: "Duration.FromText",
 };
 
+const WITH_OFFSET = /\d:\d\d(:[\d.]+)? ?(Z|[+-]\d\d(:?\d\d)?)$/i;
+
+/** Fields are in UTC, and DateTime.FromText would move a time with an offset to the workspace's zone. */
+const inUtc = (quoted: string) => `DateTimeZone.RemoveZone(DateTimeZone.ToUtc(DateTimeZone.FromText(${quoted})))`;
+
 export const testsFor = (type: string) => [
   ...(type === "bool" ? COMPARISONS.slice(0, 2) : COMPARISONS),
   ...(type === "text" ? TEXT_TESTS : []),
@@ -51,6 +56,7 @@ export function objection({ field, test, value }: Condition, fields: readonly Fi
   if (isNumeric(type) && !/^-?\d+(\.\d+)?$/.test(value)) return "Write a number, such as 2.5.";
   if (type === "bool" && !/^(true|false)$/.test(value)) return "Write true or false.";
   if (type.startsWith("date") && !/^\d{4}-\d\d-\d\d/.test(value)) return "Write it like 2024-01-31.";
+  if ((type === "date" || type === "time") && WITH_OFFSET.test(value)) return "Write it without a time zone.";
   return undefined;
 }
 
@@ -58,8 +64,9 @@ function spell({ field, test, value }: Condition, fields: readonly Field[]): str
   const type = typeOf(fields, field);
   const operand = `[${identifier(field)}]`;
   const conversion = CONVERSIONS[type];
-  const literal =
+  const plain =
     isNumeric(type) || type === "bool" ? value : conversion ? `${conversion}(${quote(value)})` : quote(value);
+  const literal = type === "datetime" && WITH_OFFSET.test(value) ? inUtc(quote(value)) : plain;
   if (!takesValue(test)) return `${operand} ${test}`;
   return test.startsWith("Text.") ? `${test}(${operand}, ${literal})` : `${operand} ${test} ${literal}`;
 }
@@ -71,7 +78,7 @@ const NAME = String.raw`\[(?<field>#"(?:[^"]|"")*"|[^\]]+)\]`;
 const TEXT = String.raw`"(?:[^"]|"")*"`;
 const FORMS = [
   `${NAME} (?<test>(?:=|<>) null)`,
-  String.raw`${NAME} (?<test>[<>=]+) \w+\.FromText\((?<value>${TEXT})\)`,
+  String.raw`${NAME} (?<test>[<>=]+) (?:\w+\.\w+\()+(?<value>${TEXT})\)+`,
   String.raw`${NAME} (?<test>[<>=]+) (?<value>${TEXT}|[\w.-]+)`,
   String.raw`(?<test>Text\.(?:Contains|StartsWith|EndsWith))\(${NAME}, (?<value>${TEXT})\)`,
 ].map((form) => new RegExp(`^${form}$`));

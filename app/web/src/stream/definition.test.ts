@@ -66,6 +66,11 @@ describe("cards", () => {
   });
 });
 
+test("a union that names its sources in from keeps them", () => {
+  const written: Definition = { ...STREAM, steps: { both: { from: ["a", "b"], union: null } } };
+  expect(rename(written, card("inputs.a"), "c").steps).toEqual({ both: { union: ["c", "b"] } });
+});
+
 describe("conditions", () => {
   const fields = [
     { name: "toll", type: "float" },
@@ -85,6 +90,13 @@ describe("conditions", () => {
     expect(written).toBe(
       '[toll] >= -2.5 and Text.Contains([#"the state"], "a ""and"" b") and [#"the state"] = "007" and [at] < DateTime.FromText("2024-01-31") and [at] <> null',
     );
+    expect(readConditions(written, fields)).toEqual(conditions);
+  });
+
+  test.each(["2024-01-31T10:00:00Z", "2024-01-31 10:00+02:00"])("%s is compared in UTC", (value) => {
+    const conditions = [{ field: "at", test: ">", value }];
+    const written = writeConditions(conditions, fields);
+    expect(written).toBe(`[at] > DateTimeZone.RemoveZone(DateTimeZone.ToUtc(DateTimeZone.FromText("${value}")))`);
     expect(readConditions(written, fields)).toEqual(conditions);
   });
 

@@ -45,7 +45,8 @@ export function readDefinition(yaml: string): Definition | undefined {
 
 function stepCard(name: string, step: Mapping): Card {
   const kind = STEP_KINDS.find((known) => known in step) ?? "";
-  const left = texts(kind === "union" ? step.union : step.from).map((source) => ({
+  const listed = kind === "union" && Array.isArray(step.union) ? texts(step.union) : [];
+  const left = [...texts(step.from), ...listed].map((source) => ({
     name: source,
     port: "from" as const,
   }));
@@ -105,7 +106,8 @@ export function setSources(definition: Definition, card: Card, port: Port, sourc
   const source = sources.at(-1);
   if (card.section === "outputs") return withEntry(definition, "outputs", card.name, source ?? null);
   const step = mapping(definition.steps?.[card.name]);
-  if (card.kind === "union") return configure(definition, card, [...new Set(sources)]);
+  if (card.kind === "union")
+    return withEntry(definition, "steps", card.name, { ...without(step, "from"), union: [...new Set(sources)] });
   if (port === "with") return configure(definition, card, first("with", source, mapping(step.join)));
   return withEntry(definition, "steps", card.name, first("from", source, step));
 }

@@ -10,7 +10,19 @@ export interface FormProps {
   fields: readonly Field[];
 }
 
-export const FIELD_TYPES = ["text", "int", "float", "bool", "datetime", "date", "time", "duration", "list", "record"];
+export const FIELD_TYPES = [
+  "text",
+  "int",
+  "float",
+  "decimal",
+  "bool",
+  "datetime",
+  "date",
+  "time",
+  "duration",
+  "list",
+  "record",
+];
 
 export const namesOf = (fields: readonly Field[]) => fields.map((field) => field.name);
 

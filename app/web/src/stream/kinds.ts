@@ -84,7 +84,12 @@ export const KINDS: readonly Kind[] = [
   ]),
   input("eventHub", "Event Hub", RadioTower, "An Azure event hub.", [
     ...HUB,
-    { key: "protocol", label: "Protocol", options: ["amqp", "kafka"], hint: "The Basic tier has only amqp." },
+    {
+      key: "protocol",
+      label: "Protocol",
+      options: ["automatic", "amqp", "kafka"],
+      hint: "The Basic tier has only amqp.",
+    },
   ]),
   input("iotHub", "IoT Hub", Cpu, "The built-in endpoint of an Azure IoT hub.", HUB),
   input("folder", "Folder", FolderOpen, "JSON files as they appear in a folder.", [

@@ -1,9 +1,10 @@
 import type { Field } from "../api/streams";
-import { isMapping, type Mapping, mapping, text, texts, without } from "../code/values";
+import { isMapping, type Mapping, mapping, text, texts } from "../code/values";
 import { CheckField, CheckList, SelectField, TextField } from "../ui/fields";
 import { Entries } from "../ui/Entries";
 import { FIELD_TYPES, type FormProps, namesOf, SettingFields, withSetting } from "./forms";
 import type { Setting } from "./kinds";
+import { boundsOf, keptFields, pairsOf, readCall, retyped, withKeptFields, writeCall } from "./stepSettings";
 
 const FUNCTIONS = [
   ["count", "Count"],
@@ -40,16 +41,6 @@ const WINDOWS: Partial<Record<string, { about: string; list: Setting[]; blank: M
   snapshot: { about: "The events of one instant.", list: [], blank: {} },
 };
 
-function readCall(call: unknown) {
-  const [, name = "", field = "", fraction = ""] =
-    /^\s*(\w+)\s*\(\s*([^,]*?)\s*(?:,\s*(.*?)\s*)?\)\s*$/.exec(text(call)) ?? [];
-  return { name, field, fraction };
-}
-
-function writeCall({ name, field, fraction }: ReturnType<typeof readCall>) {
-  return name.startsWith("percentile") ? `${name}(${field}, ${fraction})` : `${name}(${field})`;
-}
-
 function Aggregates({ settings, onChange, fields }: FormProps) {
   return (
     <>
@@ -77,7 +68,7 @@ function Aggregates({ settings, onChange, fields }: FormProps) {
                 value={call.field}
                 onChange={(field) => set(writeCall({ ...call, field }))}
               />
-              {call.name.startsWith("percentile") && (
+              {/^percentile/i.test(call.name) && (
                 <TextField
                   bare
                   width={56}
@@ -103,7 +94,7 @@ function Aggregates({ settings, onChange, fields }: FormProps) {
 export function GroupByForm(props: FormProps) {
   const { settings, onChange } = props;
   const window = mapping(settings.window);
-  const kind = WINDOWS[text(window.type)];
+  const kind = WINDOWS[text(window.type).toLowerCase()];
   return (
     <>
       <Aggregates {...props} />
@@ -112,7 +103,10 @@ export function GroupByForm(props: FormProps) {
         hint={kind?.about}
         options={Object.keys(WINDOWS)}
         value={text(window.type)}
-        onChange={(type) => onChange({ ...settings, window: { type, ...WINDOWS[type]?.blank } })}
+        onChange={(type) => {
+          const keys = WINDOWS[type]?.list.map(({ key }) => key) ?? [];
+          onChange({ ...settings, window: retyped(window, type, keys, WINDOWS[type]?.blank ?? {}) });
+        }}
       />
       <SettingFields
         list={kind?.list ?? []}
@@ -144,9 +138,7 @@ export function JoinForm({
   rightFields,
   looksUp,
 }: FormProps & { rightFields: readonly Field[]; looksUp: boolean }) {
-  const [earliest = "", latest = ""] = Array.isArray(settings.within)
-    ? texts(settings.within)
-    : ["", text(settings.within)];
+  const [earliest, latest] = boundsOf(settings.within);
   const setWithin = (from: string, to: string) => onChange(withSetting(settings, "within", from ? [from, to] : to));
   const prefixes = [
     ["leftPrefix", "Left prefix", "left_"],
@@ -167,7 +159,7 @@ export function JoinForm({
         legend="Fields that must be equal"
         noun="pair"
         names={namesOf(fields)}
-        entries={mapping(settings.on)}
+        entries={pairsOf(settings.on)}
         blank={rightFields[0]?.name ?? ""}
         onChange={(on) => onChange(withSetting(settings, "on", on))}
         beside={(name, right, set) => (
@@ -208,19 +200,8 @@ export function JoinForm({
 export function ManageFieldsForm({ settings, onChange, fields }: FormProps) {
   const names = namesOf(fields);
   const listsKept = settings.keep != null;
-  const kept = listsKept ? texts(settings.keep) : names.filter((name) => !texts(settings.remove).includes(name));
-  const setKept = (chosen: string[], asKeep: boolean) => {
-    const rest = without(without(settings, "keep"), "remove");
-    onChange(
-      asKeep
-        ? { keep: chosen, ...rest }
-        : withSetting(
-            rest,
-            "remove",
-            names.filter((name) => !chosen.includes(name)),
-          ),
-    );
-  };
+  const kept = keptFields(settings, names);
+  const setKept = (chosen: string[], asKeep: boolean) => onChange(withKeptFields(settings, names, chosen, asKeep));
   const parts = (added: unknown) =>
     isMapping(added)
       ? { expression: text(added.expression), type: text(added.type) }
@@ -229,11 +210,13 @@ export function ManageFieldsForm({ settings, onChange, fields }: FormProps) {
   return (
     <>
       <CheckList label="Keep" options={names} chosen={kept} onChange={(chosen) => setKept(chosen, listsKept)} />
-      <CheckField
-        label="Also keep fields that are added later"
-        checked={!listsKept}
-        onChange={(open) => setKept(kept, !open)}
-      />
+      {names.length > 0 && (
+        <CheckField
+          label="Also keep fields that are added later"
+          checked={!listsKept}
+          onChange={(open) => setKept(kept, !open)}
+        />
+      )}
       <Entries
         legend="Rename"
         noun="renaming"

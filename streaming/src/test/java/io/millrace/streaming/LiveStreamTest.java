@@ -370,6 +370,20 @@ class LiveStreamTest {
         assertThat(bench.errors()).isEmpty();
     }
 
+    @Test
+    void aSampleWrittenWithDecimalsIsAFloatUnlessWholeNumbersAreStoredForIt() throws InterruptedException {
+        String sampled = "inputs: {in: {type: http, sample: {n: 5.00}}}\noutputs: {Out: in}";
+        assertThat(bench.plan(sampled).inputs().get("in").fields()).containsExactly(new Field("n", FieldType.FLOAT));
+        LiveStream stream = bench.started();
+        stream.push("in", "", Bench.numbers(0, 1));
+        bench.awaitRows(1);
+        stream.stop();
+        bench.yaml = sampled;
+        stream.start(false);
+        stream.push("in", "", Bench.numbers(1, 2));
+        assertThat(bench.awaitRows(2)).containsExactly("0", "1");
+    }
+
     private void publish(String name) {
         Path file = folder.resolve(name + ".parquet");
         List<StoredColumn> columns =

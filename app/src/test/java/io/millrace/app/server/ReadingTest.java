@@ -13,6 +13,20 @@ class ReadingTest extends OnServer {
     private final String entity = api + "/dataflows/Flow/entities/T";
 
     @Test
+    void anAnswerHasItsColumnsTypesWhateverItsCellsLookLike() {
+        workspace.dataflow(
+                "Flow",
+                "shared T = #table(type table [N = Int64.Type, Code = text, Day = date], {{1, \"2024-01-31\", null}});");
+        workspace.refresh("Flow");
+        String sql = "SELECT AVG(N), COUNT(*), MAX(Code), MAX(\"Day\"), MAX(N) > 0 FROM T";
+        assertThat(admin.post(api + "/query", Map.of("sql", sql))
+                        .json()
+                        .get("types")
+                        .toString())
+                .isEqualTo("[\"number\",\"number\",\"text\",\"date\",\"logical\"]");
+    }
+
+    @Test
     void aRunTakesParametersAndCanBeRolledBack() {
         workspace.dataflow("Flow", "Region = \"EU\";\nshared T = #table({\"Region\"}, {{Region}});");
         String first = workspace.refresh("Flow");

@@ -12,6 +12,7 @@ import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.NumberValue;
+import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import java.math.BigDecimal;
 import java.util.List;
@@ -75,7 +76,8 @@ public final class ReaderQuery {
                     rewrite.statementFor(validated),
                     rewrite.tables(),
                     i -> reader(fields.get(i).getType()));
-            return new QueryResult(names, closing(rows, session));
+            return new QueryResult(
+                    names, fields.stream().map(field -> typeOf(field.getType())).toList(), closing(rows, session));
         } catch (RuntimeException e) {
             session.close();
             throw e instanceof Unfoldable failure ? failed(failure) : e;
@@ -155,6 +157,12 @@ public final class ReaderQuery {
                 }
             }
         };
+    }
+
+    private static TypeValue typeOf(RelDataType type) {
+        return SqlTypeUtil.isExactNumeric(type)
+                ? TypeValue.NUMBER
+                : Types.columnTypeOf(type).mType();
     }
 
     /** Engines widen sums as they see fit, so exact numbers are read as decimals of any size. */

@@ -12,6 +12,7 @@ import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.Memory;
+import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.Reader;
 import io.millrace.orchestrator.home.Scratch;
@@ -38,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads published data for a server's callers, within its limits. */
 public final class Readings {
     /** @param truncated whether the query has more rows than these */
-    public record Answer(List<String> columns, List<Value[]> rows, boolean truncated) {}
+    public record Answer(List<String> columns, List<TypeValue> types, List<Value[]> rows, boolean truncated) {}
 
     private final Server server;
 
@@ -76,7 +77,10 @@ public final class Readings {
                 reader(hosted, null).query(sql, run, engine, cancellation, result -> {
                     List<Value[]> rows = result.rows().limit(most + 1).toList();
                     answer.add(new Answer(
-                            result.columns(), rows.subList(0, Math.min(most, rows.size())), rows.size() > most));
+                            result.columns(),
+                            result.types(),
+                            rows.subList(0, Math.min(most, rows.size())),
+                            rows.size() > most));
                 });
                 return whole(answer.get(0), first, most);
             });
@@ -131,7 +135,11 @@ public final class Readings {
                     .ownRows()
                     .map(row -> Stream.of(row).map(Lazy::force).toArray(Value[]::new))) {
                 use.accept(new QueryResult(
-                        entity.columns().stream().map(StoredColumn::name).toList(), rows));
+                        entity.columns().stream().map(StoredColumn::name).toList(),
+                        entity.columns().stream()
+                                .map(column -> column.type().mType())
+                                .toList(),
+                        rows));
                 return entity;
             }
         });

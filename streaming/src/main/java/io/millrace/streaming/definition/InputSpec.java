@@ -1,6 +1,5 @@
 package io.millrace.streaming.definition;
 
-import io.millrace.streaming.event.EventDecoder;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldDetection;
 import io.millrace.streaming.event.FieldType;
@@ -41,12 +40,15 @@ public record InputSpec(
         return spec;
     }
 
-    /** @return empty if the fields are those of a table that has no data yet */
-    Optional<InputSpec> shaped(Function<InputSpec, Optional<List<Field>>> undeclared) {
+    /**
+     * @param byValue how a sample's numbers are typed: see {@link FieldDetection}
+     * @return empty if the fields are those of a table that has no data yet
+     */
+    Optional<InputSpec> shaped(Function<InputSpec, Optional<List<Field>>> undeclared, boolean byValue) {
         // A table is asked for even if its fields are declared, so that a wrong name is reported.
         boolean ofTable = kind == InputKind.ENTITY || kind == InputKind.PUSH;
         Optional<List<Field>> stored = ofTable ? undeclared.apply(this) : Optional.empty();
-        Optional<List<Field>> fields = written(settings).or(() -> ofTable ? stored : undeclared.apply(this));
+        Optional<List<Field>> fields = written(settings, byValue).or(() -> ofTable ? stored : undeclared.apply(this));
         if (fields.isEmpty() && kind == InputKind.ENTITY) {
             return Optional.empty();
         }
@@ -63,14 +65,19 @@ public record InputSpec(
                 name, kind, settings, fields.get(), TimePolicy.of(settings, kind, fields.get()), beganOverKafka));
     }
 
-    private static Optional<List<Field>> written(Clause input) {
+    /** Whether its sample has a number such as 5.00, in a field that it does not declare. */
+    boolean samplesWholeFloat() {
+        return settings.get("sample").isSet() && !written(settings, true).equals(written(settings, false));
+    }
+
+    private static Optional<List<Field>> written(Clause input, boolean byValue) {
         if (!input.get("sample").isSet() && input.get("fields").entries().isEmpty()) {
             return Optional.empty();
         }
         JsonNode sample = input.get("sample").tree();
         byte[] json = (sample.isString() ? sample.asString() : sample.toString()).getBytes(StandardCharsets.UTF_8);
         Map<String, Field> fields = new LinkedHashMap<>();
-        FieldDetection.of(EventDecoder.records(json)).forEach(field -> fields.put(field.name(), field));
+        FieldDetection.of(List.of(json), byValue).forEach(field -> fields.put(field.name(), field));
         declared(input.get("fields")).forEach(field -> fields.put(field.name(), field));
         return Optional.of(List.copyOf(fields.values()));
     }

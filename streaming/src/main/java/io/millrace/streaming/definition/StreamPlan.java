@@ -36,6 +36,7 @@ public final class StreamPlan {
     private final String yaml;
     private final Culture culture;
     private final Clock clock;
+    private final boolean samplesByValue;
     private final Function<InputSpec, Optional<List<Field>>> undeclared;
     private final Environment environment;
     private final Map<String, InputSpec> inputs = new LinkedHashMap<>();
@@ -57,6 +58,16 @@ public final class StreamPlan {
      */
     public StreamPlan(
             String yaml, Culture culture, Clock clock, Function<InputSpec, Optional<List<Field>>> undeclared) {
+        this(yaml, culture, clock, undeclared, false);
+    }
+
+    private StreamPlan(
+            String yaml,
+            Culture culture,
+            Clock clock,
+            Function<InputSpec, Optional<List<Field>>> undeclared,
+            boolean samplesByValue) {
+        this.samplesByValue = samplesByValue;
         this.yaml = yaml;
         this.culture = culture;
         this.clock = clock;
@@ -81,7 +92,14 @@ public final class StreamPlan {
 
     /** Another definition, in the same surroundings. */
     public StreamPlan sibling(String otherYaml, Function<InputSpec, Optional<List<Field>>> undeclared) {
-        return new StreamPlan(otherYaml, culture, clock, undeclared);
+        return new StreamPlan(otherYaml, culture, clock, undeclared, samplesByValue);
+    }
+
+    /** This plan with a sample's 5.00 typed as a whole number, as it once was. Empty if that changes nothing. */
+    public Optional<StreamPlan> withWholeSamples() {
+        return inputs.values().stream().anyMatch(InputSpec::samplesWholeFloat)
+                ? Optional.of(new StreamPlan(yaml, culture, clock, undeclared, true))
+                : Optional.empty();
     }
 
     /** This plan as it goes on from stored positions, which are asked for by an input's identity. */
@@ -127,7 +145,7 @@ public final class StreamPlan {
         if (bare.kind() == InputKind.HTTP) {
             httpInputs.add(bare);
         }
-        Optional<InputSpec> read = bare.shaped(undeclared);
+        Optional<InputSpec> read = bare.shaped(undeclared, samplesByValue);
         if (read.isEmpty()) {
             unchecked.add(clause.error(
                             "The entity has no data yet, so the steps that use it cannot be checked or run. Refresh its dataflow first.")

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -101,22 +102,26 @@ public final class EventDecoder {
 
     /** The objects of a message as records, whatever their fields. What is not an object is left out. */
     public static List<RecordValue> records(byte[] message) {
-        List<RecordValue> records = new ArrayList<>();
-        if (!collect(message, 0, message.length, records) && looksLikeLines(message)) {
+        return objects(message, parser -> value(parser).asRecord());
+    }
+
+    static <T> List<T> objects(byte[] message, Function<JsonParser, T> read) {
+        List<T> records = new ArrayList<>();
+        if (!collect(message, 0, message.length, read, records) && looksLikeLines(message)) {
             records.clear();
             for (int start = 0, end; start < message.length; start = end + 1) {
                 end = lineEnd(message, start);
-                collect(message, start, end, records);
+                collect(message, start, end, read, records);
             }
         }
         return records;
     }
 
-    private static boolean collect(byte[] bytes, int from, int to, List<RecordValue> records) {
+    private static <T> boolean collect(byte[] bytes, int from, int to, Function<JsonParser, T> read, List<T> records) {
         try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), bytes, from, to - from)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token == JsonToken.START_OBJECT) {
-                    records.add(value(parser).asRecord());
+                    records.add(read.apply(parser));
                 }
             }
             return true;

@@ -1,25 +1,46 @@
 package io.millrace.streaming.event;
 
-import io.millrace.mashup.value.RecordValue;
-import io.millrace.mashup.value.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.json.JsonMapper;
 
-/** Works out fields from sample events. */
+/** Works out fields from sample events. A number is whole only if it is written so: 5.00 is a float. */
 public final class FieldDetection {
-    private FieldDetection() {}
+    private static final ObjectReader TREES =
+            JsonMapper.shared().reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
-    public static List<Field> of(List<RecordValue> events) {
-        Map<String, List<Value>> seen = new LinkedHashMap<>();
-        for (RecordValue event : events) {
-            event.toMap().forEach((name, value) -> {
-                List<Value> values = seen.computeIfAbsent(name, key -> new ArrayList<>());
-                if (!value.force().isNull()) {
-                    values.add(value.force());
+    private final boolean byValue;
+
+    private FieldDetection(boolean byValue) {
+        this.byValue = byValue;
+    }
+
+    public static List<Field> of(List<byte[]> messages) {
+        return of(messages, false);
+    }
+
+    /** @param byValue whether 5.00 is whole, as it was when some streams stored their rows */
+    public static List<Field> of(List<byte[]> messages, boolean byValue) {
+        return new FieldDetection(byValue)
+                .fields(messages.stream()
+                        .flatMap(message -> EventDecoder.<JsonNode>objects(message, TREES::readTree).stream())
+                        .toList());
+    }
+
+    private List<Field> fields(List<JsonNode> events) {
+        Map<String, List<JsonNode>> seen = new LinkedHashMap<>();
+        for (JsonNode event : events) {
+            event.forEachEntry((name, value) -> {
+                List<JsonNode> values = seen.computeIfAbsent(name, key -> new ArrayList<>());
+                if (!value.isNull()) {
+                    values.add(value);
                 }
             });
         }
@@ -28,13 +49,10 @@ public final class FieldDetection {
                 .toList();
     }
 
-    private static Field field(String name, List<Value> values) {
-        Set<FieldType> types = values.stream().map(FieldDetection::typeOf).collect(Collectors.toSet());
+    private Field field(String name, List<JsonNode> values) {
+        Set<FieldType> types = values.stream().map(this::typeOf).collect(Collectors.toSet());
         if (types.equals(Set.of(FieldType.RECORD))) {
-            return new Field(
-                    name,
-                    FieldType.RECORD,
-                    of(values.stream().map(Value::asRecord).toList()));
+            return new Field(name, FieldType.RECORD, fields(values));
         }
         if (types.equals(Set.of(FieldType.INT, FieldType.FLOAT))) {
             return new Field(name, FieldType.FLOAT);
@@ -42,13 +60,14 @@ public final class FieldDetection {
         return new Field(name, types.size() == 1 ? types.iterator().next() : FieldType.TEXT);
     }
 
-    private static FieldType typeOf(Value value) {
-        return switch (value.kind()) {
-            case NUMBER -> value.asNumber().isLong() ? FieldType.INT : FieldType.FLOAT;
-            case LOGICAL -> FieldType.BOOL;
-            case LIST -> FieldType.LIST;
-            case RECORD -> FieldType.RECORD;
-            default -> IsoTime.parse(value.asText()) == null ? FieldType.TEXT : FieldType.DATETIME;
+    private FieldType typeOf(JsonNode value) {
+        return switch (value.getNodeType()) {
+            case NUMBER ->
+                (byValue || value.isIntegralNumber()) && value.canConvertToLong() ? FieldType.INT : FieldType.FLOAT;
+            case BOOLEAN -> FieldType.BOOL;
+            case ARRAY -> FieldType.LIST;
+            case OBJECT -> FieldType.RECORD;
+            default -> IsoTime.parse(value.asString()) == null ? FieldType.TEXT : FieldType.DATETIME;
         };
     }
 }

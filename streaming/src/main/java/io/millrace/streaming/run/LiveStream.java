@@ -90,8 +90,14 @@ public final class LiveStream implements AutoCloseable {
         return running == null ? resumedPlan() : running.plan();
     }
 
+    /** The definition as it fits what is stored. */
     private StreamPlan resumedPlan() {
-        return host.plan().resumed(identity -> ledger.newest().hasPositions(identity));
+        StreamPlan written = host.plan();
+        return written.withWholeSamples()
+                .filter(older ->
+                        !lossesFrom(written).isEmpty() && lossesFrom(older).isEmpty())
+                .orElse(written)
+                .resumed(identity -> ledger.newest().hasPositions(identity));
     }
 
     /** Starts it, here unless another node runs it, and waits a while for that. */

@@ -8,7 +8,6 @@ import io.millrace.mashup.value.Value;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.PlanNode;
 import io.millrace.streaming.definition.StreamPlan;
-import io.millrace.streaming.event.EventDecoder;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldDetection;
 import io.millrace.streaming.event.Micros;
@@ -115,9 +114,7 @@ public record Preview(List<Field> fields, List<Value[]> rows, List<RuntimeError>
     }
 
     public static List<Field> detect(List<Message> messages) {
-        return FieldDetection.of(messages.stream()
-                .flatMap(message -> EventDecoder.records(message.body()).stream())
-                .toList());
+        return FieldDetection.of(messages.stream().map(Message::body).toList());
     }
 
     private static List<Message> newest(InputSpec input, Ledger ledger, Surroundings surroundings) {

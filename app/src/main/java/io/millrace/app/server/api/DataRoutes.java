@@ -50,7 +50,9 @@ final class DataRoutes {
             @Nullable String at,
             @Nullable Integer limit) {}
 
-    record QueryAnswer(List<String> columns, List<List<@Nullable Object>> rows, boolean truncated) {}
+    /** @param types of the columns, as M names them */
+    record QueryAnswer(
+            List<String> columns, List<String> types, List<List<@Nullable Object>> rows, boolean truncated) {}
 
     record StoredPartition(
             String name,
@@ -75,6 +77,7 @@ final class DataRoutes {
         Readings.Answer answer = readings.query(hosted, question.sql(), question.at(), question.limit());
         return new QueryAnswer(
                 answer.columns(),
+                answer.types().stream().map(type -> type.base().keyword()).toList(),
                 answer.rows().stream()
                         .map(row -> Stream.of(row).map(Rows::plain).toList())
                         .toList(),

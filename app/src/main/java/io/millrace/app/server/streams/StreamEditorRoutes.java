@@ -129,7 +129,7 @@ final class StreamEditorRoutes {
     @PostMapping("/detect")
     DetectedFields detectFields(HttpServletRequest request) throws IOException {
         byte[] sample = LiveAnswers.body(request);
-        List<Field> fields = FieldDetection.of(EventDecoder.records(sample));
+        List<Field> fields = FieldDetection.of(List.of(sample));
         if (fields.isEmpty()) {
             throw Refusal.Kind.INVALID.because(
                     EventDecoder.syntaxError(sample).orElse("The sample holds no JSON object with a field."));
