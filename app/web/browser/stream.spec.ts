@@ -94,7 +94,12 @@ test("the toll booth is built from cards, and a tile moves as cars pass", async 
   await expect(page.getByText("Saved Tolls.")).toBeVisible();
   expect(parse(folder.read("Tolls.stream.yaml"))).toEqual({
     inputs: {
-      tolls: { type: "http", fields: { at: "datetime", plate: "text", state: "text", toll: "float" }, timestamp: "at" },
+      tolls: {
+        type: "http",
+        fields: { at: "datetime", plate: "text", state: "text", toll: "float" },
+        timestamp: "at",
+        outOfOrder: "0s",
+      },
     },
     steps: {
       paid: { from: "tolls", filter: "[toll] > 0" },
