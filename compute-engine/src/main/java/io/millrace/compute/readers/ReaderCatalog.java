@@ -72,17 +72,21 @@ final class ReaderCatalog {
         all.addAll(columnNames);
     }
 
-    /** SQL cannot tell apart names that differ only in case, so later ones get a number: id, ID_2. */
+    /**
+     * SQL cannot tell apart names that differ only in case, so later ones get a number: id, ID_2. It cannot spell an
+     * empty name, so that column is named by its position.
+     */
     static List<StoredColumn> columnsOf(StoredTable entity) {
         Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         entity.schema().forEach(column -> taken.add(column.name()));
         Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         List<StoredColumn> columns = new ArrayList<>();
         for (StoredColumn column : entity.schema()) {
-            String name = column.name();
-            if (!seen.add(name)) {
+            String stem = column.name().isEmpty() ? "Column" + (columns.size() + 1) : column.name();
+            String name = stem;
+            if (!seen.add(column.name()) || column.name().isEmpty()) {
                 for (int i = 2; !taken.add(name); i++) {
-                    name = column.name() + "_" + i;
+                    name = stem + "_" + i;
                 }
             }
             columns.add(column.named(name));

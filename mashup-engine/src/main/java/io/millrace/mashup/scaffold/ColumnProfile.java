@@ -107,7 +107,8 @@ final class ColumnProfile {
         List<Reading> fitting = fitting();
         if (nested) {
             query.note(
-                    "The column '" + name + "' holds lists or records, which are not stored. Expand it to keep them.");
+                    "The column '" + name
+                            + "' holds lists or records, which SQL and downloads show as JSON text. Expand it to get rows or columns.");
         } else if (fitting.isEmpty()) {
             candidates()
                     .filter(reading -> reading.read >= reading.failed)
