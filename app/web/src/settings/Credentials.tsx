@@ -91,7 +91,7 @@ export function CredentialDialog({ source: given, onClose }: { source: string; o
       <TextField
         label="Source"
         required
-        hint="A server, or the start of a web address."
+        hint="A server, or the start of a web address. If it is to be mapped elsewhere, do that first."
         value={source}
         onChange={setSource}
       />

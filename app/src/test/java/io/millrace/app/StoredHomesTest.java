@@ -9,6 +9,7 @@ import io.millrace.app.server.TestServer;
 import io.millrace.mashup.servers.DatabaseServer;
 import io.millrace.mashup.source.Credential;
 import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.home.Permit;
 import io.millrace.orchestrator.home.Session;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,6 +68,24 @@ class StoredHomesTest extends AtCommandLine {
     void everythingInAStoredHomeCanBeReadAndBuiltOn(String archive) throws Exception {
         restore(archive);
         isWhole(archive);
+    }
+
+    @Test
+    void aCredentialOfTheFirstReleaseIsBoundToWhereMapSendsItAtTheUpgrade() throws IOException {
+        restore("storage-1-history-3-server-2.zip");
+        Files.writeString(
+                root.resolve("root/ops/workspace.yaml"), "map: {'https://stored.example': 'https://meant.invalid'}");
+        try (TestServer server = new TestServer(root, "shutdownWait: 0 s")) {
+            server.admin()
+                    .patch(
+                            "/api/workspaces/ops/settings",
+                            "{'map': {'https://stored.example': 'https://other.invalid'}}")
+                    .is(200);
+            Permit permit = server.web().core().home().permit("ops");
+            permit.checkCredential("https://stored.example", "https://meant.invalid");
+            assertThatThrownBy(() -> permit.checkCredential("https://stored.example", "https://other.invalid"))
+                    .hasMessageContaining("enter it again");
+        }
     }
 
     @Test

@@ -114,7 +114,8 @@ final class Setting {
             return entries;
         }
         if (!(node instanceof MappingNode mapping)) {
-            throw mustBe("lines of the form 'name: value'");
+            // The value is not quoted, since it may be a password that was written in place of a credential.
+            throw error("'" + name + "' must be lines of the form 'name: value'.");
         }
         for (NodeTuple tuple : mapping.getValue()) {
             Optional<Mark> at = tuple.getKeyNode().getStartMark();

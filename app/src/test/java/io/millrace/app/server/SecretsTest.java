@@ -132,6 +132,8 @@ class SecretsTest extends OnServer {
             map(contributor, "https://elsewhere.invalid", other).is(200);
             map(admin, "https://api.invalid", other).is(200);
         }
+        workspace.write("workspace.yaml", "credentials: {db: SEKRET}");
+        assertThat(contributor.get(api).text()).contains("'db' must be").doesNotContain(SECRET);
     }
 
     private JsonNode issue(Client by, String path, String body) {
