@@ -5,7 +5,7 @@
 
   <groupId>io.millrace</groupId>
   <artifactId>millrace</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Millrace</name>
   <description>An open, self-hosted engine that runs Power BI dataflows.</description>

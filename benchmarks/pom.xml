@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.millrace</groupId>
     <artifactId>millrace</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>benchmarks</artifactId>

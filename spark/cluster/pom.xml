@@ -6,7 +6,7 @@
   <!-- It has no parent, so that Spark gets its own versions of every library. -->
   <groupId>io.millrace</groupId>
   <artifactId>spark-cluster</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Gathers the jars from which the tests start a Spark cluster.</description>
 
