@@ -25,7 +25,7 @@ shared Sales =
         #"Expanded customers" = Table.ExpandTableColumn(#"Merged customers", "Customers", {"Customer", "Country"}),
         #"Merged products" = Table.NestedJoin(#"Expanded customers", {"ProductId"}, Products, {"ProductId"}, "Products", JoinKind.Inner),
         #"Expanded products" = Table.ExpandTableColumn(#"Merged products", "Products", {"Product", "Category", "UnitPrice"}),
-        #"Added revenue" = Table.AddColumn(#"Expanded products", "Revenue", each [Quantity] * [UnitPrice], Currency.Type),
+        #"Added revenue" = Table.AddColumn(#"Expanded products", "Revenue", each Currency.From([Quantity] * [UnitPrice]), Currency.Type),
         #"Added month" = Table.AddColumn(#"Added revenue", "Month", each Date.StartOfMonth(Date.From([OrderedAt])), type date),
         #"Removed columns" = Table.RemoveColumns(#"Added month", {"Status", "CustomerId", "ProductId"})
     in
@@ -36,6 +36,6 @@ shared SalesByMonth =
         #"Grouped rows" = Table.Group(Sales, {"Month", "Category"}, {
             {"Orders", each Table.RowCount(_), Int64.Type},
             {"Units", each List.Sum([Quantity]), Int64.Type},
-            {"Revenue", each List.Sum([Revenue]), Currency.Type}})
+            {"Revenue", each Currency.From(List.Sum([Revenue])), Currency.Type}})
     in
         #"Grouped rows";

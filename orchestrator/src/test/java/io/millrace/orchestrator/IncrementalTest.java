@@ -196,6 +196,26 @@ class IncrementalTest extends InWorkspace {
         assertThat(rows("SELECT Half FROM Orders")).containsExactly("2.5");
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"H2", "DUCKDB"})
+    void partitionsShareAPlainTypeThatHoldsAllTheirValues(EngineChoice choice) {
+        engine = choice;
+        String halves = "shared Orders = Table.AddColumn(" + ORDERS + ", \"Half\", each [Id] / 2, %s);";
+        section("Flow", halves.formatted("Int64.Type"));
+        policy(MONTHS);
+        source("2,2024-01-05,1", "4,2024-03-01,1");
+        refresh();
+        source("5,2024-03-09,1");
+        refresh();
+        assertThat(rows("SELECT Half FROM Orders ORDER BY Id")).containsExactly("1", "2.5");
+
+        section("Flow", halves.formatted("Currency.Type"));
+        refresh();
+        assertThat(rows("SELECT Half FROM Orders ORDER BY Id")).containsExactly("1", "2.5");
+        section("Flow", halves.replace("[Id] / 2", "\"x\"").formatted("type text"));
+        assertThat(failure()).contains("'Half' changed from", "--full");
+    }
+
     @Test
     void aPolicyOverTheCapIsRefusedBeforeAnyWork() {
         section("Flow", "shared Orders = " + ORDERS + ";");

@@ -4,11 +4,35 @@ import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.TypeValue;
 import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.JacksonModule;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.module.SimpleModule;
 
-/** A stored column in a manifest. Storage format 1 had only its name and its type. */
-final class ColumnJson {
+/** A stored column in a manifest or a stream's commit. Storage format 1 had only its name and its type. */
+public final class ColumnJson {
     private ColumnJson() {}
+
+    /** Gives columns this form in records that Jackson maps. */
+    public static JacksonModule module() {
+        return new SimpleModule()
+                .addSerializer(StoredColumn.class, new ValueSerializer<>() {
+                    @Override
+                    public void serialize(StoredColumn column, JsonGenerator out, SerializationContext context) {
+                        write(out, column);
+                    }
+                })
+                .addDeserializer(StoredColumn.class, new ValueDeserializer<>() {
+                    @Override
+                    public StoredColumn deserialize(JsonParser in, DeserializationContext context) {
+                        return read(context.readTree(in));
+                    }
+                });
+    }
 
     static void write(JsonGenerator out, StoredColumn column) {
         out.writeStartObject()

@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 class StreamRoutesTest extends OnServer {
     private static final String SUMS = """
             # Sums by key.
-            inputs: {in: {type: http, fields: {at: datetime, k: text, v: int}, timestamp: at}}
+            inputs: {in: {type: http, fields: {at: datetime, k: text, v: int}, timestamp: at, outOfOrder: 0s}}
             steps:
               sums: {from: in, groupBy: {keys: [k], window: {type: tumbling, size: 10s}, aggregates: {total: sum(v)}}}
             outputs: {Sums: sums, Raw: in}

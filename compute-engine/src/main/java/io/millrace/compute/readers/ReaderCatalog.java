@@ -6,7 +6,7 @@ import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Suggestions;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ import java.util.TreeSet;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.schema.Table;
 import org.apache.calcite.schema.impl.AbstractTable;
 
 /** The entities that a reader can name: as "Dataflow"."Entity", and as Entity alone where that is not ambiguous. */
@@ -26,7 +26,8 @@ final class ReaderCatalog {
     static final String NAMESAKES = "/";
 
     private final CalciteSchema root = CalciteSchema.createRootSchema(false, false);
-    private final CalciteSchema namesakes = root.add(NAMESAKES, new AbstractSchema());
+    private final Map<String, Table> spelledAlike = new HashMap<>();
+    private final CalciteSchema namesakes = root.add(NAMESAKES, new ExactNames(spelledAlike));
     private final Map<String, List<String>> ambiguous = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> tableNames = new LinkedHashSet<>();
     private final Set<String> columnNames = new LinkedHashSet<>();
@@ -45,27 +46,40 @@ final class ReaderCatalog {
         }
     }
 
+    private record Named(String dataflow, String name, StoredTable table) {
+        String qualified() {
+            return Dialect.quote(dataflow) + "." + Dialect.quote(name);
+        }
+    }
+
+    /** A link and the entity that it points at are given as one table. */
+    private static boolean isOneTable(List<Named> candidates) {
+        return candidates.stream()
+                .allMatch(each -> each.table() == candidates.get(0).table());
+    }
+
     ReaderCatalog(Map<String, Map<String, StoredTable>> dataflows) {
-        Map<String, Map<String, StoredTable>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, List<Named>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         dataflows.forEach((dataflow, entities) -> {
-            CalciteSchema schema = root.add(dataflow, new AbstractSchema());
+            Map<String, Table> tables = new HashMap<>();
+            root.add(dataflow, new ExactNames(tables));
             all.add(dataflow);
             entities.forEach((name, entity) -> {
-                schema.add(name, new Entity(entity));
-                byName.computeIfAbsent(name, key -> new LinkedHashMap<>())
-                        .put(Dialect.quote(dataflow) + "." + Dialect.quote(name), entity);
+                tables.put(name, new Entity(entity));
+                byName.computeIfAbsent(name, key -> new ArrayList<>()).add(new Named(dataflow, name, entity));
                 entity.schema().forEach(column -> columnNames.add(column.name()));
             });
         });
         byName.forEach((name, candidates) -> {
             tableNames.add(name);
-            // A link and the entity that it points at are given as one table.
-            if (candidates.values().stream()
-                    .allMatch(table -> table == candidates.values().iterator().next())) {
+            if (isOneTable(candidates)) {
                 (root.getSubSchema(name, false) == null ? root : namesakes)
-                        .add(name, new Entity(candidates.values().iterator().next()));
-            } else {
-                ambiguous.put(name, List.copyOf(candidates.keySet()));
+                        .add(name, new Entity(candidates.get(0).table()));
+                return;
+            }
+            ambiguous.put(name, candidates.stream().map(Named::qualified).toList());
+            if (candidates.stream().map(Named::dataflow).distinct().count() == 1) {
+                candidates.forEach(each -> spelledAlike.put(each.name(), new Entity(each.table())));
             }
         });
         all.addAll(tableNames);
@@ -117,7 +131,7 @@ final class ReaderCatalog {
     String adviceOnTable(String name) {
         List<String> candidates = ambiguous.get(name);
         if (candidates != null) {
-            return "Several dataflows have an entity of that name: write " + String.join(" or ", candidates) + ".";
+            return "Several entities have that name: write " + String.join(" or ", candidates) + ".";
         }
         String near = Suggestions.didYouMean(name, tableNames);
         return near.isEmpty() ? Suggestions.listing("table", List.copyOf(tableNames)) : near;

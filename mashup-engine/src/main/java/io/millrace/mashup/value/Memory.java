@@ -57,9 +57,15 @@ public final class Memory {
         }
     }
 
+    /** For an evaluation that found the heap full. */
     public static Fault exhausted() {
+        MemoryAccount account = Evaluation.account();
+        return exhausted(account == null ? Fault.Reason.LIMIT : MemoryWatch.reasonInDoubt(account));
+    }
+
+    static Fault exhausted(Fault.Reason reason) {
         return new Fault(
-                Fault.Reason.LIMIT,
+                reason,
                 "This step needs more than the limit of "
                         + LIMIT_MEGABYTES
                         + " MB of memory. Filter rows or remove columns before it, look for a list that never ends, or"

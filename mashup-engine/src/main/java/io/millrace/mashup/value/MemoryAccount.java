@@ -48,6 +48,10 @@ final class MemoryAccount {
         return owner == null ? this : owner.name();
     }
 
+    boolean hasAnotherOwnerThan(MemoryAccount other) {
+        return owner != null && !group().equals(other.group());
+    }
+
     boolean isInteractive() {
         return owner != null && owner.interactive();
     }
@@ -97,10 +101,10 @@ final class MemoryAccount {
         return !working && !ended;
     }
 
-    void stop() {
+    void stop(Fault.Reason reason) {
         leftAt = System.nanoTime();
         working = false;
-        cancellation.cancel(Fault.Reason.LIMIT, Memory.exhausted().summary());
+        cancellation.cancel(reason, Memory.exhausted(reason).summary());
     }
 
     void end() {

@@ -19,6 +19,9 @@ final class MemoryWatch {
     /** An owner whose estimate is less of the heap than this is not taken for the cause. */
     private static final double TELLING_SHARE = 0.1;
 
+    /** Below this share, something that no estimate shows may hold more. */
+    private static final double CERTAIN_SHARE = 0.3;
+
     private static final HeapGauge HEAP = new HeapGauge();
     private static final long BUSY_BYTES = 1 << 20;
     private static final Duration PAUSE = Duration.ofMillis(50);
@@ -66,10 +69,17 @@ final class MemoryWatch {
                 return;
             }
             if (finding == Finding.UNEXPLAINED) {
-                asker.stop();
+                asker.stop(reasonInDoubt(asker));
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }
+    }
+
+    /** A refresh that is not known to hold the memory is tried again, if another owner's work may have held it. */
+    static Fault.Reason reasonInDoubt(MemoryAccount account) {
+        return !account.isInteractive() && ACCOUNTS.stream().anyMatch(other -> other.hasAnotherOwnerThan(account))
+                ? Fault.Reason.TRANSIENT
+                : Fault.Reason.LIMIT;
     }
 
     private enum Finding {
@@ -104,12 +114,14 @@ final class MemoryWatch {
             return false;
         }
         MemoryAccount largest = Collections.max(suspects, Comparator.comparing(bytes::get));
+        boolean certain =
+                total(suspects, bytes) >= CERTAIN_SHARE * Runtime.getRuntime().maxMemory();
         if (largest.isWorking()) {
             // Stopping one of thirty alike would free next to nothing.
             suspects.stream()
                     .filter(account ->
                             account.isWorking() && 2 * total(List.of(account), bytes) >= total(List.of(largest), bytes))
-                    .forEach(MemoryAccount::stop);
+                    .forEach(account -> account.stop(certain ? Fault.Reason.LIMIT : reasonInDoubt(account)));
         }
         return true;
     }
@@ -129,15 +141,22 @@ final class MemoryWatch {
         LockSupport.parkNanos(PAUSE.toNanos());
         growth.replaceAll((account, before) -> account.allocatedBytes() - before);
         return growth.entrySet().stream()
-                .filter(entry -> entry.getKey().isWorking()
-                        && (entry.getValue() >= BUSY_BYTES || (entry.getKey().isInteractive() && entry.getValue() > 0)))
+                .filter(entry ->
+                        entry.getKey().isWorking() && (entry.getValue() >= BUSY_BYTES || couldHoldMuch(entry.getKey())))
                 .max(Comparator.comparing((Map.Entry<MemoryAccount, Long> entry) ->
                                 entry.getKey().isInteractive())
                         .thenComparing(Map.Entry::getValue))
                 .map(entry -> {
-                    entry.getKey().stop();
+                    entry.getKey().stop(reasonInDoubt(entry.getKey()));
                     return true;
                 })
                 .orElse(false);
+    }
+
+    /** A query that sorts what it has collected allocates nothing meanwhile. */
+    private static boolean couldHoldMuch(MemoryAccount account) {
+        return account.isInteractive()
+                && account.allocatedBytes()
+                        >= TELLING_SHARE * Runtime.getRuntime().maxMemory();
     }
 }

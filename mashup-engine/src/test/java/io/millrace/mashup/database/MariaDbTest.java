@@ -8,6 +8,7 @@ import io.millrace.mashup.source.Credential;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.source.WorkspaceSources;
 import io.millrace.mashup.value.Evaluation;
+import io.millrace.mashup.value.Fault;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -106,5 +107,28 @@ class MariaDbTest extends DatabaseContract {
     void everyKindOfValueIsReadOrIsAnErrorInItsCell() {
         assertThat(json("Table.ToRows(Table.ReplaceErrorValues(T(\"kinds\"), {\"t\", \"error\"}))"))
                 .isEqualTo("[[true,18446744073709551615,2024,'2024-03-31T02:30:00.5','aGk=','error']]");
+    }
+
+    @Test
+    void aProcedureRunsOnceForItsColumnsAndItsRows() throws Exception {
+        server.execute("""
+                CREATE PROCEDURE shop.pick(debug int)
+                IF debug = 1 THEN SELECT 'x' AS trace; ELSE SELECT 7 AS total; END IF""");
+        server.execute("GRANT EXECUTE ON PROCEDURE shop.pick TO reader@'127.0.0.1'");
+        String calls = "SELECT variable_value FROM information_schema.global_status"
+                + " WHERE variable_name = 'COM_CALL_PROCEDURE'";
+        long before = server.number(calls);
+        assertThat(json("Value.NativeQuery(Db, \"CALL shop.pick(@Debug)\", [debug = 0])"))
+                .isEqualTo("[{'total':7}]");
+        assertThat(server.number(calls) - before).isOne();
+    }
+
+    @Test
+    void aMixOfCollationsIsNotTakenForABusyServer() {
+        assertFault(
+                Fault.Reason.DATA,
+                "Illegal mix of collations",
+                () -> json(
+                        "Value.NativeQuery(Db, \"SELECT 'a' COLLATE utf8mb4_bin = 'a' COLLATE utf8mb4_general_ci\")"));
     }
 }

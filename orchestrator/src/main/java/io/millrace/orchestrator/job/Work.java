@@ -9,6 +9,7 @@ import io.millrace.history.Status;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.source.Pause;
 import io.millrace.mashup.value.Cancellation;
+import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.MashupException;
 import io.millrace.orchestrator.plan.RefreshRequest;
@@ -74,7 +75,8 @@ final class Work {
             cancellation.check();
             deadline.start();
             run.progress().started(label);
-            return unlessStuck(() -> run.evaluator().run(entity, cancellation, () -> timed(evaluation)));
+            return withRetries(() ->
+                    unlessStuck(() -> run.evaluator().run(entity, cancellation, () -> timed(evaluation))));
         } catch (RuntimeException e) {
             // Engines report an interruption in words of their own.
             if (!(e instanceof MashupException) || Failures.isCancellation(e)) {
@@ -107,7 +109,7 @@ final class Work {
     }
 
     private <T> T timed(Supplier<T> evaluation) {
-        T result = withRetries(evaluation);
+        T result = evaluation.get();
         // Other threads do the work of SQL engines and databases, and their time cannot be told apart by entity.
         if (!folding.steps().isEmpty() && folding.stepsFolded() == 0) {
             processorNanos.addAndGet(ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime());
@@ -126,7 +128,10 @@ final class Work {
                 Duration pause = run.firstBackOff().multipliedBy(1L << (attempt - 1));
                 run.progress().warn(label + ": " + fault.summary() + " Trying again.");
                 note("Attempt " + attempt + " failed: " + fault.summary());
-                Pause.of(pause);
+                Evaluation.run(cancellation, () -> {
+                    Pause.of(pause);
+                    return pause;
+                });
             }
         }
     }

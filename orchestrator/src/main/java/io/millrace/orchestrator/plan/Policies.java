@@ -3,6 +3,7 @@ package io.millrace.orchestrator.plan;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.Kind;
 import io.millrace.partitions.Grain;
 import io.millrace.partitions.Partition;
 import io.millrace.partitions.PartitionPlanner;
@@ -136,12 +137,16 @@ public final class Policies {
         }
     }
 
-    /** Whether the M now declares another type. A plain type that only follows the values is no change. */
+    /**
+     * Whether the M now declares another type. A plain type that only follows the values is no change, and one column can
+     * hold numbers of every type.
+     */
     private static boolean isRetyped(StoredColumn stored, StoredColumn loaded) {
         Optional<ColumnType> declared = ColumnType.of(loaded.mType());
         return declared.isPresent()
                 && stored.cells() != StoredColumn.Cells.UNTYPED_NULLS
                 && stored.type() != loaded.type()
+                && !(stored.mType().base() == Kind.NUMBER && loaded.mType().base() == Kind.NUMBER)
                 && !declared.equals(ColumnType.of(stored.mType()));
     }
 

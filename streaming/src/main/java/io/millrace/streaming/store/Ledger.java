@@ -2,6 +2,7 @@ package io.millrace.streaming.store;
 
 import io.millrace.mashup.value.Fault;
 import io.millrace.partitions.CheckedJson;
+import io.millrace.partitions.ColumnJson;
 import io.millrace.partitions.Digest;
 import io.millrace.partitions.Storage;
 import io.millrace.partitions.WorkspaceStore;
@@ -28,6 +29,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The commit log of one stream or push dataset, and the files that its commits list. Reading takes no lock. */
 public final class Ledger {
+    private static final JsonMapper JSON =
+            JsonMapper.builder().addModule(ColumnJson.module()).build();
     private static final Duration COMMITS_KEPT = Duration.ofSeconds(20);
     private static final Duration SHORTEST_GRACE = Duration.ofMinutes(5);
 
@@ -64,7 +67,7 @@ public final class Ledger {
 
     private Commit parse(SequenceLog.Numbered entry) {
         try {
-            JsonNode tree = JsonMapper.shared().readTree(entry.content());
+            JsonNode tree = JSON.readTree(entry.content());
             if (tree.path("format").asInt(0) > Commit.FORMAT) {
                 throw new Fault(
                         Fault.Reason.STORAGE,
@@ -73,7 +76,7 @@ public final class Ledger {
             if (tree.has(CheckedJson.PROPERTY) && !CheckedJson.isIntact(entry.content())) {
                 throw new IllegalArgumentException("its checksum does not match");
             }
-            return Objects.requireNonNull(JsonMapper.shared().treeToValue(tree, Commit.class));
+            return Objects.requireNonNull(JSON.treeToValue(tree, Commit.class));
         } catch (JacksonException | IllegalArgumentException | NullPointerException e) {
             throw new Fault(
                     Fault.Reason.STORAGE,
@@ -94,8 +97,7 @@ public final class Ledger {
                 changed.tables(),
                 changed.inputs(),
                 changed.state());
-        if (!log.append(
-                next.number(), CheckedJson.withChecksum(JsonMapper.shared().writeValueAsBytes(next)))) {
+        if (!log.append(next.number(), CheckedJson.withChecksum(JSON.writeValueAsBytes(next)))) {
             return Optional.empty();
         }
         synchronized (appends) {
