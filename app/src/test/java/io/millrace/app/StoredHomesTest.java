@@ -88,6 +88,18 @@ class StoredHomesTest extends AtCommandLine {
         }
     }
 
+    /** The first release stored its durations and mixed cells as text and its decimals as doubles, and left its lists out. */
+    @Test
+    void anIncrementalEntityWhoseTypesAreNowKeptGoesOnWithItsHistory() throws IOException {
+        restore("cases/storage-1-retyped.zip");
+        edit("Staging.pq", "{1..6}", "{6..7}");
+        edit("Staging.pq", "_ * 2, null", "_ / 2, null");
+        run("refresh", "--now", "2024-07-15T00:00:00Z");
+        assertThat(row("SELECT COUNT(*), SUM(\"Key\"), SUM(Half), COUNT(Items), SUM(\"Length\") FROM Orders"))
+                .isEqualTo("7,28,36.5,2,21");
+        assertThat(row("SELECT * FROM Longest")).isEqualTo("14.00:00:00");
+    }
+
     @Test
     void theFirstReleasesDatabaseIsKeptUnchangedBesideItsSuccessor() throws IOException {
         restore("storage-1-history-3-server-2.zip");
