@@ -19,12 +19,14 @@
 
   <modules>
     <module>mashup-engine</module>
+    <module>connectors</module>
     <module>workspaces</module>
     <module>partitions</module>
     <module>compute-engine</module>
     <module>refresh-history</module>
     <module>streaming</module>
     <module>orchestrator</module>
+    <module>server</module>
     <module>app</module>
     <module>benchmarks</module>
   </modules>

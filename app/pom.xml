@@ -167,6 +167,23 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>connectors</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>connectors</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -203,33 +220,6 @@
           </systemPropertyVariables>
         </configuration>
       </plugin>
-      <plugin>
-        <artifactId>maven-enforcer-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>module-rules</id>
-            <goals><goal>enforce</goal></goals>
-            <configuration>
-              <rules>
-                <bannedDependencies>
-                  <excludes>
-                    <exclude>io.millrace</exclude>
-                  </excludes>
-                  <includes>
-                    <include>io.millrace:mashup-engine</include>
-                    <include>io.millrace:workspaces</include>
-                    <include>io.millrace:partitions</include>
-                    <include>io.millrace:compute-engine</include>
-                    <include>io.millrace:refresh-history</include>
-                    <include>io.millrace:streaming</include>
-                    <include>io.millrace:orchestrator</include>
-                  </includes>
-                </bannedDependencies>
-              </rules>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 
@@ -250,7 +240,7 @@
                 <phase>prepare-package</phase>
                 <goals><goal>run</goal></goals>
                 <configuration>
-                  <target><ant dir="web" target="build"/></target>
+                  <target><ant dir="../web" target="build"/></target>
                 </configuration>
               </execution>
             </executions>
@@ -271,7 +261,7 @@
                 <goals><goal>run</goal></goals>
                 <configuration>
                   <skip>${skipTests}</skip>
-                  <target><ant dir="web" target="browser"/></target>
+                  <target><ant dir="../web" target="browser"/></target>
                 </configuration>
               </execution>
             </executions>

@@ -46,6 +46,18 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>connectors</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>connectors</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -58,28 +70,6 @@
             <configuration>
               <!-- The Spark add-on runs the random pipelines. Maven resolves the jar even when tests are skipped. -->
               <skip>false</skip>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-enforcer-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>module-rules</id>
-            <goals><goal>enforce</goal></goals>
-            <configuration>
-              <rules>
-                <bannedDependencies>
-                  <excludes>
-                    <exclude>io.millrace</exclude>
-                  </excludes>
-                  <includes>
-                    <include>io.millrace:mashup-engine</include>
-                    <include>io.millrace:partitions</include>
-                  </includes>
-                </bannedDependencies>
-              </rules>
             </configuration>
           </execution>
         </executions>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>mashup-engine</artifactId>
-  <description>The M language: syntax, evaluation, values, library and connectors.</description>
+  <description>The M language: syntax, evaluation, values, library and plug-in interfaces.</description>
 
   <dependencies>
     <dependency>
@@ -46,19 +46,6 @@
       <artifactId>dec</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.mariadb.jdbc</groupId>
-      <artifactId>mariadb-java-client</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.microsoft.sqlserver</groupId>
-      <artifactId>mssql-jdbc</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel</artifactId>
       <scope>test</scope>
@@ -73,7 +60,7 @@
   <build>
     <plugins>
       <plugin>
-        <!-- The test helpers that start servers and evaluate M, for other modules' tests. -->
+        <!-- The test helper that evaluates M, for other modules' tests. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
@@ -82,7 +69,6 @@
               <!-- Maven resolves the jar even when tests are skipped, so it is built then too. -->
               <skip>false</skip>
               <includes>
-                <include>io/millrace/mashup/servers/**</include>
                 <include>io/millrace/mashup/Queries.class</include>
               </includes>
             </configuration>

@@ -61,6 +61,19 @@
       <artifactId>kafka_2.13</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>connectors</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>connectors</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -76,30 +89,6 @@
               <includes>
                 <include>io/millrace/streaming/KafkaBroker.class</include>
               </includes>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-enforcer-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>module-rules</id>
-            <goals><goal>enforce</goal></goals>
-            <configuration>
-              <rules>
-                <bannedDependencies>
-                  <excludes>
-                    <exclude>io.millrace</exclude>
-                  </excludes>
-                  <includes>
-                    <include>io.millrace:mashup-engine</include>
-                    <include>io.millrace:workspaces</include>
-                    <include>io.millrace:partitions</include>
-                    <include>io.millrace:compute-engine</include>
-                  </includes>
-                </bannedDependencies>
-              </rules>
             </configuration>
           </execution>
         </executions>

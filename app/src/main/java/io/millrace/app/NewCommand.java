@@ -1,6 +1,6 @@
 package io.millrace.app;
 
-import io.millrace.mashup.scaffold.Scaffold;
+import io.millrace.connectors.scaffold.Scaffold;
 import io.millrace.workspaces.Cultures;
 import io.millrace.workspaces.DefinitionException;
 import java.io.IOException;

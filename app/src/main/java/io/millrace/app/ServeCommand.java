@@ -2,7 +2,7 @@ package io.millrace.app;
 
 import io.millrace.app.server.Logging;
 import io.millrace.app.server.WebServer;
-import io.millrace.orchestrator.access.Users;
+import io.millrace.server.access.Users;
 import io.millrace.workspaces.DefinitionException;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;

@@ -1,6 +1,6 @@
 package io.millrace.app;
 
-import io.millrace.orchestrator.streams.FileReplay;
+import io.millrace.server.streams.FileReplay;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.app.server.Client;
 import io.millrace.app.server.ServedWorkspace;
 import io.millrace.app.server.TestServer;
-import io.millrace.mashup.servers.DatabaseServer;
+import io.millrace.connectors.servers.DatabaseServer;
 import io.millrace.mashup.source.Credential;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.Permit;

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.compute.fold.CollatedSteps;
 import io.millrace.compute.source.SourceSession;
+import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
-import io.millrace.mashup.source.WorkspaceSources;
 import io.millrace.mashup.syntax.Parser;
 import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.Evaluation;

@@ -1,14 +1,14 @@
 package io.millrace.compute;
 
+import io.millrace.connectors.access.WorkspaceSources;
+import io.millrace.connectors.servers.DatabaseServer;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredTable;
-import io.millrace.mashup.servers.DatabaseServer;
 import io.millrace.mashup.source.Credential;
-import io.millrace.mashup.source.WorkspaceSources;
 import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateValue;

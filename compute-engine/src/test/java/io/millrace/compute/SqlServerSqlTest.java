@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.compute.fold.CollatedSteps;
 import io.millrace.compute.source.SourceSession;
-import io.millrace.mashup.database.Database;
-import io.millrace.mashup.database.DatabaseTable;
-import io.millrace.mashup.database.SqlServerTables;
+import io.millrace.connectors.database.Database;
+import io.millrace.connectors.database.DatabaseTable;
+import io.millrace.connectors.database.SqlServerTables;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.Cursor;

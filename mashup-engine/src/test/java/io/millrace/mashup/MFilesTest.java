@@ -2,10 +2,10 @@ package io.millrace.mashup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.mashup.connector.Connectors;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
+import io.millrace.mashup.library.KnownConnectors;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.syntax.Source;
@@ -80,7 +80,7 @@ class MFilesTest {
     }
 
     private static boolean needsASource(String function) {
-        return Connectors.isConnector(function)
+        return KnownConnectors.isConnector(function)
                 || function.matches("Excel[.]Workbook|Parquet[.]Document|Value[.]NativeQuery");
     }
 

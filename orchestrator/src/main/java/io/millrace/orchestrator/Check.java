@@ -5,7 +5,6 @@ import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.orchestrator.plan.Policies;
 import io.millrace.orchestrator.plan.Slots;
-import io.millrace.orchestrator.streams.LiveCheck;
 import io.millrace.workspaces.Dataflow;
 import io.millrace.workspaces.Entity;
 import io.millrace.workspaces.EntityName;

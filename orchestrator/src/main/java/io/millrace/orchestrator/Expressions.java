@@ -1,9 +1,9 @@
 package io.millrace.orchestrator;
 
+import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.source.WorkspaceSources;
 import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.syntax.Parser;
 import io.millrace.mashup.syntax.Source;

@@ -2,7 +2,7 @@ package io.millrace.orchestrator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.mashup.servers.Azurite;
+import io.millrace.connectors.servers.Azurite;
 import io.millrace.orchestrator.home.Home;
 import java.nio.file.Files;
 import java.nio.file.Path;

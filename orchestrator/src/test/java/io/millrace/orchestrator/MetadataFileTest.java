@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.history.HistoryException;
 import io.millrace.history.Sql;
-import io.millrace.orchestrator.cluster.Tables;
 import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.support.Background;
 import java.io.IOException;
@@ -54,19 +53,6 @@ class MetadataFileTest extends InWorkspace {
                 return assertThat(onAnotherThread(this::runs)).hasSize(1);
             });
             assertThat(runs()).isEmpty();
-        }
-    }
-
-    @Test
-    void aSlowEditKeepsNobodyFromWriting() {
-        try (Session server = Session.ofServer(home, "node", message -> {})) {
-            Tables tables = new Tables(server.sql(), false);
-            int written = tables.holding(
-                    Tables.Turn.FILES,
-                    () -> onAnotherThread(() -> tables.inTurn(
-                            Tables.Turn.ACCOUNTS,
-                            () -> tables.update("INSERT INTO server_user VALUES ('ann', NULL, TRUE)"))));
-            assertThat(written).isOne();
         }
     }
 

@@ -2,7 +2,7 @@ package io.millrace.orchestrator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.mashup.servers.DatabaseServer;
+import io.millrace.connectors.servers.DatabaseServer;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.support.Background;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import com.azure.core.util.BinaryData;
 import com.azure.storage.blob.BlobContainerClient;
 import com.azure.storage.blob.BlobServiceClientBuilder;
 import com.azure.storage.blob.specialized.AppendBlobClient;
-import io.millrace.mashup.servers.Azurite;
+import io.millrace.connectors.servers.Azurite;
 import io.millrace.partitions.azure.AzureStorage;
 import io.millrace.streaming.run.LiveStream;
 import java.io.ByteArrayInputStream;

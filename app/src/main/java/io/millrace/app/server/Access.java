@@ -1,6 +1,6 @@
 package io.millrace.app.server;
 
-import io.millrace.orchestrator.access.Role;
+import io.millrace.server.access.Role;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.millrace.app.server;
 
-import io.millrace.orchestrator.access.Caller;
-import io.millrace.orchestrator.access.Disclosure;
-import io.millrace.orchestrator.access.Role;
-import io.millrace.orchestrator.server.Server;
+import io.millrace.server.Server;
+import io.millrace.server.access.Caller;
+import io.millrace.server.access.Disclosure;
+import io.millrace.server.access.Role;
 import java.util.Optional;
 
 /** The terms on which a request was let into a workspace. An answer that lasts must ask whether they still hold. */

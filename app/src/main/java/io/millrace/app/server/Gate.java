@@ -1,11 +1,11 @@
 package io.millrace.app.server;
 
-import io.millrace.orchestrator.access.Caller;
-import io.millrace.orchestrator.access.Disclosure;
-import io.millrace.orchestrator.access.Role;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.server.Server;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Server;
+import io.millrace.server.access.Caller;
+import io.millrace.server.access.Disclosure;
+import io.millrace.server.access.Role;
+import io.millrace.server.hosting.HostedWorkspace;
 import io.millrace.workspaces.DataflowFile;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
@@ -30,7 +30,7 @@ import org.springframework.web.servlet.HandlerMapping;
 /** Holds each request to its route's {@link Needs}, before its body is read, and hands the route what it found. */
 final class Gate implements HandlerInterceptor, HandlerMethodArgumentResolver {
     static final List<Class<?>> GIVEN =
-            List.of(Caller.class, Hosted.class, DataflowFile.class, Admission.class, Disclosure.class);
+            List.of(Caller.class, HostedWorkspace.class, DataflowFile.class, Admission.class, Disclosure.class);
 
     private final Server server;
 
@@ -68,12 +68,12 @@ final class Gate implements HandlerInterceptor, HandlerMethodArgumentResolver {
         }
         request.setAttribute(Caller.class.getName(), caller);
         Map<?, ?> path = (Map<?, ?>) request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE);
-        Hosted hosted = null;
+        HostedWorkspace hosted = null;
         Role role = null;
         if (path != null && path.get("workspace") instanceof String name) {
             hosted = server.shelf().find(name).orElseThrow(() -> hidden(name));
             role = server.members().roleOf(caller, hosted.key()).orElseThrow(() -> hidden(name));
-            request.setAttribute(Hosted.class.getName(), hosted);
+            request.setAttribute(HostedWorkspace.class.getName(), hosted);
             request.setAttribute(Admission.class.getName(), new Admission(server, caller, hosted.key(), role));
             request.setAttribute(Disclosure.class.getName(), Disclosure.to(role));
         }

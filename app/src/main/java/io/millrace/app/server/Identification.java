@@ -1,7 +1,7 @@
 package io.millrace.app.server;
 
-import io.millrace.orchestrator.access.Caller;
-import io.millrace.orchestrator.access.Tokens;
+import io.millrace.server.access.Caller;
+import io.millrace.server.access.Tokens;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.Cookie;

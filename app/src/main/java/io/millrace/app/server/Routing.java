@@ -1,6 +1,6 @@
 package io.millrace.app.server;
 
-import io.millrace.orchestrator.server.Server;
+import io.millrace.server.Server;
 import java.util.List;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomizer;

@@ -1,6 +1,6 @@
 package io.millrace.app.server;
 
-import io.millrace.orchestrator.server.Server;
+import io.millrace.server.Server;
 import jakarta.servlet.http.HttpServletRequest;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;

@@ -1,10 +1,10 @@
 package io.millrace.app.server;
 
-import io.millrace.orchestrator.access.Caller;
-import io.millrace.orchestrator.access.Tokens;
-import io.millrace.orchestrator.access.Users;
-import io.millrace.orchestrator.server.Server;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Server;
+import io.millrace.server.access.Caller;
+import io.millrace.server.access.Tokens;
+import io.millrace.server.access.Users;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import org.springframework.http.HttpHeaders;

@@ -1,7 +1,7 @@
 package io.millrace.app.server;
 
-import io.millrace.orchestrator.hosting.WorkspaceFiles;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.hosting.WorkspaceFiles;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 

@@ -2,8 +2,8 @@ package io.millrace.app.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.orchestrator.cluster.Tables;
 import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.server.cluster.Tables;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

@@ -2,7 +2,7 @@ package io.millrace.app.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.mashup.servers.DatabaseServer;
+import io.millrace.connectors.servers.DatabaseServer;
 import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.partitions.LocalStorage;
 import io.millrace.partitions.Manifest;

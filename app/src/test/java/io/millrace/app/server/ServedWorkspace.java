@@ -2,7 +2,7 @@ package io.millrace.app.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.orchestrator.hosting.WorkspaceFiles;
+import io.millrace.server.hosting.WorkspaceFiles;
 import io.millrace.workspaces.TextFiles;
 import java.nio.file.Path;
 import java.util.List;

@@ -9,7 +9,7 @@ import io.millrace.compute.scalar.Scalar;
 import io.millrace.compute.source.SourceSession;
 import io.millrace.compute.sql.OrderKey;
 import io.millrace.compute.sql.Unfoldable;
-import io.millrace.mashup.database.Database;
+import io.millrace.connectors.database.Database;
 import io.millrace.mashup.eval.Operators;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.ColumnType;

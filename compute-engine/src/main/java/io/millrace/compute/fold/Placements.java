@@ -3,7 +3,7 @@ package io.millrace.compute.fold;
 import io.millrace.compute.FoldReport;
 import io.millrace.compute.Target;
 import io.millrace.compute.sql.Unfoldable;
-import io.millrace.mashup.database.DatabaseTable;
+import io.millrace.connectors.database.DatabaseTable;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.syntax.Site;
 import io.millrace.mashup.value.TableValue;

@@ -1,6 +1,6 @@
 package io.millrace.compute.fold;
 
-import io.millrace.mashup.database.DatabaseTable;
+import io.millrace.connectors.database.DatabaseTable;
 import io.millrace.mashup.plan.AddIndex;
 import io.millrace.mashup.plan.Append;
 import io.millrace.mashup.plan.Distinct;

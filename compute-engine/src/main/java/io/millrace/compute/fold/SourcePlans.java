@@ -2,8 +2,8 @@ package io.millrace.compute.fold;
 
 import io.millrace.compute.source.SourceSession;
 import io.millrace.compute.sql.Unfoldable;
-import io.millrace.mashup.database.Database;
-import io.millrace.mashup.database.DatabaseTable;
+import io.millrace.connectors.database.Database;
+import io.millrace.connectors.database.DatabaseTable;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.plan.Buffer;
 import io.millrace.mashup.plan.Filter;

@@ -2,9 +2,9 @@ package io.millrace.compute.fold;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.mashup.database.Database;
-import io.millrace.mashup.database.DatabaseTable;
-import io.millrace.mashup.database.SqlColumn;
+import io.millrace.connectors.database.Database;
+import io.millrace.connectors.database.DatabaseTable;
+import io.millrace.connectors.database.SqlColumn;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

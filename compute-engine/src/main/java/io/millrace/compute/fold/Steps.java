@@ -1,7 +1,7 @@
 package io.millrace.compute.fold;
 
 import io.millrace.compute.sql.Unfoldable;
-import io.millrace.mashup.database.DatabaseTable;
+import io.millrace.connectors.database.DatabaseTable;
 import io.millrace.mashup.parquet.ParquetTable;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.plan.AddColumn;

@@ -3,7 +3,7 @@ package io.millrace.compute.source;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.sql.Op;
-import io.millrace.mashup.database.SqlColumn;
+import io.millrace.connectors.database.SqlColumn;
 import io.millrace.mashup.parquet.ColumnType;
 import java.util.Objects;
 import java.util.Optional;

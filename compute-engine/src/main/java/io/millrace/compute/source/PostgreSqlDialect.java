@@ -1,8 +1,8 @@
 package io.millrace.compute.source;
 
 import io.millrace.compute.sql.Op;
-import io.millrace.mashup.database.Collation;
-import io.millrace.mashup.database.SqlColumn;
+import io.millrace.connectors.database.Collation;
+import io.millrace.connectors.database.SqlColumn;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.Kind;
 import java.util.Optional;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.sql.Dialect;
-import io.millrace.mashup.database.Collation;
-import io.millrace.mashup.database.DatabaseKind;
-import io.millrace.mashup.database.SqlColumn;
+import io.millrace.connectors.database.Collation;
+import io.millrace.connectors.database.DatabaseKind;
+import io.millrace.connectors.database.SqlColumn;
 import io.millrace.mashup.parquet.ColumnType;
 import java.nio.charset.Charset;
 import java.util.Optional;

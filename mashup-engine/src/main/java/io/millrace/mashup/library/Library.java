@@ -35,6 +35,7 @@ public final class Library {
             EvaluateFunction.declare(INSTANCE);
             RelationalLibrary.declare(INSTANCE);
             ScalarLibrary.declare(INSTANCE);
+            java.util.ServiceLoader.load(Plugin.class).forEach(plugin -> plugin.functions(INSTANCE));
             StructuredLibrary.declare(INSTANCE);
         }
     }

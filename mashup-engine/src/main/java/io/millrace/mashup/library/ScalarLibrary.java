@@ -1,5 +1,6 @@
 package io.millrace.mashup.library;
 
+import io.millrace.mashup.csv.ContentType;
 import io.millrace.mashup.excel.ExcelFunctions;
 import io.millrace.mashup.library.binary.BinaryFunctions;
 import io.millrace.mashup.library.number.NumberFunctions;
@@ -7,7 +8,6 @@ import io.millrace.mashup.library.spatial.SpatialFunctions;
 import io.millrace.mashup.library.temporal.TemporalLibrary;
 import io.millrace.mashup.library.text.TextLibrary;
 import io.millrace.mashup.markup.MarkupFunctions;
-import io.millrace.mashup.scaffold.ContentType;
 
 /** Declares the functions and constants for text, numbers, dates, binaries, workbooks and markup. */
 final class ScalarLibrary {

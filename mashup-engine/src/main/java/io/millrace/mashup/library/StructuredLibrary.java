@@ -1,6 +1,5 @@
 package io.millrace.mashup.library;
 
-import io.millrace.mashup.connector.Connectors;
 import io.millrace.mashup.library.list.ListLibrary;
 import io.millrace.mashup.library.record.RecordFunctions;
 import io.millrace.mashup.library.table.TableLibrary;
@@ -15,6 +14,6 @@ final class StructuredLibrary {
         RecordFunctions.declare(library);
         TableLibrary.declare(library);
         TypeFunctions.declare(library);
-        Connectors.declare(library);
+        KnownConnectors.declare(library);
     }
 }

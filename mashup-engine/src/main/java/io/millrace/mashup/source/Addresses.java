@@ -20,7 +20,7 @@ public final class Addresses {
     }
 
     /** Whether a path starts with a drive letter or a network share. */
-    static boolean hasWindowsRoot(String path) {
+    public static boolean hasWindowsRoot(String path) {
         return WINDOWS_ROOT.matcher(path).matches();
     }
 
@@ -43,7 +43,7 @@ public final class Addresses {
     }
 
     /** Escapes what people type into URLs but HTTP does not allow, such as spaces, and drops the fragment. */
-    static String legalized(String url) {
+    public static String legalized(String url) {
         String sent = url.strip().split("#", 2)[0];
         int path = sent.replaceFirst("(?s)(://[^/?]*).*", "$1").length();
         return sent.substring(0, path)

@@ -23,7 +23,7 @@ public final class Pause {
         }
     }
 
-    static Fault interrupted() {
+    public static Fault interrupted() {
         Thread.currentThread().interrupt();
         return new Fault(Fault.Reason.CANCELLED, "The evaluation was interrupted.");
     }

@@ -2,6 +2,7 @@ package io.millrace.mashup.source;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,11 +16,11 @@ import java.util.Map;
  */
 public record WebResponse(int status, Map<String, String> headers, Path body) {
     /** The start of the body, as text. */
-    String excerpt(int bytes) {
+    public String excerpt(int bytes) {
         try (InputStream in = Files.newInputStream(body)) {
             return new String(in.readNBytes(bytes), StandardCharsets.UTF_8);
         } catch (IOException e) {
-            throw Downloads.unwritable(e);
+            throw new UncheckedIOException(e);
         }
     }
 }

@@ -2,7 +2,6 @@ package io.millrace.mashup.library;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.mashup.connector.Connectors;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.Cursor;
@@ -48,7 +47,7 @@ class ArgumentFuzzTest {
                     environment.evaluate(new Source("values", VALUES)).asList().values();
             int count = 0;
             for (String name : Library.standard().signatures().keySet()) {
-                if (Connectors.isConnector(name) || name.equals("Function.InvokeAfter")) {
+                if (KnownConnectors.isConnector(name) || name.equals("Function.InvokeAfter")) {
                     continue;
                 }
                 FunctionValue function =

@@ -1,7 +1,7 @@
 package io.millrace.orchestrator.evaluate;
 
-import io.millrace.mashup.source.Observations;
-import io.millrace.mashup.source.WorkspaceSources;
+import io.millrace.connectors.access.Observations;
+import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.orchestrator.support.Version;
 import io.millrace.partitions.Digest;

@@ -1,7 +1,7 @@
 package io.millrace.orchestrator.home;
 
+import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.mashup.source.Credential;
-import io.millrace.mashup.source.WorkspaceSources;
 import io.millrace.orchestrator.support.NoDataException;
 import io.millrace.partitions.LocalStorage;
 import io.millrace.partitions.Storage;

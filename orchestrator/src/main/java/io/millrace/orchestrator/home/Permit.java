@@ -1,7 +1,7 @@
 package io.millrace.orchestrator.home;
 
+import io.millrace.connectors.access.Reach;
 import io.millrace.mashup.source.Credential;
-import io.millrace.mashup.source.Reach;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;

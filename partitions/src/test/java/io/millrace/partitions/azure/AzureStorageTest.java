@@ -7,7 +7,7 @@ import com.azure.storage.blob.BlobContainerClient;
 import com.azure.storage.blob.BlobServiceClientBuilder;
 import com.azure.storage.blob.sas.BlobContainerSasPermission;
 import com.azure.storage.blob.sas.BlobServiceSasSignatureValues;
-import io.millrace.mashup.servers.Azurite;
+import io.millrace.connectors.servers.Azurite;
 import io.millrace.mashup.value.Fault;
 import io.millrace.partitions.Storage;
 import io.millrace.partitions.StorageContract;

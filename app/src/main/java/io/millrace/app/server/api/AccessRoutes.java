@@ -3,12 +3,12 @@ package io.millrace.app.server.api;
 import io.millrace.app.server.Access;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.Required;
-import io.millrace.orchestrator.access.Caller;
-import io.millrace.orchestrator.access.Grant;
-import io.millrace.orchestrator.access.Role;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.server.Server;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Server;
+import io.millrace.server.access.Caller;
+import io.millrace.server.access.Grant;
+import io.millrace.server.access.Role;
+import io.millrace.server.hosting.HostedWorkspace;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -44,7 +44,7 @@ final class AccessRoutes {
 
     @Needs(value = Access.VIEWER, to = "list the members")
     @GetMapping("/members")
-    List<Membership> members(Hosted hosted) {
+    List<Membership> members(HostedWorkspace hosted) {
         return server.members().of(hosted.key()).stream()
                 .map(member -> new Membership(member.name(), member.role().label()))
                 .toList();
@@ -53,20 +53,20 @@ final class AccessRoutes {
     @Needs(value = Access.MEMBER, to = "add a member")
     @PutMapping("/members/{user}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void assign(Caller caller, Hosted hosted, @PathVariable String user, @RequestBody Assignment assignment) {
+    void assign(Caller caller, HostedWorkspace hosted, @PathVariable String user, @RequestBody Assignment assignment) {
         server.members().assign(caller, hosted.key(), user, Role.named(assignment.role()));
     }
 
     @Needs(value = Access.ADMIN, to = "remove a member")
     @DeleteMapping("/members/{user}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void removeMember(Caller caller, Hosted hosted, @PathVariable String user) {
+    void removeMember(Caller caller, HostedWorkspace hosted, @PathVariable String user) {
         server.members().remove(caller, hosted.key(), user);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "list the sources that have credentials")
     @GetMapping("/credentials")
-    List<KnownCredential> credentials(Hosted hosted) {
+    List<KnownCredential> credentials(HostedWorkspace hosted) {
         Map<String, KnownCredential> known = new TreeMap<>();
         hosted.folder()
                 .settings()
@@ -83,31 +83,31 @@ final class AccessRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "store a credential")
     @PutMapping("/credentials")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void storeCredential(Hosted hosted, @RequestBody NewCredential credential) {
+    void storeCredential(HostedWorkspace hosted, @RequestBody NewCredential credential) {
         server.vault().put(hosted, credential.source(), credential.fields());
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "remove a credential")
     @DeleteMapping("/credentials")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void removeCredential(Hosted hosted, @RequestParam String source) {
+    void removeCredential(HostedWorkspace hosted, @RequestParam String source) {
         server.vault().remove(hosted.key(), source);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "see what a workspace may reach")
     @GetMapping("/grants")
-    Grant grants(Hosted hosted) {
+    Grant grants(HostedWorkspace hosted) {
         return server.grants()
                 .of(hosted.key())
                 .withWorkspaces(keys -> keys.stream()
                         .flatMap(key -> server.shelf().byKey(key).stream())
-                        .map(Hosted::name)
+                        .map(HostedWorkspace::name)
                         .toList());
     }
 
     @Needs(value = Access.SERVER_ADMIN, to = "set what a workspace may reach")
     @PutMapping("/grants")
-    Grant grant(Hosted hosted, @RequestBody Grant grant) {
+    Grant grant(HostedWorkspace hosted, @RequestBody Grant grant) {
         server.grants()
                 .put(
                         hosted.key(),

@@ -7,12 +7,12 @@ import io.millrace.app.server.Required;
 import io.millrace.history.Folding;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.orchestrator.Histories;
-import io.millrace.orchestrator.access.Disclosure;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.server.Readings;
-import io.millrace.orchestrator.server.Server;
 import io.millrace.partitions.Range;
 import io.millrace.partitions.StoredEntity;
+import io.millrace.server.Readings;
+import io.millrace.server.Server;
+import io.millrace.server.access.Disclosure;
+import io.millrace.server.hosting.HostedWorkspace;
 import io.millrace.workspaces.DataflowFile;
 import io.millrace.workspaces.WorkspaceFolder;
 import jakarta.servlet.http.HttpServletResponse;
@@ -73,7 +73,7 @@ final class DataRoutes {
 
     @Needs(value = Access.VIEWER, to = "run a read-only query")
     @PostMapping("/query")
-    QueryAnswer query(Hosted hosted, @RequestBody Question question) {
+    QueryAnswer query(HostedWorkspace hosted, @RequestBody Question question) {
         Readings.Answer answer = readings.query(hosted, question.sql(), question.at(), question.limit());
         return new QueryAnswer(
                 answer.columns(),
@@ -87,7 +87,7 @@ final class DataRoutes {
     @Needs(value = Access.VIEWER, to = "download a query's answer as CSV")
     @GetMapping("/query/data.csv")
     void queryCsv(
-            Hosted hosted,
+            HostedWorkspace hosted,
             @RequestParam String sql,
             @RequestParam @Nullable String at,
             @RequestParam(defaultValue = "false") boolean exact,
@@ -102,7 +102,7 @@ final class DataRoutes {
     @Needs(value = Access.VIEWER, to = "download an entity as CSV")
     @GetMapping(ENTITY + "/data.csv")
     void entityCsv(
-            Hosted hosted,
+            HostedWorkspace hosted,
             DataflowFile file,
             @PathVariable String entity,
             @RequestParam(defaultValue = "false") boolean exact,
@@ -116,7 +116,8 @@ final class DataRoutes {
 
     @Needs(value = Access.VIEWER, to = "download an entity as Parquet")
     @GetMapping(ENTITY + "/data.parquet")
-    void entityParquet(Hosted hosted, DataflowFile file, @PathVariable String entity, HttpServletResponse response) {
+    void entityParquet(
+            HostedWorkspace hosted, DataflowFile file, @PathVariable String entity, HttpServletResponse response) {
         readings.asParquet(hosted, readings.entity(hosted, file, entity), whole -> {
             try (InputStream content = Files.newInputStream(whole)) {
                 response.setContentType("application/vnd.apache.parquet");
@@ -131,7 +132,7 @@ final class DataRoutes {
 
     @Needs(value = Access.VIEWER, to = "list an entity's partitions, oldest first")
     @GetMapping(ENTITY + "/partitions")
-    List<StoredPartition> partitions(Hosted hosted, DataflowFile file, @PathVariable String entity) {
+    List<StoredPartition> partitions(HostedWorkspace hosted, DataflowFile file, @PathVariable String entity) {
         return readings.entity(hosted, file, entity).partitions().stream()
                 .map(partition -> {
                     Optional<Range> range = Optional.ofNullable(partition.range());
@@ -146,7 +147,7 @@ final class DataRoutes {
 
     @Needs(value = Access.VIEWER, to = "see where each step ran when its entity was last evaluated")
     @GetMapping("/explain")
-    List<Explanation> explain(Hosted hosted, Disclosure disclosure, @RequestParam @Nullable String dataflow) {
+    List<Explanation> explain(HostedWorkspace hosted, Disclosure disclosure, @RequestParam @Nullable String dataflow) {
         WorkspaceFolder folder = hosted.folder()
                 .selecting(dataflow == null ? null : hosted.dataflow(dataflow).name());
         return new Histories(server.home(), folder, server.history())

@@ -5,15 +5,15 @@ import io.millrace.app.server.Needs;
 import io.millrace.app.server.Required;
 import io.millrace.app.server.Versions;
 import io.millrace.orchestrator.Check;
-import io.millrace.orchestrator.access.Disclosure;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.hosting.WorkspaceFiles;
 import io.millrace.orchestrator.plan.Slots;
-import io.millrace.orchestrator.server.DataflowEdits;
-import io.millrace.orchestrator.server.Overview;
-import io.millrace.orchestrator.server.Server;
-import io.millrace.orchestrator.server.WorkspaceEdits;
 import io.millrace.orchestrator.support.Failures;
+import io.millrace.server.DataflowEdits;
+import io.millrace.server.Overview;
+import io.millrace.server.Server;
+import io.millrace.server.WorkspaceEdits;
+import io.millrace.server.access.Disclosure;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.hosting.WorkspaceFiles;
 import io.millrace.workspaces.DataflowFile;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.Schedule;
@@ -66,32 +66,32 @@ final class DataflowRoutes {
 
     @Needs(value = Access.VIEWER, to = "list the dataflows, with their recent and next runs")
     @GetMapping("/dataflows")
-    List<Overview.DataflowSummary> dataflows(Hosted hosted, Disclosure disclosure) {
+    List<Overview.DataflowSummary> dataflows(HostedWorkspace hosted, Disclosure disclosure) {
         return Overview.dataflows(server, hosted, hosted.folder().files(), disclosure);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "create a dataflow from a section document")
     @PostMapping("/dataflows")
     @ResponseStatus(HttpStatus.CREATED)
-    Overview.DataflowSummary createDataflow(Hosted hosted, @RequestBody NewDataflow dataflow) {
+    Overview.DataflowSummary createDataflow(HostedWorkspace hosted, @RequestBody NewDataflow dataflow) {
         return latest(hosted, edits.create(hosted, dataflow.name(), dataflow.text()));
     }
 
-    private Overview.DataflowSummary latest(Hosted hosted, String id) {
-        Hosted now = server.shelf().latest(hosted);
+    private Overview.DataflowSummary latest(HostedWorkspace hosted, String id) {
+        HostedWorkspace now = server.shelf().latest(hosted);
         return dataflow(now, now.dataflow(id), Disclosure.FULL);
     }
 
     @Needs(value = Access.VIEWER, to = "see a dataflow")
     @GetMapping("/dataflows/{dataflow}")
-    Overview.DataflowSummary dataflow(Hosted hosted, DataflowFile file, Disclosure disclosure) {
+    Overview.DataflowSummary dataflow(HostedWorkspace hosted, DataflowFile file, Disclosure disclosure) {
         return Overview.dataflows(server, hosted, List.of(file), disclosure).get(0);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "rename a dataflow")
     @PatchMapping("/dataflows/{dataflow}")
     Overview.DataflowSummary renameDataflow(
-            Hosted hosted, DataflowFile file, @RequestBody WorkspaceRoutes.Naming naming) {
+            HostedWorkspace hosted, DataflowFile file, @RequestBody WorkspaceRoutes.Naming naming) {
         edits.rename(hosted, file, naming.name());
         return latest(hosted, hosted.idOf(file));
     }
@@ -99,13 +99,13 @@ final class DataflowRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "delete a dataflow")
     @DeleteMapping("/dataflows/{dataflow}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void deleteDataflow(Hosted hosted, DataflowFile file) {
+    void deleteDataflow(HostedWorkspace hosted, DataflowFile file) {
         edits.delete(hosted, file);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "read a dataflow's M")
     @GetMapping("/dataflows/{dataflow}/definition")
-    ResponseEntity<WorkspaceFiles.Versioned> definition(Hosted hosted, DataflowFile file) {
+    ResponseEntity<WorkspaceFiles.Versioned> definition(HostedWorkspace hosted, DataflowFile file) {
         WorkspaceFiles.Versioned text = edits.text(hosted, file);
         return Versions.answer(text.version(), text);
     }
@@ -113,7 +113,7 @@ final class DataflowRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "save a dataflow's M")
     @PutMapping("/dataflows/{dataflow}/definition")
     ResponseEntity<WorkspaceFiles.Versioned> saveDefinition(
-            Hosted hosted,
+            HostedWorkspace hosted,
             DataflowFile file,
             @RequestBody NewText body,
             @RequestHeader(HttpHeaders.IF_MATCH) @Nullable String version) {
@@ -131,7 +131,7 @@ final class DataflowRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "change a dataflow's settings")
     @PatchMapping("/dataflows/{dataflow}/settings")
     ResponseEntity<WorkspaceEdits.Settings> changeDataflowSettings(
-            Hosted hosted,
+            HostedWorkspace hosted,
             DataflowFile file,
             @RequestBody Map<String, @Nullable Object> patch,
             @RequestHeader(HttpHeaders.IF_MATCH) @Nullable String version) {
@@ -141,7 +141,8 @@ final class DataflowRoutes {
 
     @Needs(value = Access.VIEWER, to = "list a dataflow's next runs")
     @GetMapping("/dataflows/{dataflow}/next-runs")
-    List<OffsetDateTime> nextRuns(Hosted hosted, DataflowFile file, @RequestParam(defaultValue = "5") int count) {
+    List<OffsetDateTime> nextRuns(
+            HostedWorkspace hosted, DataflowFile file, @RequestParam(defaultValue = "5") int count) {
         Schedule schedule = file.triggers(hosted.folder().settings()).schedule();
         return Slots.upcoming(schedule, server.home().clock().instant(), Math.max(0, Math.min(count, MOST_SLOTS)))
                 .stream()
@@ -152,13 +153,16 @@ final class DataflowRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "list the next runs that unsaved settings would give")
     @PostMapping("/dataflows/{dataflow}/next-runs")
     List<OffsetDateTime> nextRunsOfDraft(
-            Hosted hosted, DataflowFile file, @RequestBody Draft draft, @RequestParam(defaultValue = "5") int count) {
+            HostedWorkspace hosted,
+            DataflowFile file,
+            @RequestBody Draft draft,
+            @RequestParam(defaultValue = "5") int count) {
         return nextRuns(hosted, DataflowEdits.draft(file, null, draft.settings()), count);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "check a workspace")
     @GetMapping("/check")
-    Findings checkWorkspace(Hosted hosted) {
+    Findings checkWorkspace(HostedWorkspace hosted) {
         return findings(
                 hosted::workspace,
                 Stream.concat(hosted.problem().stream(), hosted.workspace().unreadable().stream())
@@ -167,7 +171,8 @@ final class DataflowRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "check a dataflow, as it is or with unsaved changes")
     @PostMapping("/dataflows/{dataflow}/check")
-    Findings checkDataflow(Hosted hosted, DataflowFile file, @RequestBody(required = false) @Nullable Draft draft) {
+    Findings checkDataflow(
+            HostedWorkspace hosted, DataflowFile file, @RequestBody(required = false) @Nullable Draft draft) {
         return findings(
                 () -> DataflowEdits.with(
                         hosted, draft == null ? file : DataflowEdits.draft(file, draft.text(), draft.settings())),
@@ -188,7 +193,7 @@ final class DataflowRoutes {
 
     @Needs(value = Access.VIEWER, to = "see the lineage")
     @GetMapping("/lineage")
-    List<Overview.Node> lineage(Hosted hosted, Disclosure disclosure) {
+    List<Overview.Node> lineage(HostedWorkspace hosted, Disclosure disclosure) {
         return Overview.lineage(hosted, disclosure);
     }
 }

@@ -3,10 +3,10 @@ package io.millrace.app.server.api;
 import io.millrace.app.server.Access;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.Versions;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.hosting.WorkspaceFiles;
-import io.millrace.orchestrator.server.Server;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Server;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.hosting.WorkspaceFiles;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -46,13 +46,13 @@ final class FileRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "list a workspace's files")
     @GetMapping
-    List<WorkspaceFiles.Listed> files(Hosted hosted) {
+    List<WorkspaceFiles.Listed> files(HostedWorkspace hosted) {
         return files.list(hosted);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "download a file")
     @GetMapping("/{*path}")
-    ResponseEntity<Resource> file(Hosted hosted, @PathVariable String path) {
+    ResponseEntity<Resource> file(HostedWorkspace hosted, @PathVariable String path) {
         Path file = files.existing(hosted, relative(path));
         return ResponseEntity.ok()
                 .eTag(WorkspaceFiles.versionOf(file))
@@ -64,7 +64,7 @@ final class FileRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "upload a file, which is the request's body")
     @PutMapping("/{*path}")
     ResponseEntity<SavedFile> upload(
-            Hosted hosted,
+            HostedWorkspace hosted,
             @PathVariable String path,
             @RequestHeader(HttpHeaders.IF_MATCH) @Nullable String version,
             HttpServletRequest request)
@@ -82,7 +82,9 @@ final class FileRoutes {
     @DeleteMapping("/{*path}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void deleteFile(
-            Hosted hosted, @PathVariable String path, @RequestHeader(HttpHeaders.IF_MATCH) @Nullable String version) {
+            HostedWorkspace hosted,
+            @PathVariable String path,
+            @RequestHeader(HttpHeaders.IF_MATCH) @Nullable String version) {
         files.delete(hosted, files.existing(hosted, relative(path)), Versions.optional(version));
     }
 }

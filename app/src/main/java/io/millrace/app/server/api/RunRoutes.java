@@ -18,17 +18,17 @@ import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.Rollback;
-import io.millrace.orchestrator.access.Caller;
-import io.millrace.orchestrator.access.Disclosure;
-import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.plan.Effect;
 import io.millrace.orchestrator.plan.RefreshRequest;
-import io.millrace.orchestrator.queue.Order;
-import io.millrace.orchestrator.queue.RunOptions;
-import io.millrace.orchestrator.queue.Runs;
-import io.millrace.orchestrator.server.Overview;
-import io.millrace.orchestrator.server.Server;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Overview;
+import io.millrace.server.Server;
+import io.millrace.server.access.Caller;
+import io.millrace.server.access.Disclosure;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.queue.QueuedRun;
+import io.millrace.server.queue.RunOptions;
+import io.millrace.server.queue.Runs;
 import io.millrace.workspaces.LiveFile;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -139,7 +139,7 @@ final class RunRoutes {
         this.streams = streams;
     }
 
-    private static @Nullable String nameOf(Hosted hosted, @Nullable String dataflow) {
+    private static @Nullable String nameOf(HostedWorkspace hosted, @Nullable String dataflow) {
         return dataflow == null
                 ? null
                 : hosted.folder()
@@ -153,7 +153,7 @@ final class RunRoutes {
     ResponseEntity<RunDetail> refresh(
             Caller caller,
             Admission admission,
-            Hosted hosted,
+            HostedWorkspace hosted,
             @RequestBody(required = false) @Nullable NewRun given,
             @RequestParam(defaultValue = "0") int wait) {
         NewRun run = Objects.requireNonNullElse(given, new NewRun(null, false, false, null, null));
@@ -169,7 +169,7 @@ final class RunRoutes {
                 runs.request(
                         hosted,
                         nameOf(hosted, run.dataflow()),
-                        caller.session() ? RefreshRequest.ON_DEMAND : Order.VIA_API,
+                        caller.session() ? RefreshRequest.ON_DEMAND : QueuedRun.VIA_API,
                         options,
                         false),
                 wait);
@@ -179,7 +179,7 @@ final class RunRoutes {
     @PostMapping("/rollback")
     ResponseEntity<RunDetail> rollback(
             Admission admission,
-            Hosted hosted,
+            HostedWorkspace hosted,
             @RequestBody NewRollback rollback,
             @RequestParam(defaultValue = "0") int wait) {
         return started(
@@ -196,20 +196,21 @@ final class RunRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "see what a rollback would change")
     @GetMapping("/rollback")
-    List<Effect> rollbackEffects(Hosted hosted, @RequestParam String to, @RequestParam @Nullable String dataflow) {
+    List<Effect> rollbackEffects(
+            HostedWorkspace hosted, @RequestParam String to, @RequestParam @Nullable String dataflow) {
         return Rollback.preview(
                 hosted.store(), hosted.folder().selecting(nameOf(hosted, dataflow)), to, server.history());
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "see what stored history a full refresh would discard")
     @GetMapping("/full-refresh")
-    List<Effect> fullRefreshEffects(Hosted hosted, @RequestParam @Nullable String dataflow) {
+    List<Effect> fullRefreshEffects(HostedWorkspace hosted, @RequestParam @Nullable String dataflow) {
         return Effect.ofFullRefresh(
                 hosted.folder().selecting(nameOf(hosted, dataflow)),
                 hosted.store().current());
     }
 
-    private ResponseEntity<RunDetail> started(Admission admission, Hosted hosted, Runs.Seen queued, int wait) {
+    private ResponseEntity<RunDetail> started(Admission admission, HostedWorkspace hosted, Runs.Seen queued, int wait) {
         RunDetail detail = run(admission, hosted, queued.run().id(), wait);
         return ResponseEntity.status(detail.run().endedOn() == null ? HttpStatus.ACCEPTED : HttpStatus.OK)
                 .header(
@@ -222,7 +223,10 @@ final class RunRoutes {
     @Needs(value = Access.VIEWER, to = "see a run, after waiting some seconds for it to end")
     @GetMapping("/runs/{run}")
     RunDetail run(
-            Admission admission, Hosted hosted, @PathVariable String run, @RequestParam(defaultValue = "0") int wait) {
+            Admission admission,
+            HostedWorkspace hosted,
+            @PathVariable String run,
+            @RequestParam(defaultValue = "0") int wait) {
         Runs.Seen seen = runs.await(hosted, run, Duration.ofSeconds(Math.min(wait, LONGEST_WAIT_SECONDS)));
         if (!admission.stillHolds()) {
             throw Refusal.Kind.UNAUTHENTICATED.because("The token or the role ended during the wait. Ask again.");
@@ -242,7 +246,10 @@ final class RunRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "cancel a run")
     @PostMapping("/runs/{run}/cancel")
     RunDetail cancel(
-            Admission admission, Hosted hosted, @PathVariable String run, @RequestParam(defaultValue = "0") int wait) {
+            Admission admission,
+            HostedWorkspace hosted,
+            @PathVariable String run,
+            @RequestParam(defaultValue = "0") int wait) {
         Runs.Seen seen = runs.get(hosted, run);
         runs.cancel(seen);
         return run(admission, hosted, seen.run().id(), wait);
@@ -252,7 +259,7 @@ final class RunRoutes {
     @GetMapping("/runs")
     List<Overview.RunSummary> runs(
             Disclosure disclosure,
-            Hosted hosted,
+            HostedWorkspace hosted,
             @RequestParam @Nullable String dataflow,
             @RequestParam @Nullable String from,
             @RequestParam @Nullable String to,
@@ -264,7 +271,7 @@ final class RunRoutes {
     }
 
     private static History.Filter filter(
-            Hosted hosted, @Nullable String dataflow, @Nullable String from, @Nullable String to, int most) {
+            HostedWorkspace hosted, @Nullable String dataflow, @Nullable String from, @Nullable String to, int most) {
         ZoneId zone = hosted.folder().settings().timeZone();
         return new History.Filter(nameOf(hosted, dataflow), moment(from, zone, 0), moment(to, zone, 1), most);
     }
@@ -293,7 +300,7 @@ final class RunRoutes {
     @GetMapping("/runs/{run}/history")
     void runHistory(
             Disclosure disclosure,
-            Hosted hosted,
+            HostedWorkspace hosted,
             @PathVariable String run,
             @RequestParam @Nullable String dataflow,
             @RequestParam(defaultValue = "csv") String format,
@@ -307,7 +314,7 @@ final class RunRoutes {
     @GetMapping("/history")
     void history(
             Disclosure disclosure,
-            Hosted hosted,
+            HostedWorkspace hosted,
             @RequestParam @Nullable String dataflow,
             @RequestParam @Nullable String from,
             @RequestParam @Nullable String to,
@@ -360,7 +367,7 @@ final class RunRoutes {
 
     @Needs(value = Access.VIEWER, to = "follow the workspace's runs, by server-sent events")
     @GetMapping(path = "/events", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
-    SseEmitter events(Admission admission, Hosted hosted) {
+    SseEmitter events(Admission admission, HostedWorkspace hosted) {
         return streams.open(
                 admission,
                 send -> server.queue()

@@ -4,11 +4,11 @@ import io.millrace.app.server.Access;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.Required;
 import io.millrace.app.server.Versions;
-import io.millrace.orchestrator.access.Caller;
-import io.millrace.orchestrator.access.Disclosure;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.server.Server;
-import io.millrace.orchestrator.server.WorkspaceEdits;
+import io.millrace.server.Server;
+import io.millrace.server.WorkspaceEdits;
+import io.millrace.server.access.Caller;
+import io.millrace.server.access.Disclosure;
+import io.millrace.server.hosting.HostedWorkspace;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +45,7 @@ final class WorkspaceRoutes {
         this.edits = new WorkspaceEdits(server);
     }
 
-    private Optional<WorkspaceSummary> summary(Caller caller, Hosted hosted) {
+    private Optional<WorkspaceSummary> summary(Caller caller, HostedWorkspace hosted) {
         return server.members()
                 .roleOf(caller, hosted.key())
                 .map(role -> new WorkspaceSummary(
@@ -82,13 +82,13 @@ final class WorkspaceRoutes {
 
     @Needs(value = Access.VIEWER, to = "see a workspace")
     @GetMapping("/{workspace}")
-    WorkspaceSummary workspace(Caller caller, Hosted hosted) {
+    WorkspaceSummary workspace(Caller caller, HostedWorkspace hosted) {
         return summary(caller, hosted).orElseThrow();
     }
 
     @Needs(value = Access.ADMIN, to = "rename a workspace")
     @PatchMapping("/{workspace}")
-    WorkspaceSummary renameWorkspace(Caller caller, Hosted hosted, @RequestBody Naming naming) {
+    WorkspaceSummary renameWorkspace(Caller caller, HostedWorkspace hosted, @RequestBody Naming naming) {
         edits.rename(hosted, naming.name());
         return workspace(caller, server.shelf().latest(hosted));
     }
@@ -96,13 +96,13 @@ final class WorkspaceRoutes {
     @Needs(value = Access.ADMIN, to = "delete a workspace")
     @DeleteMapping("/{workspace}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void deleteWorkspace(Hosted hosted) {
+    void deleteWorkspace(HostedWorkspace hosted) {
         edits.delete(hosted);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "read a workspace's settings")
     @GetMapping("/{workspace}/settings")
-    ResponseEntity<WorkspaceEdits.Settings> workspaceSettings(Hosted hosted) {
+    ResponseEntity<WorkspaceEdits.Settings> workspaceSettings(HostedWorkspace hosted) {
         WorkspaceEdits.Settings settings = edits.settings(hosted);
         return Versions.answer(settings.version(), settings);
     }
@@ -111,7 +111,7 @@ final class WorkspaceRoutes {
     @PatchMapping("/{workspace}/settings")
     ResponseEntity<WorkspaceEdits.Settings> changeWorkspaceSettings(
             Caller caller,
-            Hosted hosted,
+            HostedWorkspace hosted,
             @RequestBody Map<String, @Nullable Object> patch,
             @RequestHeader(HttpHeaders.IF_MATCH) @Nullable String version) {
         WorkspaceEdits.Settings settings = edits.change(caller, hosted, patch, Versions.optional(version));

@@ -4,9 +4,9 @@ import io.millrace.app.server.Access;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.Required;
 import io.millrace.app.server.Versions;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.server.Dashboards;
-import io.millrace.orchestrator.server.Server;
+import io.millrace.server.Dashboards;
+import io.millrace.server.Server;
+import io.millrace.server.hosting.HostedWorkspace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -32,7 +32,7 @@ final class DashboardRoutes {
 
     @Needs(value = Access.VIEWER, to = "see the dashboard")
     @GetMapping
-    ResponseEntity<Dashboards.Dashboard> dashboard(Hosted hosted) {
+    ResponseEntity<Dashboards.Dashboard> dashboard(HostedWorkspace hosted) {
         Dashboards.Dashboard dashboard = dashboards.of(hosted);
         return Versions.answer(dashboard.version(), dashboard);
     }
@@ -40,7 +40,9 @@ final class DashboardRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "save the dashboard")
     @PutMapping
     ResponseEntity<Dashboards.Dashboard> saveDashboard(
-            Hosted hosted, @RequestBody NewTiles body, @RequestHeader(HttpHeaders.IF_MATCH) @Nullable String version) {
+            HostedWorkspace hosted,
+            @RequestBody NewTiles body,
+            @RequestHeader(HttpHeaders.IF_MATCH) @Nullable String version) {
         Dashboards.Dashboard saved = dashboards.save(hosted, body.tiles(), Versions.required(version));
         return Versions.answer(saved.version(), saved);
     }

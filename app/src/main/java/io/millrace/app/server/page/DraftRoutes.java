@@ -3,17 +3,17 @@ package io.millrace.app.server.page;
 import io.millrace.app.server.Access;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.Required;
+import io.millrace.connectors.scaffold.Scaffold;
 import io.millrace.mashup.library.Library;
-import io.millrace.mashup.scaffold.Scaffold;
-import io.millrace.orchestrator.access.Caller;
 import io.millrace.orchestrator.evaluate.Navigation;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.preview.Draft;
-import io.millrace.orchestrator.preview.PolicyPicture;
-import io.millrace.orchestrator.preview.Previews;
-import io.millrace.orchestrator.preview.Sample;
-import io.millrace.orchestrator.server.DataflowEdits;
-import io.millrace.orchestrator.server.Server;
+import io.millrace.server.DataflowEdits;
+import io.millrace.server.Server;
+import io.millrace.server.access.Caller;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.preview.Draft;
+import io.millrace.server.preview.PolicyPicture;
+import io.millrace.server.preview.Previews;
+import io.millrace.server.preview.Sample;
 import io.millrace.workspaces.Cultures;
 import io.millrace.workspaces.DataflowFile;
 import java.util.List;
@@ -59,30 +59,31 @@ final class DraftRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "list a draft's queries, and find its mistakes with their places")
     @PostMapping(DRAFT + "/check")
-    Draft.Outline outline(Hosted hosted, DataflowFile file, @RequestBody DraftText draft) {
+    Draft.Outline outline(HostedWorkspace hosted, DataflowFile file, @RequestBody DraftText draft) {
         return new Draft(hosted, file, draft.text()).outline();
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "see the first rows of a draft's step")
     @PostMapping(DRAFT + "/preview")
-    Sample previewStep(Caller caller, Hosted hosted, DataflowFile file, @RequestBody DraftStep step) {
+    Sample previewStep(Caller caller, HostedWorkspace hosted, DataflowFile file, @RequestBody DraftStep step) {
         return previews.sample(request(caller.tokenId() + " rows", hosted, file, step));
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "see where a draft's steps would run")
     @PostMapping(DRAFT + "/explain")
-    Previews.Placement explainStep(Caller caller, Hosted hosted, DataflowFile file, @RequestBody DraftStep step) {
+    Previews.Placement explainStep(
+            Caller caller, HostedWorkspace hosted, DataflowFile file, @RequestBody DraftStep step) {
         return previews.explain(
                 request(caller.tokenId() + (step.step() == null ? " query" : " step"), hosted, file, step));
     }
 
-    private static Previews.Request request(String asker, Hosted hosted, DataflowFile file, DraftStep step) {
+    private static Previews.Request request(String asker, HostedWorkspace hosted, DataflowFile file, DraftStep step) {
         return new Previews.Request(new Draft(hosted, file, step.text()), step.query(), step.step(), asker);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "see the partitions that unsaved settings would give")
     @PostMapping(DRAFT + "/partitions")
-    PolicyPicture policyPicture(Hosted hosted, DataflowFile file, @RequestBody DraftPolicy draft) {
+    PolicyPicture policyPicture(HostedWorkspace hosted, DataflowFile file, @RequestBody DraftPolicy draft) {
         return PolicyPicture.of(
                 hosted,
                 DataflowEdits.draft(file, null, draft.settings()),
@@ -92,7 +93,7 @@ final class DraftRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "write the M that reads a data file")
     @PostMapping("/api/workspaces/{workspace}/scaffold")
-    Scaffold scaffold(Caller caller, Hosted hosted, @RequestBody DataFile file) {
+    Scaffold scaffold(Caller caller, HostedWorkspace hosted, @RequestBody DataFile file) {
         return previews.scaffold(
                 hosted,
                 new Scaffold.Request(

@@ -4,13 +4,13 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import io.millrace.app.server.Access;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.Required;
-import io.millrace.orchestrator.access.Disclosure;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.hosting.WorkspaceFiles;
-import io.millrace.orchestrator.server.DataflowEdits;
-import io.millrace.orchestrator.server.Overview;
-import io.millrace.orchestrator.server.Server;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.DataflowEdits;
+import io.millrace.server.Overview;
+import io.millrace.server.Server;
+import io.millrace.server.access.Disclosure;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.hosting.WorkspaceFiles;
 import io.millrace.workspaces.DataflowFile;
 import jakarta.servlet.http.HttpServletRequest;
 import java.nio.charset.StandardCharsets;
@@ -79,7 +79,7 @@ final class GroupDataflowRoutes {
 
     @Needs(value = Access.VIEWER, to = "list the dataflows")
     @GetMapping
-    ODataList<ListedDataflow> getDataflows(Hosted hosted, HttpServletRequest request) {
+    ODataList<ListedDataflow> getDataflows(HostedWorkspace hosted, HttpServletRequest request) {
         String base = ServletUriComponentsBuilder.fromContextPath(request).toUriString() + ODataList.ROOT + "/groups/"
                 + hosted.id() + "/dataflows/";
         return ODataList.of(
@@ -98,7 +98,7 @@ final class GroupDataflowRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "export a dataflow as model.json")
     @GetMapping("/{dataflow}")
-    ResponseEntity<byte[]> getDataflow(Hosted hosted, DataflowFile file) {
+    ResponseEntity<byte[]> getDataflow(HostedWorkspace hosted, DataflowFile file) {
         return ResponseEntity.ok()
                 .contentType(MediaType.APPLICATION_JSON)
                 .body(edits.export(hosted, file).getBytes(StandardCharsets.UTF_8));
@@ -106,13 +106,13 @@ final class GroupDataflowRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "delete a dataflow")
     @DeleteMapping("/{dataflow}")
-    void removeDataflow(Hosted hosted, DataflowFile file) {
+    void removeDataflow(HostedWorkspace hosted, DataflowFile file) {
         edits.delete(hosted, file);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "change a dataflow's name, description or settings")
     @PatchMapping("/{dataflow}")
-    void updateDataflow(Hosted hosted, DataflowFile file, @RequestBody DataflowChange change) {
+    void updateDataflow(HostedWorkspace hosted, DataflowFile file, @RequestBody DataflowChange change) {
         Map<String, @Nullable Object> patch = new LinkedHashMap<>();
         patch.put("description", change.description());
         patch.put("allowNativeQueries", change.allowNativeQueries());
@@ -139,7 +139,7 @@ final class GroupDataflowRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "change a dataflow's schedule")
     @PatchMapping("/{dataflow}/refreshSchedule")
-    void updateRefreshSchedule(Hosted hosted, DataflowFile file, @RequestBody ScheduleChange change) {
+    void updateRefreshSchedule(HostedWorkspace hosted, DataflowFile file, @RequestBody ScheduleChange change) {
         RefreshSchedule given = change.value();
         Map<String, @Nullable Object> schedule = new LinkedHashMap<>();
         schedule.put("enabled", given.enabled());
@@ -159,7 +159,7 @@ final class GroupDataflowRoutes {
     @Needs(value = Access.VIEWER, to = "list a dataflow's sources")
     @GetMapping("/{dataflow}/datasources")
     ODataList<Datasource> getDatasources(
-            Hosted hosted, Disclosure disclosure, DataflowFile file, HttpServletRequest request) {
+            HostedWorkspace hosted, Disclosure disclosure, DataflowFile file, HttpServletRequest request) {
         return ODataList.of(
                 "datasources",
                 Overview.sources(hosted, file, disclosure).stream()
@@ -175,7 +175,8 @@ final class GroupDataflowRoutes {
 
     @Needs(value = Access.VIEWER, to = "list the dataflows that one reads")
     @GetMapping("/{dataflow}/upstreamDataflows")
-    ODataList<UpstreamDataflow> getUpstreamDataflows(Hosted hosted, DataflowFile file, HttpServletRequest request) {
+    ODataList<UpstreamDataflow> getUpstreamDataflows(
+            HostedWorkspace hosted, DataflowFile file, HttpServletRequest request) {
         return ODataList.of(
                 "upstreamDataflows",
                 Overview.upstream(server, hosted, file).stream()

@@ -6,13 +6,13 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.millrace.app.server.Access;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.Required;
-import io.millrace.orchestrator.access.Caller;
-import io.millrace.orchestrator.access.Members;
-import io.millrace.orchestrator.access.Role;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.server.Server;
-import io.millrace.orchestrator.server.WorkspaceEdits;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Server;
+import io.millrace.server.WorkspaceEdits;
+import io.millrace.server.access.Caller;
+import io.millrace.server.access.Members;
+import io.millrace.server.access.Role;
+import io.millrace.server.hosting.HostedWorkspace;
 import io.millrace.workspaces.Recipients;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Map;
@@ -40,7 +40,7 @@ final class GroupRoutes {
             @JsonProperty("isReadOnly") boolean isReadOnly,
             @JsonProperty("isOnDedicatedCapacity") boolean isOnDedicatedCapacity,
             String type) {
-        static Group of(Hosted hosted) {
+        static Group of(HostedWorkspace hosted) {
             return new Group(hosted.id(), hosted.name(), false, true, "Workspace");
         }
 
@@ -113,25 +113,25 @@ final class GroupRoutes {
 
     @Needs(value = Access.VIEWER, to = "see a workspace")
     @GetMapping("/{workspace}")
-    Group getGroup(Hosted hosted) {
+    Group getGroup(HostedWorkspace hosted) {
         return Group.of(hosted);
     }
 
     @Needs(value = Access.ADMIN, to = "rename a workspace")
     @PatchMapping("/{workspace}")
-    void updateGroup(Hosted hosted, @RequestBody GroupChange change) {
+    void updateGroup(HostedWorkspace hosted, @RequestBody GroupChange change) {
         edits.rename(hosted, Objects.requireNonNullElse(change.name(), hosted.name()));
     }
 
     @Needs(value = Access.ADMIN, to = "delete a workspace")
     @DeleteMapping("/{workspace}")
-    void deleteGroup(Hosted hosted) {
+    void deleteGroup(HostedWorkspace hosted) {
         edits.delete(hosted);
     }
 
     @Needs(value = Access.VIEWER, to = "list the members")
     @GetMapping("/{workspace}/users")
-    ODataList<GroupUser> getGroupUsers(Hosted hosted, HttpServletRequest request) {
+    ODataList<GroupUser> getGroupUsers(HostedWorkspace hosted, HttpServletRequest request) {
         return ODataList.of(
                 "users",
                 server.members().of(hosted.key()).stream().map(GroupUser::of).toList(),
@@ -140,13 +140,13 @@ final class GroupRoutes {
 
     @Needs(value = Access.MEMBER, to = "add a member")
     @PostMapping("/{workspace}/users")
-    void addGroupUser(Caller caller, Hosted hosted, @RequestBody GroupUser user) {
+    void addGroupUser(Caller caller, HostedWorkspace hosted, @RequestBody GroupUser user) {
         server.members().assign(caller, hosted.key(), user.user(), Role.named(user.groupUserAccessRight()));
     }
 
     @Needs(value = Access.ADMIN, to = "change a member's role")
     @PutMapping("/{workspace}/users")
-    void updateGroupUser(Caller caller, Hosted hosted, @RequestBody GroupUser user) {
+    void updateGroupUser(Caller caller, HostedWorkspace hosted, @RequestBody GroupUser user) {
         server.members().requireMember(hosted.key(), user.user());
         if (user.groupUserAccessRight().equalsIgnoreCase("None")) {
             deleteGroupUser(caller, hosted, user.user());
@@ -157,7 +157,7 @@ final class GroupRoutes {
 
     @Needs(value = Access.ADMIN, to = "remove a member")
     @DeleteMapping("/{workspace}/users/{user}")
-    void deleteGroupUser(Caller caller, Hosted hosted, @PathVariable String user) {
+    void deleteGroupUser(Caller caller, HostedWorkspace hosted, @PathVariable String user) {
         server.members().remove(caller, hosted.key(), user);
     }
 }

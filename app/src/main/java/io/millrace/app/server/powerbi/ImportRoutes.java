@@ -2,11 +2,11 @@ package io.millrace.app.server.powerbi;
 
 import io.millrace.app.server.Access;
 import io.millrace.app.server.Needs;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.server.Imports;
-import io.millrace.orchestrator.server.Server;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Imports;
+import io.millrace.server.Server;
+import io.millrace.server.hosting.HostedWorkspace;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.Part;
@@ -65,7 +65,7 @@ final class ImportRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "import a model.json, sent as the one part of a form")
     @PostMapping
     @ResponseStatus(HttpStatus.ACCEPTED)
-    ImportInfo postImport(Hosted hosted, HttpServletRequest request) throws IOException {
+    ImportInfo postImport(HostedWorkspace hosted, HttpServletRequest request) throws IOException {
         // Asking for a parameter would parse the body, and hide why that failed.
         Map<String, String> query = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         query.putAll(UriComponentsBuilder.newInstance()
@@ -101,14 +101,14 @@ final class ImportRoutes {
 
     @Needs(value = Access.VIEWER, to = "list the imports")
     @GetMapping
-    ODataList<ImportInfo> getImports(Hosted hosted, HttpServletRequest request) {
+    ODataList<ImportInfo> getImports(HostedWorkspace hosted, HttpServletRequest request) {
         return ODataList.of(
                 "imports", imports.of(hosted).stream().map(ImportInfo::of).toList(), request);
     }
 
     @Needs(value = Access.VIEWER, to = "see an import")
     @GetMapping("/{id}")
-    ImportInfo getImport(Hosted hosted, @PathVariable String id) {
+    ImportInfo getImport(HostedWorkspace hosted, @PathVariable String id) {
         return imports.of(hosted).stream()
                 .filter(done -> done.id().equalsIgnoreCase(id))
                 .map(ImportInfo::of)

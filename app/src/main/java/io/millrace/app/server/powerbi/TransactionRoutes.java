@@ -7,16 +7,16 @@ import io.millrace.app.server.Needs;
 import io.millrace.history.History;
 import io.millrace.history.Run;
 import io.millrace.history.Status;
-import io.millrace.orchestrator.access.Caller;
-import io.millrace.orchestrator.access.Disclosure;
-import io.millrace.orchestrator.hosting.Hosted;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.plan.Ticket;
-import io.millrace.orchestrator.queue.Order;
-import io.millrace.orchestrator.queue.RunOptions;
-import io.millrace.orchestrator.queue.Runs;
-import io.millrace.orchestrator.server.Server;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Server;
+import io.millrace.server.access.Caller;
+import io.millrace.server.access.Disclosure;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.queue.QueuedRun;
+import io.millrace.server.queue.RunOptions;
+import io.millrace.server.queue.Runs;
 import io.millrace.workspaces.DataflowFile;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.DateTimeException;
@@ -108,7 +108,7 @@ final class TransactionRoutes {
     @PostMapping("/{dataflow}/refreshes")
     ResponseEntity<Void> refreshDataflow(
             Caller caller,
-            Hosted hosted,
+            HostedWorkspace hosted,
             DataflowFile file,
             @RequestParam(defaultValue = "default") String processType,
             @RequestBody(required = false) @Nullable RefreshOptions given) {
@@ -120,7 +120,7 @@ final class TransactionRoutes {
         String run = runs.request(
                         hosted,
                         file.name(),
-                        Order.VIA_API,
+                        QueuedRun.VIA_API,
                         RunOptions.of(full, false, null, Map.of(), mail ? caller.name() : null),
                         true)
                 .run()
@@ -134,7 +134,7 @@ final class TransactionRoutes {
     @Needs(value = Access.VIEWER, to = "list a dataflow's transactions, newest first")
     @GetMapping("/{dataflow}/transactions")
     ODataList<DataflowTransaction> getTransactions(
-            Hosted hosted, Disclosure disclosure, DataflowFile file, HttpServletRequest request) {
+            HostedWorkspace hosted, Disclosure disclosure, DataflowFile file, HttpServletRequest request) {
         int most = ODataList.option(request, "skip", 0) + ODataList.option(request, "top", USUALLY_LISTED);
         return ODataList.of(
                 "transactions",
@@ -147,7 +147,7 @@ final class TransactionRoutes {
     private static DataflowTransaction transaction(Run run, String dataflow, String dataflowId) {
         return new DataflowTransaction(
                 idOf(run.id(), dataflowId),
-                Set.of(Order.SCHEDULED, Order.VIA_API).contains(run.trigger())
+                Set.of(QueuedRun.SCHEDULED, QueuedRun.VIA_API).contains(run.trigger())
                         ? run.trigger()
                         : RefreshRequest.ON_DEMAND,
                 TIME.format(run.requestedOn()),
@@ -160,7 +160,7 @@ final class TransactionRoutes {
 
     @Needs(value = Access.VIEWER, to = "see a transaction's state")
     @GetMapping("/transactions/{transaction}")
-    TransactionState getTransaction(Hosted hosted, Disclosure disclosure, @PathVariable String transaction) {
+    TransactionState getTransaction(HostedWorkspace hosted, Disclosure disclosure, @PathVariable String transaction) {
         Run run = disclosure.of(
                 runs.get(hosted, runOf(transaction).orElse(transaction)).run());
         return switch (run.status()) {
@@ -173,7 +173,7 @@ final class TransactionRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "cancel a transaction")
     @PostMapping("/transactions/{transaction}/cancel")
-    CancelStatus cancelTransaction(Hosted hosted, @PathVariable String transaction) {
+    CancelStatus cancelTransaction(HostedWorkspace hosted, @PathVariable String transaction) {
         return new CancelStatus(
                 transaction,
                 runOf(transaction)

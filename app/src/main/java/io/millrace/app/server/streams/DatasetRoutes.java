@@ -5,10 +5,10 @@ import io.millrace.app.server.Admission;
 import io.millrace.app.server.EventStreams;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.streams.LiveAnswers.ShownField;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.server.Server;
-import io.millrace.orchestrator.streams.LiveFlows;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Server;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.streams.LiveFlows;
 import io.millrace.streaming.push.PushDataset;
 import io.millrace.streaming.store.LiveTable;
 import io.millrace.workspaces.LiveFile;
@@ -55,7 +55,7 @@ final class DatasetRoutes {
 
     @Needs(value = Access.VIEWER, to = "list the push datasets with their tables")
     @GetMapping(DATASETS)
-    List<DatasetState> datasets(Hosted hosted) {
+    List<DatasetState> datasets(HostedWorkspace hosted) {
         return GroupDatasetRoutes.PushedDataset.all(hosted).stream()
                 .map(listed -> {
                     PushDataset dataset = flows.dataset(hosted, listed.id());
@@ -83,7 +83,7 @@ final class DatasetRoutes {
     @GetMapping(DATASETS + "/{dataset}/tables/{table}/events")
     SseEmitter tableEvents(
             Admission admission,
-            Hosted hosted,
+            HostedWorkspace hosted,
             @PathVariable String dataset,
             @PathVariable String table,
             @RequestHeader(name = "Last-Event-ID") @Nullable Long lastEvent,
@@ -94,7 +94,7 @@ final class DatasetRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "issue a dataset's push URL, in place of any other")
     @PostMapping(DATASETS + "/{dataset}/key")
-    PushUrl issuePushUrl(Hosted hosted, @PathVariable String dataset, HttpServletRequest request) {
+    PushUrl issuePushUrl(HostedWorkspace hosted, @PathVariable String dataset, HttpServletRequest request) {
         String key = flows.dataset(hosted, dataset).issueKey();
         return new PushUrl(
                 ServletUriComponentsBuilder.fromContextPath(request)

@@ -3,10 +3,10 @@ package io.millrace.app.server.streams;
 import io.millrace.app.server.Access;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.powerbi.ODataList;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.server.Server;
-import io.millrace.orchestrator.streams.DatasetEdits;
-import io.millrace.orchestrator.streams.LiveFlows;
+import io.millrace.server.Server;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.streams.DatasetEdits;
+import io.millrace.server.streams.LiveFlows;
 import io.millrace.streaming.push.DatasetSpec;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.LiveFile;
@@ -41,7 +41,7 @@ final class GroupDatasetRoutes {
             String configuredBy,
             boolean addRowsAPIEnabled,
             boolean isRefreshable) {
-        static PushedDataset of(Hosted hosted, LiveFile file) {
+        static PushedDataset of(HostedWorkspace hosted, LiveFile file) {
             DatasetSpec spec = DatasetSpec.read(file.fileName(), file.text());
             return new PushedDataset(
                     LiveFlows.idOf(hosted, file),
@@ -54,7 +54,7 @@ final class GroupDatasetRoutes {
         }
 
         /** Those whose files can be read. The others are for {@code check} to report. */
-        static List<PushedDataset> all(Hosted hosted) {
+        static List<PushedDataset> all(HostedWorkspace hosted) {
             return LiveFlows.files(hosted, LiveFile.Sort.PUSH).stream()
                     .flatMap(file -> {
                         try {
@@ -81,31 +81,34 @@ final class GroupDatasetRoutes {
     @PostMapping
     @ResponseStatus(HttpStatus.CREATED)
     PushedDataset postDatasetInGroup(
-            Hosted hosted, @RequestBody JsonNode dataset, @RequestParam @Nullable String defaultRetentionPolicy) {
+            HostedWorkspace hosted,
+            @RequestBody JsonNode dataset,
+            @RequestParam @Nullable String defaultRetentionPolicy) {
         return PushedDataset.of(hosted, edits.create(hosted, dataset, defaultRetentionPolicy));
     }
 
     @Needs(value = Access.VIEWER, to = "list the push datasets")
     @GetMapping
-    ODataList<PushedDataset> getDatasetsInGroup(Hosted hosted, HttpServletRequest request) {
+    ODataList<PushedDataset> getDatasetsInGroup(HostedWorkspace hosted, HttpServletRequest request) {
         return ODataList.of("datasets", PushedDataset.all(hosted), request);
     }
 
     @Needs(value = Access.VIEWER, to = "see a push dataset")
     @GetMapping("/{dataset}")
-    PushedDataset getDatasetInGroup(Hosted hosted, @PathVariable String dataset) {
+    PushedDataset getDatasetInGroup(HostedWorkspace hosted, @PathVariable String dataset) {
         return PushedDataset.of(hosted, LiveFlows.file(hosted, LiveFile.Sort.PUSH, dataset));
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "delete a push dataset and its rows")
     @DeleteMapping("/{dataset}")
-    void deleteDatasetInGroup(Hosted hosted, @PathVariable String dataset) {
+    void deleteDatasetInGroup(HostedWorkspace hosted, @PathVariable String dataset) {
         edits.delete(hosted, dataset);
     }
 
     @Needs(value = Access.VIEWER, to = "list a push dataset's tables")
     @GetMapping("/{dataset}/tables")
-    ODataList<JsonNode> getTablesInGroup(Hosted hosted, @PathVariable String dataset, HttpServletRequest request) {
+    ODataList<JsonNode> getTablesInGroup(
+            HostedWorkspace hosted, @PathVariable String dataset, HttpServletRequest request) {
         JsonNode tables = flows.dataset(hosted, dataset).spec().written().path("tables");
         return ODataList.of("tables", tables.isArray() ? tables.valueStream().toList() : List.of(tables), request);
     }
@@ -113,14 +116,17 @@ final class GroupDatasetRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "change a push table's columns")
     @PutMapping("/{dataset}/tables/{table}")
     TableName putTableInGroup(
-            Hosted hosted, @PathVariable String dataset, @PathVariable String table, @RequestBody JsonNode definition) {
+            HostedWorkspace hosted,
+            @PathVariable String dataset,
+            @PathVariable String table,
+            @RequestBody JsonNode definition) {
         return new TableName(edits.putTable(hosted, dataset, table, definition));
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "add rows to a push table")
     @PostMapping("/{dataset}/tables/{table}/rows")
     void postRowsInGroup(
-            Hosted hosted,
+            HostedWorkspace hosted,
             @PathVariable String dataset,
             @PathVariable String table,
             HttpServletRequest request,
@@ -132,7 +138,7 @@ final class GroupDatasetRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "delete all rows of a push table")
     @DeleteMapping("/{dataset}/tables/{table}/rows")
-    void deleteRowsInGroup(Hosted hosted, @PathVariable String dataset, @PathVariable String table) {
+    void deleteRowsInGroup(HostedWorkspace hosted, @PathVariable String dataset, @PathVariable String table) {
         flows.dataset(hosted, dataset).clear(table);
     }
 }

@@ -4,12 +4,12 @@ import io.millrace.app.server.Access;
 import io.millrace.app.server.Needs;
 import io.millrace.app.server.powerbi.ODataList;
 import io.millrace.app.server.streams.GroupDatasetRoutes.PushedDataset;
-import io.millrace.orchestrator.access.Caller;
-import io.millrace.orchestrator.access.Role;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.server.Server;
-import io.millrace.orchestrator.streams.LiveFlows;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Server;
+import io.millrace.server.access.Caller;
+import io.millrace.server.access.Role;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.streams.LiveFlows;
 import io.millrace.workspaces.LiveFile;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -44,12 +44,12 @@ final class OwnDatasetRoutes {
         this.group = group;
     }
 
-    private Stream<Hosted> workspacesOf(Caller caller) {
+    private Stream<HostedWorkspace> workspacesOf(Caller caller) {
         return server.shelf().all().stream()
                 .filter(hosted -> server.members().roleOf(caller, hosted.key()).isPresent());
     }
 
-    private Hosted holding(Caller caller, String id, Role needed) {
+    private HostedWorkspace holding(Caller caller, String id, Role needed) {
         return allowed(
                 caller,
                 needed,
@@ -60,7 +60,7 @@ final class OwnDatasetRoutes {
                 "Exactly one of your workspaces must have a dataset with the id '" + id + "'.");
     }
 
-    private Hosted allowed(Caller caller, Role needed, List<Hosted> found, String otherwise) {
+    private HostedWorkspace allowed(Caller caller, Role needed, List<HostedWorkspace> found, String otherwise) {
         if (found.size() != 1) {
             throw Refusal.Kind.NOT_FOUND.because(otherwise);
         }
@@ -79,7 +79,7 @@ final class OwnDatasetRoutes {
     @ResponseStatus(HttpStatus.CREATED)
     PushedDataset postDataset(
             Caller caller, @RequestBody JsonNode dataset, @RequestParam @Nullable String defaultRetentionPolicy) {
-        Hosted own = allowed(
+        HostedWorkspace own = allowed(
                 caller,
                 Role.CONTRIBUTOR,
                 workspacesOf(caller)

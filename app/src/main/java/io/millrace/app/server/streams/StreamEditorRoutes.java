@@ -5,11 +5,11 @@ import io.millrace.app.server.Needs;
 import io.millrace.app.server.Required;
 import io.millrace.app.server.Versions;
 import io.millrace.app.server.streams.LiveAnswers.ShownField;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.hosting.WorkspaceFiles;
-import io.millrace.orchestrator.server.Server;
-import io.millrace.orchestrator.streams.StreamEdits;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Server;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.hosting.WorkspaceFiles;
+import io.millrace.server.streams.StreamEdits;
 import io.millrace.streaming.definition.AuthoringError;
 import io.millrace.streaming.event.EventDecoder;
 import io.millrace.streaming.event.Field;
@@ -82,7 +82,7 @@ final class StreamEditorRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "read a stream's definition")
     @GetMapping("/definition")
-    ResponseEntity<StreamEdits.Saved> streamDefinition(Hosted hosted, @PathVariable String stream) {
+    ResponseEntity<StreamEdits.Saved> streamDefinition(HostedWorkspace hosted, @PathVariable String stream) {
         StreamEdits.Saved saved = edits.read(hosted, stream);
         return Versions.answer(saved.version(), saved);
     }
@@ -90,7 +90,7 @@ final class StreamEditorRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "create or change a stream")
     @PutMapping("/definition")
     ResponseEntity<StreamEdits.Saved> saveStream(
-            Hosted hosted,
+            HostedWorkspace hosted,
             @PathVariable String stream,
             @RequestBody StreamDraft draft,
             @RequestHeader(HttpHeaders.IF_MATCH) @Nullable String ifMatch,
@@ -111,13 +111,15 @@ final class StreamEditorRoutes {
     @DeleteMapping
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void deleteStream(
-            Hosted hosted, @PathVariable String stream, @RequestParam(defaultValue = "false") boolean discard) {
+            HostedWorkspace hosted,
+            @PathVariable String stream,
+            @RequestParam(defaultValue = "false") boolean discard) {
         edits.delete(hosted, stream, discard);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "check a draft of a stream")
     @PostMapping("/check")
-    StreamCheck checkStream(Hosted hosted, @PathVariable String stream, @RequestBody StreamDraft draft) {
+    StreamCheck checkStream(HostedWorkspace hosted, @PathVariable String stream, @RequestBody StreamDraft draft) {
         StreamEdits.Checked checked =
                 edits.check(hosted, stream, edits.textOf(hosted, stream, draft.yaml(), draft.definition()));
         Map<String, List<ShownField>> fields = new LinkedHashMap<>();
@@ -139,7 +141,8 @@ final class StreamEditorRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "preview an input or a step of a stream")
     @PostMapping("/preview")
-    StreamPreview previewStream(Hosted hosted, @PathVariable String stream, @RequestBody StreamPreviewRequest asked) {
+    StreamPreview previewStream(
+            HostedWorkspace hosted, @PathVariable String stream, @RequestBody StreamPreviewRequest asked) {
         Map<String, byte[]> samples = new HashMap<>();
         Objects.requireNonNullElse(asked.samples(), Map.<String, JsonNode>of())
                 .forEach((input, events) -> samples.put(

@@ -10,10 +10,10 @@ import io.millrace.app.server.streams.LiveAnswers.ShownField;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
-import io.millrace.orchestrator.access.Disclosure;
-import io.millrace.orchestrator.hosting.Hosted;
-import io.millrace.orchestrator.server.Server;
-import io.millrace.orchestrator.streams.LiveFlows;
+import io.millrace.server.Server;
+import io.millrace.server.access.Disclosure;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.streams.LiveFlows;
 import io.millrace.streaming.definition.Clause;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.StreamPlan;
@@ -120,7 +120,7 @@ final class StreamRoutes {
 
     @Needs(value = Access.VIEWER, to = "list the streams")
     @GetMapping
-    List<StreamState> streams(Hosted hosted, Disclosure disclosure) {
+    List<StreamState> streams(HostedWorkspace hosted, Disclosure disclosure) {
         return LiveFlows.files(hosted, LiveFile.Sort.STREAM).stream()
                 .map(file -> stream(hosted, disclosure, file.name()))
                 .toList();
@@ -128,21 +128,23 @@ final class StreamRoutes {
 
     @Needs(value = Access.VIEWER, to = "see how a stream is doing")
     @GetMapping("/{stream}")
-    StreamState stream(Hosted hosted, Disclosure disclosure, @PathVariable String stream) {
+    StreamState stream(HostedWorkspace hosted, Disclosure disclosure, @PathVariable String stream) {
         return StreamState.of(flows.stream(hosted, stream), disclosure);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "start a stream")
     @PostMapping("/{stream}/start")
     StreamState startStream(
-            Hosted hosted, @PathVariable String stream, @RequestParam(defaultValue = "false") boolean discard) {
+            HostedWorkspace hosted,
+            @PathVariable String stream,
+            @RequestParam(defaultValue = "false") boolean discard) {
         flows.stream(hosted, stream).start(discard);
         return stream(hosted, Disclosure.FULL, stream);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "stop a stream")
     @PostMapping("/{stream}/stop")
-    StreamState stopStream(Hosted hosted, @PathVariable String stream) throws InterruptedException {
+    StreamState stopStream(HostedWorkspace hosted, @PathVariable String stream) throws InterruptedException {
         flows.stream(hosted, stream).stop();
         return stream(hosted, Disclosure.FULL, stream);
     }
@@ -151,7 +153,7 @@ final class StreamRoutes {
     @PostMapping("/{stream}/inputs/{input}")
     @ResponseStatus(HttpStatus.ACCEPTED)
     void sendEvents(
-            Hosted hosted,
+            HostedWorkspace hosted,
             @PathVariable String stream,
             @PathVariable String input,
             @RequestHeader(name = "Idempotency-Key", defaultValue = "") String key,
@@ -165,7 +167,7 @@ final class StreamRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "list a stream's runtime errors, newest first")
     @GetMapping("/{stream}/errors")
     List<RuntimeError> runtimeErrors(
-            Hosted hosted,
+            HostedWorkspace hosted,
             @PathVariable String stream,
             @RequestParam @Nullable Instant from,
             @RequestParam @Nullable Instant to,
@@ -180,7 +182,7 @@ final class StreamRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "download a stream's runtime errors")
     @GetMapping(path = "/{stream}/errors", params = "format=csv")
     void runtimeErrorsCsv(
-            Hosted hosted,
+            HostedWorkspace hosted,
             @PathVariable String stream,
             @RequestParam @Nullable Instant from,
             @RequestParam @Nullable Instant to,
@@ -204,7 +206,7 @@ final class StreamRoutes {
     @GetMapping("/{stream}/outputs/{output}/events")
     SseEmitter outputEvents(
             Admission admission,
-            Hosted hosted,
+            HostedWorkspace hosted,
             @PathVariable String stream,
             @PathVariable String output,
             @RequestHeader(name = "Last-Event-ID") @Nullable Long lastEvent,

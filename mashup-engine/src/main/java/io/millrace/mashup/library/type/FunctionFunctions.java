@@ -1,7 +1,7 @@
 package io.millrace.mashup.library.type;
 
-import io.millrace.mashup.connector.Connectors;
 import io.millrace.mashup.eval.Operators;
+import io.millrace.mashup.library.KnownConnectors;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.list.Sequences;
 import io.millrace.mashup.source.Pause;
@@ -46,7 +46,7 @@ final class FunctionFunctions {
                 }));
         library.function("Function.IsDataSource(function as function) as logical", args -> {
             String name = args.function(0).libraryName();
-            return LogicalValue.of(name != null && Connectors.isConnector(name));
+            return LogicalValue.of(name != null && KnownConnectors.isConnector(name));
         });
     }
 

@@ -1,0 +1,176 @@
+package io.millrace.connectors.access;
+
+import io.millrace.mashup.source.Addresses;
+import io.millrace.mashup.source.Credential;
+import io.millrace.mashup.source.Pause;
+import io.millrace.mashup.source.WebRequest;
+import io.millrace.mashup.source.WebResponse;
+import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.Literals;
+import io.millrace.mashup.value.MError;
+import io.millrace.mashup.value.Names;
+import io.millrace.mashup.value.RecordValue;
+import io.millrace.mashup.value.TextValue;
+import io.millrace.mashup.value.Value;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** Sends requests, tries them again when a server asks for that, and makes each only once. */
+final class WebClient {
+    private static final int ATTEMPTS = 4;
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+
+    /** The statuses after which Power Query sends even a POST again. */
+    private static final Set<Integer> BUSY = Set.of(408, 429, 503, 504, 509);
+
+    private record Key(
+            String methodAndUrl,
+            Map<String, String> headers,
+            @Nullable ByteBuffer content,
+            @Nullable String key,
+            Set<Integer> unfollowedRedirects) {}
+
+    private static final class Slot {
+        @Nullable
+        WebResponse response;
+    }
+
+    private final HttpTransport transport;
+    private final Map<Key, Slot> answered = new ConcurrentHashMap<>();
+    private final WebSignIn signIn = new WebSignIn(call -> send(call, Set.of()));
+
+    WebClient(Downloads downloads, Reach reach) {
+        this.transport = new HttpTransport(downloads, reach);
+    }
+
+    WebResponse fetch(WebRequest request, String url, @Nullable Credential credential) {
+        byte[] content = request.content() == null ? null : request.content().bytes();
+        Map<String, String> distinguishing = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        distinguishing.putAll(request.headers());
+        request.excludedFromCacheKey().forEach(distinguishing::remove);
+        Key key = new Key(
+                request.method() + " " + url,
+                distinguishing,
+                content == null ? null : ByteBuffer.wrap(content),
+                request.apiKeyName(),
+                request.handledStatuses().stream()
+                        .filter(status -> status / 100 == 3)
+                        .collect(Collectors.toSet()));
+        Slot slot = answered.computeIfAbsent(key, unused -> new Slot());
+        synchronized (slot) {
+            WebResponse response = slot.response;
+            if (response == null || request.fresh() || !isFinal(response.status(), request)) {
+                response = send(signIn.signed(request, url, content, credential), request.handledStatuses());
+                if (response.status() == 401 && credential != null && signIn.forget(credential)) {
+                    response = send(signIn.signed(request, url, content, credential), request.handledStatuses());
+                }
+                slot.response = response;
+            }
+            check(response, request, url, credential);
+            return response;
+        }
+    }
+
+    private static boolean isFinal(int status, WebRequest request) {
+        return request.handledStatuses().contains(status) || !(isTemporary(status) || status / 100 == 3);
+    }
+
+    static boolean isTemporary(int status) {
+        return status >= 500 || BUSY.contains(status);
+    }
+
+    private WebResponse send(HttpTransport.Call call, Set<Integer> handledStatuses) {
+        boolean repeatable = call.content() == null;
+        for (int attempt = 1; ; attempt++) {
+            Duration pause = FIRST_PAUSE.multipliedBy(1L << (attempt - 1));
+            try {
+                WebResponse response = transport.send(call, handledStatuses);
+                int status = response.status();
+                boolean retry = BUSY.contains(status) || (repeatable && isTemporary(status));
+                pause = retryAfter(response).orElse(pause);
+                if (!retry
+                        || attempt == ATTEMPTS
+                        || handledStatuses.contains(status)
+                        || pause.compareTo(LONGEST_PAUSE) > 0) {
+                    return response;
+                }
+            } catch (IOException e) {
+                if (attempt == ATTEMPTS
+                        || e instanceof SSLException
+                        || !(repeatable || e instanceof ConnectException)) {
+                    throw new Fault(
+                            Fault.Reason.TRANSIENT,
+                            "Cannot get " + HttpTransport.shown(call) + ": "
+                                    + Objects.requireNonNullElse(e.getMessage(), "no connection could be made")
+                                    + ". Check the address and the network, or send the URL to a folder under map in "
+                                    + "workspace.yaml.",
+                            e);
+                }
+            }
+            Pause.of(pause);
+        }
+    }
+
+    private static Optional<Duration> retryAfter(WebResponse response) {
+        String asked = response.headers().getOrDefault("Retry-After", "").strip();
+        if (asked.matches("\\d{1,9}")) {
+            return Optional.of(Duration.ofSeconds(Long.parseLong(asked)));
+        }
+        try {
+            Instant until = Instant.from(DateTimeFormatter.RFC_1123_DATE_TIME.parse(asked));
+            return Optional.of(Duration.between(Instant.now(), until));
+        } catch (DateTimeException notADate) {
+            return Optional.empty();
+        }
+    }
+
+    private void check(WebResponse response, WebRequest request, String url, @Nullable Credential credential) {
+        int status = response.status();
+        if (status / 100 == 2 || request.handledStatuses().contains(status)) {
+            return;
+        }
+        String answer = Addresses.shown(url) + " answered with status " + status;
+        if (status == 401 || status == 403 || status == 407) {
+            throw new Fault(
+                    Fault.Reason.DENIED,
+                    answer
+                            + (credential == null
+                                    ? ": it needs a sign-in. Add one"
+                                    : " to " + credential + ". Check it")
+                            + " under credentials in workspace.yaml.");
+        }
+        if (isTemporary(status)) {
+            throw new Fault(Fault.Reason.TRANSIENT, answer + ", so it is busy or broken. Try again later.");
+        }
+        String whole = response.excerpt(1 << 16).strip();
+        String safe = credential == null ? whole : signIn.withoutSecret(whole, credential);
+        String said = safe.substring(0, Math.min(safe.length(), 200));
+        throw failure(url, status)
+                .advise(said.isEmpty() || said.startsWith("<") ? "" : "The server said: " + Literals.text(said) + ".")
+                .advise(status == 404 ? "Check the URL, or send it elsewhere under map in workspace.yaml." : "");
+    }
+
+    static MError failure(String url, int status) {
+        Value shown = TextValue.of(Addresses.shown(url));
+        return MError.of(
+                "DataSource.Error",
+                "Web.Contents failed to get contents from '" + shown.asText() + "' (" + status + ")"
+                        + (status == 404 ? ": Not Found." : status == 400 ? ": Bad Request." : "."),
+                RecordValue.of(Names.of("DataSourceKind", "DataSourcePath", "Url"), TextValue.of("Web"), shown, shown));
+    }
+}

@@ -1,0 +1,331 @@
+package io.millrace.connectors.access;
+
+import io.millrace.mashup.source.Addresses;
+import io.millrace.mashup.source.Credential;
+import io.millrace.mashup.source.FolderEntry;
+import io.millrace.mashup.source.Server;
+import io.millrace.mashup.source.Sources;
+import io.millrace.mashup.source.WebRequest;
+import io.millrace.mashup.source.WebResponse;
+import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.MError;
+import io.millrace.mashup.value.TextValue;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The sources of one workspace during one run. Closing it deletes what was downloaded. */
+public final class WorkspaceSources implements Sources, AutoCloseable {
+    private static final Pattern HOST =
+            Pattern.compile("(?:tcp:)?([\\w.-]+|\\[[\\p{XDigit}:]+])(?:\\\\[\\w$]+)?(?:[:,](\\d{1,5}))?");
+
+    private final Path workspace;
+    private final Prefixes<String> map;
+    private final Prefixes<Supplier<Credential>> credentials;
+    private final Downloads downloads = new Downloads();
+    private final MappedRequests mappedRequests = new MappedRequests();
+    private final Reach reach;
+    private final WebClient web;
+    private final Map<String, Set<String>> observed = new ConcurrentHashMap<>();
+    private final Map<Path, String> firstSeen = new ConcurrentHashMap<>();
+    private final Map<Object, Object> remembered = new ConcurrentHashMap<>();
+    private final InheritableThreadLocal<String> reader = new InheritableThreadLocal<>();
+
+    /**
+     * @param map prefixes of paths, URLs and servers, and what replaces each
+     * @param credentials by prefix of a URL or server; each is asked for only when its source is read
+     */
+    public WorkspaceSources(Path workspace, Map<String, String> map, Map<String, Supplier<Credential>> credentials) {
+        this(workspace, map, credentials, Reach.EVERYWHERE);
+    }
+
+    public WorkspaceSources(
+            Path workspace, Map<String, String> map, Map<String, Supplier<Credential>> credentials, Reach reach) {
+        this.reach = reach;
+        this.web = new WebClient(downloads, reach);
+        this.workspace = workspace.toAbsolutePath().normalize();
+        this.map = new Prefixes<>(map);
+        this.credentials = new Prefixes<>(credentials);
+    }
+
+    /** Runs work, and notes under {@code name} what this thread and the threads that it starts observe. */
+    public <T> T readingAs(String name, Supplier<T> work) {
+        String previous = reader.get();
+        reader.set(name);
+        try {
+            return work.get();
+        } finally {
+            reader.set(previous);
+        }
+    }
+
+    /** What has been observed so far under a name, sorted. {@link Observations#stillHolds} checks each. */
+    public List<String> observations(String name) {
+        return observed.getOrDefault(name, Set.of()).stream().sorted().toList();
+    }
+
+    @Override
+    public void observeLive() {
+        observe(Observations.LIVE);
+    }
+
+    @Override
+    public boolean hasObservedLive() {
+        String name = reader.get();
+        return name != null && observations(name).contains(Observations.LIVE);
+    }
+
+    private void observe(String observation) {
+        String name = reader.get();
+        if (name != null) {
+            observed.computeIfAbsent(name, key -> ConcurrentHashMap.newKeySet()).add(observation);
+        }
+    }
+
+    @Override
+    public Path file(String path) {
+        Path local = locate(path);
+        if (!observeFile(local)) {
+            throw notFound("file", path, local);
+        }
+        return local;
+    }
+
+    /** Whether the file exists. */
+    private boolean observeFile(Path file) {
+        if (!Files.isRegularFile(file)) {
+            observeAbsent(file);
+            return false;
+        }
+        try {
+            if (!Files.isReadable(file)) {
+                throw new AccessDeniedException(file.toString());
+            }
+            // The first state is the one kept, so a file that changes during the run counts as changed next time.
+            String seen = firstSeen.get(file);
+            if (seen == null) {
+                seen = Observations.file(file);
+                firstSeen.putIfAbsent(file, seen);
+            }
+            observe(seen);
+            return true;
+        } catch (IOException e) {
+            throw unreadable(file, e);
+        }
+    }
+
+    private void observeAbsent(Path path) {
+        Path existing = path.getParent();
+        while (existing != null && !Files.exists(existing)) {
+            existing = existing.getParent();
+        }
+        if (existing != null && Files.isDirectory(existing) && !Files.isExecutable(existing)) {
+            throw unreadable(existing, new AccessDeniedException(existing.toString()));
+        }
+        observe(Observations.absent(path));
+    }
+
+    @Override
+    public List<FolderEntry> folder(String path) {
+        if (Addresses.isUrl(path)
+                && map.find(path).isEmpty()
+                && !map.segmentsAfter(path).isEmpty()) {
+            // People sync a site's libraries, not the site, which then holds just what is mapped.
+            return map.segmentsAfter(path).stream().map(FolderEntry::implied).toList();
+        }
+        Path local = locate(path);
+        if (!Files.isDirectory(local)) {
+            observeAbsent(local);
+            throw notFound("folder", path, local);
+        }
+        try {
+            List<FolderEntry> entries = LocalFiles.list(local);
+            observe(Observations.folder(local, entries));
+            return entries;
+        } catch (IOException e) {
+            throw unreadable(local, e);
+        }
+    }
+
+    /** Where a path leads after {@code map}, whether or not anything is there. */
+    public Path locate(String path) {
+        Optional<Prefixes.Match<String>> match = map.find(path);
+        String target = match.map(Prefixes.Match::setting).orElse(path);
+        if (!isLocal(target)) {
+            throw new Fault(
+                    Fault.Reason.DEFINITION,
+                    Addresses.shown(path) + " can only be read from a local copy. Sync it to a folder, and name that "
+                            + "folder under map in workspace.yaml: \"" + Addresses.shown(path) + "\": folder");
+        }
+        String rest = match.map(Prefixes.Match::rest).orElse("");
+        Path local = Addresses.isUrl(path) && match.isPresent() ? localCopy(target, rest) : local(target, rest);
+        boolean fromWindows = Addresses.hasWindowsRoot(path) || path.contains("\\") || Addresses.isUrl(path);
+        Path found = fromWindows ? LocalFiles.ignoringCase(local) : local;
+        reach.checkPath(found);
+        return found;
+    }
+
+    /** A segment of a URL is escaped if its author copied it, and is not if it comes from a listing. */
+    private Path localCopy(String base, String rest) {
+        Path path = LocalFiles.ignoringCase(local(base, ""));
+        for (String segment : rest.split("/")) {
+            Path literal = LocalFiles.ignoringCase(local(path + "/", segment));
+            path = Files.exists(literal)
+                    ? literal
+                    : LocalFiles.ignoringCase(local(path + "/", Addresses.unescape(segment)));
+        }
+        return path;
+    }
+
+    private Path local(String base, String rest) {
+        try {
+            String start = base.startsWith("file://") ? Addresses.unescape(base.substring("file://".length())) : base;
+            return workspace.resolve((start + rest).replace('\\', '/')).normalize();
+        } catch (InvalidPathException e) {
+            throw MError.dataFormat("The path is not valid: " + e.getReason() + ".", TextValue.of(base + rest));
+        }
+    }
+
+    private MError notFound(String what, String path, Path local) {
+        MError error =
+                MError.of("DataSource.NotFound", "The " + what + " '" + path + "' wasn't found.", TextValue.of(path));
+        if (Addresses.hasWindowsRoot(path) && map.find(path).isEmpty()) {
+            int cut = Math.max(path.lastIndexOf('\\'), path.lastIndexOf('/'));
+            return error.advise("It is a Windows path. Say where its data lies under map in workspace.yaml, or with "
+                    + "--map '" + (what.equals("file") && cut > 0 ? path.substring(0, cut) : path) + "=FOLDER'.");
+        }
+        return error.advise("Put it at " + local + ", or point to it under map in workspace.yaml.")
+                .advise(LocalFiles.nearName(local));
+    }
+
+    private static Fault unreadable(Path path, IOException cause) {
+        return cause instanceof AccessDeniedException
+                ? new Fault(Fault.Reason.DENIED, "Reading " + path + " is not permitted. Check its permissions.", cause)
+                : new Fault(Fault.Reason.TRANSIENT, "Cannot read " + path + ": " + cause.getMessage(), cause);
+    }
+
+    @Override
+    public WebResponse web(WebRequest request) {
+        String url = Addresses.isUrl(request.url()) ? request.url() : "http://" + request.url();
+        Optional<Prefixes.Match<String>> match = map.find(request.url());
+        if (match.isPresent() && isLocal(match.get().setting())) {
+            return fromFolder(request, match.get());
+        }
+        if (match.isEmpty() && (url.startsWith("file:") || Addresses.hasWindowsRoot(request.url()))) {
+            return new WebResponse(200, Map.of(), file(request.url()));
+        }
+        String target = match.map(found -> found.setting().replaceFirst("/+$", "") + found.rest())
+                .orElse(url);
+        observeLive();
+        return web.fetch(request, target, credential(target, url, match));
+    }
+
+    private WebResponse fromFolder(WebRequest request, Prefixes.Match<String> match) {
+        Path folder = local(match.setting(), "");
+        Path file = localCopy(match.setting(), match.rest().split("[?#]", 2)[0]);
+        reach.checkPath(file);
+        if (file.startsWith(LocalFiles.ignoringCase(folder))) {
+            String name = String.valueOf(file.getFileName());
+            List<String> suffixes = new ArrayList<>(MappedRequests.suffixes(request));
+            suffixes.add("");
+            for (String suffix : suffixes) {
+                Path answer = file.resolveSibling(name + suffix);
+                if (Files.exists(answer)) {
+                    reach.checkPath(answer);
+                }
+                if (observeFile(answer)) {
+                    mappedRequests.claim(answer, request, name);
+                    return new WebResponse(200, Map.of(), answer);
+                }
+            }
+        }
+        if (!request.handledStatuses().contains(404)) {
+            throw WebClient.failure(request.url(), 404)
+                    .advise("The URL is mapped to " + file + ", which does not exist. Add the file, or correct map in "
+                            + "workspace.yaml.")
+                    .advise(LocalFiles.nearName(file));
+        }
+        return new WebResponse(404, Map.of(), downloads.holding("404 Not Found: " + file.getFileName()));
+    }
+
+    @Override
+    public boolean isMappedToFolder(String url) {
+        return map.find(url).filter(match -> isLocal(match.setting())).isPresent();
+    }
+
+    private static boolean isLocal(String address) {
+        return !Addresses.isUrl(address) || address.startsWith("file:");
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <T> T remembered(Object key, Supplier<T> work) {
+        // No lock is held during the work, so that each caller can be cancelled by itself.
+        Object known = remembered.get(key);
+        if (known == null) {
+            T found = work.get();
+            known = remembered.computeIfAbsent(key, unused -> found);
+        }
+        return (T) known;
+    }
+
+    @Override
+    public Server server(String address, String database) {
+        observeLive();
+        Optional<Prefixes.Match<String>> match = map.find(address);
+        String target = match.map(found -> found.setting() + found.rest()).orElse(address);
+        Matcher host = HOST.matcher(target.strip());
+        if (host.lookingAt()) {
+            reach.checkHost(
+                    host.group(1).equals(".") ? "localhost" : host.group(1),
+                    host.group(2) == null ? -1 : Integer.parseInt(host.group(2)));
+        }
+        return new Server(target, credential(target + "/" + database, address + "/" + database, match));
+    }
+
+    /** The credential for where a source really is, or else for where the M says it is. */
+    private @Nullable Credential credential(String actual, String written, Optional<Prefixes.Match<String>> mapping) {
+        Optional<Prefixes.Match<Supplier<Credential>>> found = credentialAt(actual);
+        if (found.isEmpty() && mapping.isPresent()) {
+            found = credentialAt(written);
+            found.ifPresent(
+                    kept -> reach.checkCredential(kept.prefix(), mapping.get().setting()));
+        }
+        return found.map(kept -> kept.setting().get()).orElse(null);
+    }
+
+    private Optional<Prefixes.Match<Supplier<Credential>>> credentialAt(String address) {
+        return credentials.find(address).or(() -> credentials.find(address.replaceFirst("^(?i)https?://", "")));
+    }
+
+    /** The entries of a map through which a source's credential would go to another address. */
+    public static Set<String> destinations(Map<String, String> map, String source) {
+        Prefixes<String> entries = new Prefixes<>(map);
+        Set<String> targets = new TreeSet<>();
+        for (String scheme : Addresses.isUrl(source) ? List.of("") : List.of("", "http://", "https://")) {
+            entries.find(scheme + source).ifPresent(entry -> targets.add(entry.setting()));
+            targets.addAll(entries.under(scheme + source));
+        }
+        // An address that the M writes without a scheme is read over HTTP.
+        entries.find(source.replaceFirst("^(?i)http://", "")).ifPresent(entry -> targets.add(entry.setting()));
+        return targets;
+    }
+
+    @Override
+    public void close() {
+        downloads.close();
+    }
+}

@@ -1,2 +1,0 @@
-/** PostgreSQL, MySQL and SQL Server as sources, over JDBC. */
-package io.millrace.mashup.database;

@@ -1,2 +1,0 @@
-/** Joins streams and push datasets to their workspaces, and to a server. */
-package io.millrace.orchestrator.streams;

@@ -1,0 +1,100 @@
+package io.millrace.server.cluster;
+
+import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.home.ServerAddress;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The servers of a home. One that has been silent for longer than the lease is dead, and loses what it held. */
+public final class Nodes {
+    private static final Logger LOG = LoggerFactory.getLogger(Nodes.class);
+
+    private final Tables tables;
+    private final Home home;
+    private final String self;
+    private final boolean shared;
+    private final Duration lease;
+
+    /** @param shared whether other servers can be alive */
+    public Nodes(Tables tables, Home home, String self, boolean shared, Duration lease) {
+        this.tables = tables;
+        this.home = home;
+        this.self = self;
+        this.shared = shared;
+        this.lease = lease;
+        beat();
+    }
+
+    public String self() {
+        return self;
+    }
+
+    public boolean isShared() {
+        return shared;
+    }
+
+    /** Says that this server is alive, by the database's clock, so that the servers' own need not agree. */
+    public void beat() {
+        if (tables.update("UPDATE server_node SET seen_on = CURRENT_TIMESTAMP WHERE id = ?", self) == 0) {
+            tables.update("INSERT INTO server_node VALUES (?, CURRENT_TIMESTAMP)", self);
+        }
+    }
+
+    /** This server, and those that others have heard from within the lease. */
+    public Set<String> alive() {
+        Set<String> alive = new TreeSet<>(Set.of(self));
+        if (shared) {
+            alive.addAll(tables.query(
+                    "SELECT id FROM server_node WHERE seen_on >= " + secondsAgo(lease), row -> row.getString(1)));
+        }
+        return alive;
+    }
+
+    private static String secondsAgo(Duration span) {
+        return "CURRENT_TIMESTAMP - INTERVAL '" + span.toSeconds() + "' SECOND";
+    }
+
+    /** Removes what dead servers left. One that is only paused gets a day, since it needs its files if it wakes. */
+    public void bury() {
+        String longAgo = shared ? " AND seen_on < " + secondsAgo(Duration.ofDays(1)) : "";
+        for (String node :
+                tables.query("SELECT id FROM server_node WHERE id <> ?" + longAgo, row -> row.getString(1), self)) {
+            LOG.info("The server {} ended without stopping.", node);
+            remove(node);
+        }
+    }
+
+    /**
+     * Takes the sole right to do something, such as to run a stream, or confirms that this server still has it. Ask
+     * again several times within each lease, and stop at the first no.
+     */
+    public boolean hold(String name) {
+        return tables.inTurn(Tables.Turn.QUEUE, () -> {
+            Optional<String> holder =
+                    tables.first("SELECT node FROM server_hold WHERE name = ?", row -> row.getString(1), name);
+            if (holder.isPresent() && alive().contains(holder.get())) {
+                return holder.get().equals(self);
+            }
+            tables.update("DELETE FROM server_hold WHERE name = ?", name);
+            return tables.update("INSERT INTO server_hold VALUES (?, ?)", name, self) == 1;
+        });
+    }
+
+    public void release(String name) {
+        tables.update("DELETE FROM server_hold WHERE name = ? AND node = ?", name, self);
+    }
+
+    public void leave() {
+        remove(self);
+    }
+
+    private void remove(String node) {
+        ServerAddress.withdraw(home, node);
+        tables.update("DELETE FROM server_hold WHERE node = ?", node);
+        tables.update("DELETE FROM server_node WHERE id = ?", node);
+    }
+}

@@ -1,0 +1,383 @@
+package io.millrace.server.queue;
+
+import io.millrace.history.History;
+import io.millrace.history.Run;
+import io.millrace.history.Status;
+import io.millrace.mashup.value.Cancellation;
+import io.millrace.mashup.value.Fault;
+import io.millrace.orchestrator.home.Session;
+import io.millrace.orchestrator.job.RunResult;
+import io.millrace.orchestrator.plan.FollowUp;
+import io.millrace.orchestrator.plan.Progress;
+import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.support.Background;
+import io.millrace.orchestrator.support.Failures;
+import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.cluster.Nodes;
+import io.millrace.server.cluster.Repeater;
+import io.millrace.server.cluster.Tables;
+import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.HomeSettings;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Starts runs in the order in which they were asked for. One waits only for earlier runs that touch the same dataflows,
+ * and for a free place on a server.
+ */
+public final class RunQueue implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RunQueue.class);
+    private static final Duration POLL = Duration.ofMillis(500);
+    private static final Duration TIDYING = Duration.ofSeconds(15);
+    private static final int MOST_ATTEMPTS = 3;
+    private static final int MOST_WAITING_IN_A_WORKSPACE = 1000;
+    private static final Progress UNWATCHED = new Progress() {};
+
+    /** Is told of each run that ends on this server. */
+    public interface Sequel {
+        /** The runs that it sets off in other workspaces. */
+        List<QueuedRun> triggeredBy(QueuedRun order, Run run);
+
+        void ended(QueuedRun order, Run run);
+    }
+
+    private final Backlog backlog;
+    private final Nodes nodes;
+    private final Runner runner;
+    private final History history;
+    private final Sequel sequel;
+    private final Clock clock;
+    private final HomeSettings settings;
+    private final Events events = new Events();
+    private final Map<String, Cancellation> running = new ConcurrentHashMap<>();
+    private final Map<String, Watch> watches = new ConcurrentHashMap<>();
+    private final Map<String, Backlog.Item> seenElsewhere = new HashMap<>();
+    private final Repeater dispatcher;
+    private volatile boolean taking;
+    private volatile boolean stopped;
+
+    public RunQueue(Tables tables, Nodes nodes, Runner runner, Session session, Sequel sequel, HomeSettings settings) {
+        this.backlog = new Backlog(tables);
+        this.nodes = nodes;
+        this.runner = runner;
+        this.history = session.history();
+        this.sequel = sequel;
+        this.clock = session.home().clock();
+        this.settings = settings;
+        this.dispatcher = new Repeater("queue", POLL, this::dispatch);
+    }
+
+    /** Until this is called, orders only wait. */
+    public void start() {
+        taking = true;
+        dispatcher.nudge();
+    }
+
+    public boolean isTaking() {
+        return taking;
+    }
+
+    public Events events() {
+        return events;
+    }
+
+    /** What waits or runs on any server, oldest first. */
+    public List<Backlog.Item> items() {
+        return backlog.items();
+    }
+
+    public List<Backlog.Item> itemsOf(String workspace) {
+        return items().stream()
+                .filter(item -> item.order().workspace().equals(workspace))
+                .toList();
+    }
+
+    /** Queues an order, unless it has been, or the queue has one that makes it needless. Tells whether it did. */
+    public boolean submit(QueuedRun order, Predicate<Backlog.Item> needless) {
+        boolean added = backlog.inTurn(() -> {
+            List<Backlog.Item> others = itemsOf(order.workspace());
+            if (others.stream().anyMatch(needless.or(item -> item.order().id().equals(order.id())))
+                    || history.run(order.id()).isPresent()) {
+                return false;
+            }
+            if (others.size() >= MOST_WAITING_IN_A_WORKSPACE) {
+                throw Refusal.Kind.TOO_OFTEN.because(
+                        "1,000 runs of this workspace are waiting. Let them end, or cancel some.");
+            }
+            add(order, null);
+            return true;
+        });
+        dispatcher.nudge();
+        return added;
+    }
+
+    private void add(QueuedRun order, @Nullable Watch watch) {
+        if (watch != null) {
+            watch.expect(order.id());
+            watches.put(order.id(), watch);
+        }
+        backlog.add(order, watch == null ? null : nodes.self());
+        events.tell(order.workspace(), Events.Event.ofRun("queued", order.id(), null));
+    }
+
+    /** Runs an order on this server, and waits for it and its follow-ups. Throws if one of them could not begin. */
+    void runWatched(QueuedRun order, Progress progress, Cancellation cancellation, Consumer<RunResult> ended) {
+        Watch watch = new Watch(progress);
+        boolean waits = backlog.inTurn(() -> {
+            if (!taking) {
+                throw Refusal.Kind.UNAVAILABLE.because("The server is stopping. Try again when it has.");
+            }
+            boolean behind = items().stream().anyMatch(item -> order.mustWaitFor(item.order()));
+            add(order, watch);
+            return behind;
+        });
+        if (waits) {
+            progress.info("Another refresh is using these dataflows. Waiting for it to finish.");
+        }
+        dispatcher.nudge();
+        Cancellation.Registration forwarded =
+                cancellation.onCancel(() -> watch.expected().forEach(this::cancel));
+        try (forwarded) {
+            watch.await(ended);
+        }
+    }
+
+    /** Does work while no run is queued or started. It is given those of a workspace. */
+    public <T> T whileStill(String workspace, Function<List<Backlog.Item>, T> work) {
+        return backlog.holding(() -> work.apply(itemsOf(workspace)));
+    }
+
+    /** False if the run has ended. The server that has it stops it within a second. */
+    public boolean cancel(String id) {
+        boolean found = backlog.inTurn(() -> {
+            backlog.markCancelled(id);
+            return backlog.find(id).isPresent();
+        });
+        dispatcher.nudge();
+        return found;
+    }
+
+    private void dispatch() {
+        List<Backlog.Item> items = items();
+        for (Backlog.Item item : items) {
+            Cancellation own = running.get(item.order().id());
+            if (own != null && (item.cancelled() || !nodes.self().equals(item.node()))) {
+                own.cancel();
+            }
+        }
+        if (nodes.isShared()) {
+            tellOfOthers(items);
+        }
+        if (taking && !items.isEmpty()) {
+            backlog.inTurn(this::claim).forEach(this::begin);
+        }
+    }
+
+    /** Takes what may start here. Each item is as it was found, so one that had started is a dead server's. */
+    private List<Backlog.Item> claim() {
+        Set<String> alive = nodes.alive();
+        List<Backlog.Item> claimed = new ArrayList<>();
+        List<QueuedRun> earlier = new ArrayList<>();
+        for (Backlog.Item item : items()) {
+            QueuedRun order = item.order();
+            boolean here = nodes.self().equals(item.node());
+            boolean free =
+                    !running.containsKey(order.id()) && (here || item.node() == null || !alive.contains(item.node()));
+            boolean room = running.size() + claimed.size() < settings.limits().runsAtOnce();
+            if (taking
+                    && free
+                    && (item.started()
+                            || item.cancelled()
+                            || (room && earlier.stream().noneMatch(order::mustWaitFor)))) {
+                backlog.start(order.id(), nodes.self());
+                claimed.add(item);
+            }
+            earlier.add(order);
+        }
+        return claimed;
+    }
+
+    private void begin(Backlog.Item item) {
+        QueuedRun order = item.order();
+        Cancellation cancellation = new Cancellation();
+        if (item.cancelled()) {
+            cancellation.cancel();
+        }
+        running.put(order.id(), cancellation);
+        Background.run("run", () -> {
+            try {
+                if (item.started()) {
+                    recover(item);
+                } else {
+                    carryOut(order, cancellation);
+                }
+            } catch (RuntimeException e) {
+                // It stays in the queue as started, so it is recovered like the run of a dead server.
+                LOG.error("The run {} could not be closed, and will be later. {}", order.id(), Failures.describe(e));
+                Optional.ofNullable(watches.remove(order.id())).ifPresent(watch -> watch.failed(order.id(), e));
+                LockSupport.parkNanos(TIDYING.toNanos());
+            } finally {
+                running.remove(order.id());
+                dispatcher.nudge();
+            }
+        });
+    }
+
+    private void carryOut(QueuedRun order, Cancellation cancellation) {
+        Watch watch = watches.get(order.id());
+        List<FollowUp> followUps = new ArrayList<>();
+        Ticket ticket = new Ticket(order.id(), order.requestedOn(), later -> {
+            if (!backlog.confirm(order.id(), nodes.self(), later)) {
+                throw new Fault(Fault.Reason.CANCELLED, "The refresh was cancelled.");
+            }
+            followUps.addAll(later);
+        });
+        events.tell(order.workspace(), Events.Event.ofRun("running", order.id(), null));
+        RunResult result;
+        try {
+            result = runner.run(
+                    order,
+                    ticket,
+                    events.progressOf(order, clock, watch == null ? UNWATCHED : watch.progress()),
+                    cancellation);
+        } catch (RuntimeException e) {
+            if (watch != null
+                    && !Failures.isCancellation(e)
+                    && history.run(order.id()).isEmpty()) {
+                // As without a server, a command's mistake is told to whoever typed it, and begins no run.
+                backlog.remove(order.id(), nodes.self());
+                watches.remove(order.id());
+                events.tell(order.workspace(), Events.Event.ofRun("ended", order.id(), Status.FAILED));
+                watch.failed(order.id(), e);
+                return;
+            }
+            result = Failures.isCancellation(e)
+                    ? runner.close(order, Status.CANCELLED, "")
+                    : runner.close(order, Status.FAILED, Failures.describe(e));
+        }
+        boolean interrupted = stopped
+                && watch == null
+                && result.run().status() == Status.CANCELLED
+                && backlog.find(order.id()).filter(item -> !item.cancelled()).isPresent();
+        finish(order, result.run(), followUps, interrupted ? order.again(clock, false) : null);
+        if (watch != null) {
+            watches.remove(order.id());
+            watch.ended(result);
+        }
+    }
+
+    private void recover(Backlog.Item item) {
+        QueuedRun order = item.order();
+        QueuedRun retry = item.cancelled() || order.attempt() >= MOST_ATTEMPTS ? null : order.again(clock, true);
+        String why = "The server ended before this run did, so nothing was published."
+                + (retry == null ? "" : " It is tried again as run " + retry.id() + ".");
+        Run run;
+        try {
+            run = runner.closeOrphan(order, why);
+        } catch (Fault | DefinitionException unreachable) {
+            // The run stays open until its storage answers. Trying it again could not work either.
+            run = runner.recorded(order);
+        }
+        finish(order, run, item.followUps(), run.error().equals(why) ? retry : null);
+    }
+
+    /** Puts what follows a run in its place, unless another server has taken that over. */
+    private void finish(QueuedRun order, Run run, List<FollowUp> followUps, @Nullable QueuedRun retry) {
+        boolean published = run.status() == Status.COMPLETED;
+        List<QueuedRun> elsewhere = published ? sequel.triggeredBy(order, run) : List.of();
+        boolean own = backlog.inTurn(() -> {
+            if (!backlog.remove(order.id(), nodes.self())) {
+                return false;
+            }
+            if (published) {
+                followUps.forEach(next -> add(order.then(next, clock), stopped ? null : watches.get(order.id())));
+            }
+            Stream.concat(elsewhere.stream(), Stream.ofNullable(retry)).forEach(next -> add(next, null));
+            return true;
+        });
+        events.tell(order.workspace(), Events.Event.ofRun("ended", order.id(), run.status()));
+        if (own) {
+            LOG.info(
+                    "Run {} of {}{}, {}: {}.",
+                    run.id(),
+                    order.workspace(),
+                    order.dataflow() == null ? "" : "/" + order.dataflow(),
+                    order.trigger(),
+                    run.status().label());
+            if (retry == null) {
+                sequel.ended(order, run);
+            }
+        } else {
+            LOG.warn(
+                    "Run {} was taken over by another server, because this one was silent for longer than the lease.",
+                    run.id());
+        }
+    }
+
+    /** Runs on other servers send no events here, so changes to the table stand in for them. */
+    private void tellOfOthers(List<Backlog.Item> items) {
+        Map<String, Backlog.Item> before = new HashMap<>(seenElsewhere);
+        seenElsewhere.clear();
+        for (Backlog.Item item : items) {
+            Backlog.Item was = before.remove(item.order().id());
+            if (!nodes.self().equals(item.node())) {
+                seenElsewhere.put(item.order().id(), item);
+                if (item.started() && (was == null || !was.started())) {
+                    events.tell(
+                            item.order().workspace(),
+                            Events.Event.ofRun("running", item.order().id(), null));
+                }
+            }
+        }
+        before.forEach((id, gone) -> events.tell(
+                gone.order().workspace(),
+                Events.Event.ofRun("ended", id, history.run(id).map(Run::status).orElse(null))));
+    }
+
+    /** Lets runs end for a while, and then cancels them. Those, and all that wait, run at the next start. */
+    @Override
+    public void close() {
+        backlog.holding(() -> taking = false);
+        if (!running.isEmpty()) {
+            LOG.info(
+                    "Waiting up to {} s for {} runs to end.",
+                    settings.shutdownWait().toSeconds(),
+                    running.size());
+        }
+        awaitIdle(settings.shutdownWait());
+        stopped = true;
+        running.values().forEach(Cancellation::cancel);
+        awaitIdle(TIDYING);
+        dispatcher.close();
+        watches.forEach((id, watch) -> {
+            backlog.remove(id, nodes.self());
+            watch.failed(
+                    id,
+                    Refusal.Kind.UNAVAILABLE.because(
+                            "The server stopped before this run could begin. Run the command again."));
+        });
+    }
+
+    private void awaitIdle(Duration patience) {
+        long end = System.nanoTime() + patience.toNanos();
+        do {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+        } while (!running.isEmpty() && System.nanoTime() < end);
+    }
+}

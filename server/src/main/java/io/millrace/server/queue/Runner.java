@@ -1,0 +1,175 @@
+package io.millrace.server.queue;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.millrace.compute.ComputeEngine;
+import io.millrace.history.Figures;
+import io.millrace.history.Folding;
+import io.millrace.history.Outcome;
+import io.millrace.history.RefreshMeters;
+import io.millrace.history.Run;
+import io.millrace.history.Status;
+import io.millrace.mashup.value.Cancellation;
+import io.millrace.mashup.value.Memory;
+import io.millrace.orchestrator.Refresher;
+import io.millrace.orchestrator.Rollback;
+import io.millrace.orchestrator.evaluate.Navigation;
+import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.home.Recovery;
+import io.millrace.orchestrator.home.Scratch;
+import io.millrace.orchestrator.home.Session;
+import io.millrace.orchestrator.job.RunResult;
+import io.millrace.orchestrator.plan.Preparation;
+import io.millrace.orchestrator.plan.Progress;
+import io.millrace.orchestrator.plan.RefreshRequest;
+import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.support.TimeLimit;
+import io.millrace.partitions.Manifest;
+import io.millrace.partitions.WorkspaceStore;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.hosting.WorkspaceRegistry;
+import io.millrace.workspaces.DataflowFile;
+import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.Workspace;
+import io.millrace.workspaces.WorkspaceFolder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries out one order, and leaves its end in the history. */
+public final class Runner {
+    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+    private static final Duration FIRST_BACK_OFF = Duration.ofSeconds(1);
+
+    private final Session session;
+    private final Home unconfined;
+    private final WorkspaceRegistry shelf;
+    private final ComputeEngine engine;
+    private final MeterRegistry meters;
+    private final Duration timeLimit;
+
+    /** @param unconfined the home for folders that the server does not serve, which only a command can name */
+    public Runner(
+            Session session,
+            Home unconfined,
+            WorkspaceRegistry shelf,
+            ComputeEngine engine,
+            MeterRegistry meters,
+            Duration timeLimit) {
+        this.session = session;
+        this.unconfined = unconfined;
+        this.shelf = shelf;
+        this.engine = engine;
+        this.meters = meters;
+        this.timeLimit = timeLimit;
+    }
+
+    /** Throws if no run could begin. */
+    RunResult run(QueuedRun order, Ticket ticket, Progress progress, Cancellation cancellation) {
+        cancellation.check();
+        meters.timer("millrace.queue.wait", "workspace", order.workspace())
+                .record(Duration.between(
+                        order.requestedOn(), session.home().clock().instant()));
+        RunOptions options = order.options();
+        if (options.rollbackTo() != null) {
+            WorkspaceFolder folder = order.guestFolder() == null
+                    ? hosted(order).folder()
+                    : WorkspaceFolder.open(Path.of(order.guestFolder()));
+            return Rollback.to(
+                    session,
+                    homeOf(order).store(order.workspace(), folder),
+                    folder.selecting(order.dataflow()),
+                    order.workspace(),
+                    options.rollbackTo(),
+                    ticket,
+                    progress);
+        }
+        Workspace workspace = order.guestFolder() == null
+                ? hosted(order).select(order.dataflow(), options.overrides())
+                : Workspace.of(
+                        WorkspaceFolder.open(Path.of(order.guestFolder())).selecting(order.dataflow()),
+                        options.overrides(),
+                        Navigation.libraryWithoutData());
+        workspace.warnings().forEach(progress::warn);
+        Home home = homeOf(order);
+        RefreshRequest request = options.request(workspace.folder().path(), order.trigger(), order.following());
+        Preparation prepared = Preparation.of(home, workspace, order.workspace(), request, progress);
+        TimeLimit limit = new TimeLimit(cancellation, timeLimit, "It", "refreshTime");
+        try (limit;
+                Scratch scratch = session.scratch();
+                ComputeEngine own = engine.forRun(options.engine(), home.permit(order.workspace())::trusts)) {
+            return Memory.onBehalfOf(
+                    new Memory.Owner(order.workspace(), false),
+                    () -> new Refresher(home, progress, () -> meters, FIRST_BACK_OFF)
+                            .run(new Refresher.Means(session, own, scratch), prepared, request, ticket, cancellation));
+        }
+    }
+
+    private Home homeOf(QueuedRun order) {
+        return order.guestFolder() == null ? session.home() : unconfined;
+    }
+
+    private HostedWorkspace hosted(QueuedRun order) {
+        return shelf.byKey(order.workspace())
+                .orElseThrow(() -> new DefinitionException("The workspace's folder is gone, or cannot be read."));
+    }
+
+    WorkspaceStore storeOf(QueuedRun order) {
+        return order.guestFolder() == null
+                ? shelf.byKey(order.workspace())
+                        .map(HostedWorkspace::store)
+                        .orElseGet(() -> session.home().store(order.workspace()))
+                : unconfined.store(order.workspace());
+    }
+
+    /** The order's run in the history. One that never began is entered now, with a row for each of its dataflows. */
+    Run recorded(QueuedRun order) {
+        return session.history().run(order.id()).orElseGet(() -> {
+            Optional<WorkspaceFolder> folder = shelf.byKey(order.workspace()).map(HostedWorkspace::folder);
+            Run run =
+                    order.asRun(folder.map(found -> found.settings().timeZone()).orElse(ZoneOffset.UTC));
+            List<String> dataflows = order.dataflow() != null
+                    ? List.of(order.dataflow())
+                    : folder.stream()
+                            .flatMap(found -> found.files().stream())
+                            .map(DataflowFile::name)
+                            .toList();
+            Map<Integer, Outcome> rows = new HashMap<>();
+            dataflows.forEach(name -> rows.put(
+                    rows.size(),
+                    new Outcome(name, "", "", "NA", Status.IN_PROGRESS, Figures.NONE, Folding.NONE, "", "")));
+            session.history().begin(run, rows);
+            return run;
+        });
+    }
+
+    /** Records the end of a run that did not record its own. */
+    RunResult close(QueuedRun order, Status status, String error) {
+        Run run = recorded(order);
+        OffsetDateTime now = OffsetDateTime.now(
+                session.home().clock().withZone(run.requestedOn().getOffset()));
+        new RefreshMeters(meters, session.home().clock(), order.workspace())
+                .runEnded(status, Duration.between(run.requestedOn(), now));
+        session.end(run.ended(now, status, error), LOG::warn);
+        return new RunResult(recorded(order), session.history().outcomes(order.id()));
+    }
+
+    /**
+     * Closes the run of a server that is dead, or only seems so.
+     *
+     * @param why its error, unless it turns out to have published
+     */
+    Run closeOrphan(QueuedRun order, String why) {
+        Optional<Manifest> published = session.isShared()
+                ? storeOf(order).fence(order.id())
+                : storeOf(order).publishedBy(order.id());
+        Recovery.close(session.history(), recorded(order), published, why);
+        return recorded(order);
+    }
+}

@@ -1,0 +1,187 @@
+package io.millrace.server.streams;
+
+import io.millrace.compute.ComputeEngine;
+import io.millrace.orchestrator.home.LiveEntities;
+import io.millrace.orchestrator.home.WorkspaceSurroundings;
+import io.millrace.server.Server;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.streaming.definition.StreamPlan;
+import io.millrace.streaming.event.Micros;
+import io.millrace.streaming.push.DatasetSpec;
+import io.millrace.streaming.push.PushDataset;
+import io.millrace.streaming.run.LiveStream;
+import io.millrace.streaming.store.Commit;
+import io.millrace.streaming.store.Ledger;
+import io.millrace.workspaces.LiveFile;
+import io.millrace.workspaces.TextFiles;
+import java.nio.file.Files;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A stream or a push dataset on this server. It follows its file, until that is gone or its storage is another. */
+final class HostedStream implements LiveStream.Host, AutoCloseable {
+    private static final long PLAN_KEPT = 2 * Micros.SECOND;
+    private static final long TIDY_INTERVAL = 15 * Micros.SECOND;
+    private static final long SWEEP_INTERVAL = 60 * Micros.SECOND;
+
+    private record Planned(StreamPlan plan, long at) {}
+
+    private record Specified(String text, DatasetSpec spec) {}
+
+    private final Server server;
+    private final Ledger ledger;
+    private final WorkspaceSurroundings surroundings;
+    private final LiveStream stream;
+    private final PushDataset dataset;
+    private final StreamMeters meters;
+    private volatile HostedWorkspace hosted;
+    private volatile LiveFile file;
+    private volatile @Nullable Planned planned;
+    private volatile @Nullable Specified specified;
+    private final Object upkeep = new Object();
+    private volatile long retiredUntil;
+    private long tended;
+    private long tidiedAt;
+    private long sweptAt;
+
+    HostedStream(
+            Server server,
+            String node,
+            HostedWorkspace hosted,
+            LiveFile file,
+            BiFunction<HostedWorkspace, LiveFile, Ledger> ledgers) {
+        this.server = server;
+        this.hosted = hosted;
+        this.file = file;
+        this.ledger = LiveEntities.ledger(file, hosted.store(), server.home());
+        this.surroundings = new WorkspaceSurroundings(
+                server.home(),
+                hosted.key(),
+                () -> this.hosted.folder(),
+                hosted.store(),
+                other -> ledgers.apply(this.hosted, other));
+        this.stream = new LiveStream(node, ledger, surroundings, this);
+        this.dataset = new PushDataset(ledger, this::spec);
+        this.meters = new StreamMeters(server.meters(), hosted.key(), file.name());
+    }
+
+    /** A caller's view may be older than the last one's, so where they differ the disk decides. */
+    synchronized HostedStream following(HostedWorkspace latest, LiveFile seen) {
+        hosted = latest;
+        if (!seen.equals(file) && Files.isRegularFile(seen.path())) {
+            file = LiveFile.of(seen.path(), TextFiles.read(seen.path()));
+        }
+        return this;
+    }
+
+    LiveStream stream() {
+        return stream;
+    }
+
+    PushDataset dataset() {
+        return dataset;
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    @Override
+    public String name() {
+        return file.name();
+    }
+
+    /** An input's fields may be those of another table, so even the same text is planned again now and then. */
+    @Override
+    public StreamPlan plan() {
+        Planned known = planned;
+        String text = file.text();
+        if (known == null
+                || !known.plan().yaml().equals(text)
+                || (known.plan().readsTables() && Math.abs(ledger.now() - known.at()) > PLAN_KEPT)) {
+            known = new Planned(surroundings.plan(text), ledger.now());
+            planned = known;
+        }
+        return known.plan();
+    }
+
+    private DatasetSpec spec() {
+        Specified known = specified;
+        LiveFile latest = file;
+        if (known == null || !known.text().equals(latest.text())) {
+            known = new Specified(latest.text(), DatasetSpec.read(latest.fileName(), latest.text()));
+            specified = known;
+        }
+        return known.spec();
+    }
+
+    @Override
+    public Consumer<String> began(StreamPlan plan) {
+        return new StreamHistory(server.history(), server.home().clock(), hosted.key()).begin(name(), plan, ledger);
+    }
+
+    /** Starts or stops a stream as the storage says. */
+    void supervise() {
+        if (file.sort() == LiveFile.Sort.STREAM && ledger.now() > retiredUntil) {
+            stream.tend();
+            if (stream.runsHere()) {
+                meters.show(stream.status());
+            } else {
+                meters.close();
+            }
+        }
+    }
+
+    /** The work that may take a while: merging, the cache, and deleting. For one thread. */
+    void maintain(ComputeEngine engine) {
+        synchronized (upkeep) {
+            if (ledger.now() > retiredUntil) {
+                tidy(engine);
+            }
+        }
+    }
+
+    /** Keeps off the storage for as long as the server may take to see that the files are gone. */
+    void retire() {
+        synchronized (upkeep) {
+            retiredUntil = ledger.now() + TIDY_INTERVAL;
+        }
+    }
+
+    private void tidy(ComputeEngine engine) {
+        long now = ledger.now();
+        boolean due = Math.abs(now - tidiedAt) > TIDY_INTERVAL;
+        if (!due && ledger.lastAppended() == tended) {
+            return;
+        }
+        tended = ledger.lastAppended();
+        tidiedAt = due ? now : tidiedAt;
+        boolean isStream = file.sort() == LiveFile.Sort.STREAM;
+        if (!isStream) {
+            dataset.tend();
+        }
+        Commit newest = ledger.newest();
+        long since = now - (isStream ? stream.plan().retention() : StreamPlan.USUAL_RETENTION);
+        engine.keepHot(
+                ledger.localFolder(),
+                newest.entities().entrySet().stream()
+                        .flatMap(table -> table.getValue().recent(table.getKey(), ledger.storage(), since).stream())
+                        .toList());
+        if (due && isStream) {
+            stream.tidy();
+        } else if (due) {
+            ledger.trimLog(newest);
+        }
+        if (Math.abs(now - sweptAt) > SWEEP_INTERVAL) {
+            sweptAt = now;
+            ledger.sweep(hosted.folder().settings().gracePeriod());
+        }
+    }
+
+    @Override
+    public void close() {
+        stream.close();
+        meters.close();
+    }
+}

@@ -1,0 +1,160 @@
+package io.millrace.server.streams;
+
+import io.millrace.mashup.value.Cancellation;
+import io.millrace.mashup.value.Evaluation;
+import io.millrace.orchestrator.home.WorkspaceSurroundings;
+import io.millrace.orchestrator.support.Refusal;
+import io.millrace.orchestrator.support.TimeLimit;
+import io.millrace.server.FileNames;
+import io.millrace.server.Server;
+import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.hosting.WorkspaceFiles;
+import io.millrace.streaming.definition.AuthoringError;
+import io.millrace.streaming.definition.StreamPlan;
+import io.millrace.streaming.definition.YamlDocument;
+import io.millrace.streaming.event.Field;
+import io.millrace.streaming.run.Preview;
+import io.millrace.streaming.store.Ledger;
+import io.millrace.workspaces.LiveFile;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** What an editor does with the definitions of a server's streams. */
+public final class StreamEdits {
+    private static final LiveFile.Sort STREAM = LiveFile.Sort.STREAM;
+
+    /** @param definition the same as JSON; null if it is not YAML */
+    public record Saved(
+            String name,
+            String version,
+            String yaml,
+            @Nullable JsonNode definition,
+            List<AuthoringError> problems) {}
+
+    /** @param discards what saving and starting it would lose */
+    public record Checked(
+            String yaml,
+            @Nullable JsonNode definition,
+            List<AuthoringError> problems,
+            Map<String, List<Field>> fields,
+            List<String> discards) {}
+
+    private final Server server;
+    private final LiveFlows flows;
+
+    public StreamEdits(Server server) {
+        this.server = server;
+        this.flows = server.liveFlows();
+    }
+
+    /** The text of a draft that is given as YAML or as JSON; if as neither, of the saved stream. */
+    public String textOf(HostedWorkspace hosted, String name, @Nullable String yaml, @Nullable JsonNode definition) {
+        boolean asJson = definition != null && !definition.isNull();
+        if (yaml != null && asJson) {
+            throw Refusal.Kind.INVALID.because("Send 'yaml' or 'definition', not both.");
+        }
+        if (definition == null || !asJson) {
+            return yaml != null ? yaml : LiveFlows.file(hosted, STREAM, name).text();
+        }
+        // JSON has no comments, so text that says the same is kept.
+        String written = YamlDocument.write(definition);
+        return LiveFlows.find(hosted, STREAM, name)
+                .map(LiveFile::text)
+                .filter(text -> String.valueOf(treeOf(text)).equals(String.valueOf(treeOf(written))))
+                .orElse(written);
+    }
+
+    private static @Nullable JsonNode treeOf(String yaml) {
+        try {
+            return new YamlDocument(yaml).tree();
+        } catch (AuthoringError.Found notYaml) {
+            return null;
+        }
+    }
+
+    private static List<AuthoringError> problemsOf(StreamPlan plan) {
+        return Stream.concat(plan.errors().stream(), plan.unchecked().stream()).toList();
+    }
+
+    public Saved read(HostedWorkspace hosted, String name) {
+        LiveFile file = LiveFlows.file(hosted, STREAM, name);
+        WorkspaceFiles.Versioned now = WorkspaceFiles.read(file.path());
+        return new Saved(
+                file.name(),
+                now.version(),
+                now.text(),
+                treeOf(now.text()),
+                problemsOf(flows.surroundings(hosted).plan(now.text())));
+    }
+
+    public Checked check(HostedWorkspace hosted, String name, String yaml) {
+        StreamPlan plan = flows.surroundings(hosted).plan(yaml);
+        Map<String, List<Field>> fields = new LinkedHashMap<>();
+        plan.nodes().forEach((step, node) -> fields.put(step, node.fields()));
+        return new Checked(
+                yaml,
+                treeOf(yaml),
+                problemsOf(plan),
+                fields,
+                LiveFlows.find(hosted, STREAM, name)
+                        .map(file -> flows.served(hosted, file).stream().lossesFrom(plan))
+                        .orElse(List.of()));
+    }
+
+    /** A definition with mistakes can be saved, though not started. */
+    public Saved save(HostedWorkspace hosted, String name, String yaml, String version, boolean discard) {
+        return server.files().change(hosted, now -> {
+            Optional<LiveFile> old = LiveFlows.find(now, STREAM, name);
+            if (old.isEmpty()) {
+                FileNames.requirePlain(name, "stream");
+            }
+            LiveFile draft = LiveFile.of(
+                    old.map(LiveFile::path).orElseGet(() -> now.folder().path().resolve(STREAM.fileName(name))), yaml);
+            WorkspaceFiles.require(draft.path(), version);
+            now.folder().requireFree(draft);
+            if (old.isPresent() && !old.get().id().equals(draft.id())) {
+                throw Refusal.Kind.CONFLICT.because(
+                        "The stream's data is kept under the id '" + old.get().id() + "'. Leave 'id' as it is.");
+            }
+            StreamPlan plan = flows.surroundings(now).plan(yaml);
+            if (old.isPresent()) {
+                flows.served(now, old.get()).stream()
+                        .edit(plan, discard, () -> WorkspaceFiles.write(draft.path(), yaml));
+            } else {
+                WorkspaceFiles.write(draft.path(), yaml);
+            }
+            return new Saved(
+                    draft.name(), WorkspaceFiles.versionOf(draft.path()), yaml, treeOf(yaml), problemsOf(plan));
+        });
+    }
+
+    public void delete(HostedWorkspace hosted, String name, boolean discard) {
+        server.files().change(hosted, now -> {
+            LiveFile file = LiveFlows.file(now, STREAM, name);
+            flows.served(now, file).stream()
+                    .erase(discard, () -> server.files().discard(now.key(), List.of(file.path())));
+            return file;
+        });
+    }
+
+    public Preview preview(
+            HostedWorkspace hosted, String name, String yaml, String step, Map<String, byte[]> samples, int limit) {
+        WorkspaceSurroundings surroundings = flows.surroundings(hosted);
+        Ledger ledger = LiveFlows.find(hosted, STREAM, name)
+                .map(file -> flows.served(hosted, file).ledger())
+                .orElseGet(
+                        () -> new Ledger(hosted.store().storage(), server.home().clock(), "draft"));
+        Cancellation cancellation = new Cancellation();
+        TimeLimit deadline =
+                new TimeLimit(cancellation, server.settings().limits().previewTime(), "The preview", "previewTime");
+        try (deadline) {
+            StreamPlan plan = surroundings.plan(yaml);
+            return Evaluation.run(cancellation, () -> Preview.of(plan, step, samples, limit, ledger, surroundings));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package io.millrace.server.streams;
+
+import io.millrace.history.Figures;
+import io.millrace.history.Folding;
+import io.millrace.history.History;
+import io.millrace.history.HistoryException;
+import io.millrace.history.Outcome;
+import io.millrace.history.Run;
+import io.millrace.history.Status;
+import io.millrace.mashup.value.Fault;
+import io.millrace.orchestrator.home.Recovery;
+import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.support.Failures;
+import io.millrace.streaming.definition.StreamPlan;
+import io.millrace.streaming.store.Commit;
+import io.millrace.streaming.store.Ledger;
+import io.millrace.streaming.store.LiveTable;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Enters each run of a stream, from its start to its stop, in the history. A fault of the history stops no stream. */
+final class StreamHistory {
+    private static final Logger LOG = LoggerFactory.getLogger(StreamHistory.class);
+
+    private final History history;
+    private final Clock clock;
+    private final String workspace;
+
+    StreamHistory(History history, Clock clock, String workspace) {
+        this.history = history;
+        this.clock = clock;
+        this.workspace = workspace;
+    }
+
+    /** Gives what is to be told of the end: the error, or empty. */
+    Consumer<String> begin(String stream, StreamPlan plan, Ledger ledger) {
+        String id = Ticket.issue(clock).id();
+        OffsetDateTime start = OffsetDateTime.now(clock.withZone(ZoneOffset.UTC));
+        Commit before = ledger.newest();
+        LOG.info("The stream {}/{} starts.", workspace, stream);
+        attempt(() -> {
+            // This node has the lease, so any run that is still open has lost it.
+            history.openRuns().stream()
+                    .filter(run -> run.isStream() && run.workspace().equals(workspace) && stream.equals(run.dataflow()))
+                    .forEach(run -> history.end(run.id(), Status.FAILED, null, Recovery.STREAM_DIED));
+            history.begin(
+                    new Run(id, workspace, Run.STREAM, stream, start, null, Status.IN_PROGRESS, ""),
+                    outcomes(
+                            stream,
+                            plan,
+                            Status.IN_PROGRESS,
+                            "",
+                            output -> new Figures(start, null, null, null, null, null, null, null)));
+        });
+        return error -> attempt(() -> {
+            LOG.info("The stream {}/{} has stopped. {}", workspace, stream, error);
+            OffsetDateTime end = OffsetDateTime.now(clock.withZone(ZoneOffset.UTC));
+            Status status = error.isEmpty() ? Status.COMPLETED : Status.FAILED;
+            try {
+                Commit after = ledger.newest();
+                history.replace(
+                        id,
+                        0,
+                        plan.outputs().size(),
+                        outcomes(
+                                stream,
+                                plan,
+                                status,
+                                error,
+                                output -> new Figures(
+                                        start,
+                                        end,
+                                        Duration.between(start, end),
+                                        rowsEver(after, output) - rowsEver(before, output),
+                                        null,
+                                        null,
+                                        null,
+                                        null)));
+            } finally {
+                history.end(id, status, end, error);
+            }
+        });
+    }
+
+    private static long rowsEver(Commit commit, String output) {
+        return Optional.ofNullable(commit.tables().get(output))
+                .map(LiveTable::next)
+                .orElse(0L);
+    }
+
+    private static Map<Integer, Outcome> outcomes(
+            String stream, StreamPlan plan, Status status, String error, Function<String, Figures> figures) {
+        Map<Integer, Outcome> outcomes = new LinkedHashMap<>();
+        plan.outputs()
+                .keySet()
+                .forEach(output -> outcomes.put(
+                        outcomes.size(),
+                        new Outcome(
+                                stream,
+                                output,
+                                "streaming",
+                                "",
+                                status,
+                                figures.apply(output),
+                                Folding.NONE,
+                                error,
+                                "")));
+        return outcomes;
+    }
+
+    private static void attempt(Runnable entry) {
+        try {
+            entry.run();
+        } catch (HistoryException | Fault e) {
+            LOG.warn("A stream's run is not in the history. {}", Failures.describe(e));
+        }
+    }
+}
