@@ -11,24 +11,28 @@ import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.ServerAddress;
 import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.support.Failures;
-import io.millrace.server.access.Grants;
-import io.millrace.server.access.Members;
-import io.millrace.server.access.Tokens;
-import io.millrace.server.access.Users;
-import io.millrace.server.access.Vault;
+import io.millrace.server.accounts.AccessTokens;
+import io.millrace.server.accounts.Members;
+import io.millrace.server.accounts.Users;
 import io.millrace.server.cluster.Nodes;
 import io.millrace.server.cluster.Repeater;
-import io.millrace.server.cluster.Tables;
-import io.millrace.server.hosting.HostedWorkspace;
-import io.millrace.server.hosting.WorkspaceFiles;
-import io.millrace.server.hosting.WorkspaceRegistry;
-import io.millrace.server.queue.Notifier;
-import io.millrace.server.queue.RunListener;
+import io.millrace.server.cluster.ServerDatabase;
+import io.millrace.server.grants.Grants;
+import io.millrace.server.grants.Vault;
+import io.millrace.server.notify.Notifier;
+import io.millrace.server.operations.Gauges;
+import io.millrace.server.operations.Housekeeping;
+import io.millrace.server.queue.DownstreamRuns;
 import io.millrace.server.queue.RunQueue;
 import io.millrace.server.queue.Runner;
 import io.millrace.server.queue.Runs;
-import io.millrace.server.queue.Timetable;
-import io.millrace.server.streams.LiveFlows;
+import io.millrace.server.queue.ServedCommands;
+import io.millrace.server.reading.WarmCache;
+import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.server.registry.WorkspaceFiles;
+import io.millrace.server.registry.WorkspaceRegistry;
+import io.millrace.server.schedule.Schedules;
+import io.millrace.server.streams.StreamRegistry;
 import io.millrace.workspaces.HomeSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,22 +66,22 @@ public final class Server implements AutoCloseable {
     private final HomeSettings settings;
     private final Session session;
     private final Home home;
-    private final Tables tables;
+    private final ServerDatabase database;
     private final Nodes nodes;
     private final Users users;
-    private final Tokens tokens;
+    private final AccessTokens tokens;
     private final Members members;
     private final Vault vault;
     private final Grants grants;
-    private final WorkspaceRegistry shelf;
+    private final WorkspaceRegistry registry;
     private final WorkspaceFiles files;
     private final ComputeEngine engine;
     private final RunQueue queue;
     private final Runs runs;
-    private final Timetable timetable;
+    private final Schedules schedules;
     private final Gauges gauges;
     private final Housekeeping housekeeping;
-    private final LiveFlows liveFlows;
+    private final StreamRegistry streams;
 
     private Server(Options options, Deque<AutoCloseable> parts) {
         this.parts = parts;
@@ -87,26 +91,26 @@ public final class Server implements AutoCloseable {
         // Grants are read from the session's database, and the session needs the home that they confine.
         CompletableFuture<Grants> granted = new CompletableFuture<>();
         this.home = options.home().confined(key -> granted.join().permit(key));
-        this.shelf = new WorkspaceRegistry(options.root(), home);
+        this.registry = new WorkspaceRegistry(options.root(), home);
         this.session = keep(parts, Session.ofServer(home, node, LOG::info));
-        this.tables = new Tables(session.sql(), session.isShared());
-        this.vault = new Vault(tables, home, options.secretKey());
-        this.grants = new Grants(tables, vault, home);
+        this.database = new ServerDatabase(session.sql(), session.isShared());
+        this.vault = new Vault(database, home, options.secretKey());
+        this.grants = new Grants(database, vault, home);
         granted.complete(grants);
-        this.users = new Users(tables, home.clock());
+        this.users = new Users(database, home.clock());
         if (options.adminToken() != null) {
             users.ensureAdmin(true, false);
         }
-        this.tokens = new Tokens(tables, home.clock(), options.adminToken());
-        this.members = new Members(tables, users);
-        this.nodes = new Nodes(tables, home, node, session.isShared(), settings.lease());
+        this.tokens = new AccessTokens(database, home.clock(), options.adminToken());
+        this.members = new Members(database, users);
+        this.nodes = new Nodes(database, home, node, session.isShared(), settings.lease());
         parts.push(nodes::leave);
         if (session.isShared()) {
             keep(parts, new Repeater("heartbeat", settings.lease().dividedBy(5), nodes::beat));
         }
         // Servers that start together must not each give a new workspace a key.
-        tables.holding(Tables.Turn.FILES, shelf::all);
-        vault.bindUnbound(shelf::byKey);
+        database.holding(ServerDatabase.Lock.FILES, registry::all);
+        vault.bindUnbound(registry::byKey);
         this.engine = keep(
                 parts,
                 new ComputeEngine(new EngineSettings(
@@ -114,25 +118,31 @@ public final class Server implements AutoCloseable {
                         session.scratchFolder().resolve("engine"),
                         List.of(home.workspacesFolder(), session.scratchFolder()),
                         settings.limits().cacheBytes())));
-        Notifier notifier = keep(parts, new Notifier(settings, session, members, options.meters()));
-        WarmCache warm = keep(parts, new WarmCache(shelf, engine));
+        Notifier notifier = keep(parts, new Notifier(settings, session, registry, members, options.meters()));
+        WarmCache warm = keep(parts, new WarmCache(registry, engine));
         Runner runner = new Runner(
                 session,
                 options.home(),
-                shelf,
+                registry,
                 engine,
                 options.meters(),
                 settings.limits().refreshTime());
         this.queue = keep(
                 parts,
                 new RunQueue(
-                        tables, nodes, runner, session, new RunListener(shelf, home, notifier, warm::nudge), settings));
-        this.runs = new Runs(queue, session.history(), shelf, home);
-        this.timetable = keep(parts, new Timetable(session, nodes, shelf, queue, settings.lease()));
-        this.files = new WorkspaceFiles(tables, shelf, settings.limits().uploadBytes(), timetable::sync);
-        this.gauges = new Gauges(options.meters(), shelf, queue, engine, session);
-        this.housekeeping = new Housekeeping(session, shelf, queue, nodes, tokens, settings.historyRetention());
-        this.liveFlows = keep(parts, new LiveFlows(this, engine));
+                        database,
+                        nodes,
+                        runner,
+                        session,
+                        new DownstreamRuns(registry, home),
+                        List.of(warm, notifier),
+                        settings));
+        this.runs = new Runs(queue, session.history(), registry, home);
+        this.schedules = keep(parts, new Schedules(session, nodes, registry, queue, settings.lease()));
+        this.files = new WorkspaceFiles(database, registry, settings.limits().uploadBytes(), schedules::sync);
+        this.gauges = new Gauges(options.meters(), registry, queue, engine, session);
+        this.housekeeping = new Housekeeping(session, registry, queue, nodes, tokens, settings.historyRetention());
+        this.streams = keep(parts, new StreamRegistry(this, engine));
     }
 
     private static <T extends AutoCloseable> T keep(Deque<AutoCloseable> parts, T part) {
@@ -153,11 +163,11 @@ public final class Server implements AutoCloseable {
 
     /** Begins to work, and tells commands that are typed in this home where to reach it. */
     public void start(String url) {
-        timetable.syncAll();
+        schedules.syncAll();
         housekeeping.closeAbandonedRuns();
         queue.start();
-        liveFlows.start();
-        parts.push(new Repeater("watch on the files", Duration.ofSeconds(2), timetable::syncChanged));
+        streams.start();
+        parts.push(new Repeater("watch on the files", Duration.ofSeconds(2), schedules::syncChanged));
         parts.push(new Repeater("housekeeping", Duration.ofMinutes(1), this::tidy));
         new ServerAddress(url, tokens.ofCommands()).announce(home, nodes.self());
         ComputeEngine.warmUp();
@@ -165,7 +175,7 @@ public final class Server implements AutoCloseable {
 
     /** Clears what nothing needs any more. A started server does so every minute. */
     public synchronized void tidy() {
-        timetable.syncAll();
+        schedules.syncAll();
         housekeeping.run();
     }
 
@@ -186,8 +196,8 @@ public final class Server implements AutoCloseable {
         return session.history();
     }
 
-    public Tables tables() {
-        return tables;
+    public ServerDatabase database() {
+        return database;
     }
 
     public Nodes nodes() {
@@ -198,7 +208,7 @@ public final class Server implements AutoCloseable {
         return users;
     }
 
-    public Tokens tokens() {
+    public AccessTokens tokens() {
         return tokens;
     }
 
@@ -214,8 +224,8 @@ public final class Server implements AutoCloseable {
         return grants;
     }
 
-    public WorkspaceRegistry shelf() {
-        return shelf;
+    public WorkspaceRegistry registry() {
+        return registry;
     }
 
     public WorkspaceFiles files() {
@@ -236,8 +246,8 @@ public final class Server implements AutoCloseable {
         return gauges;
     }
 
-    public LiveFlows liveFlows() {
-        return liveFlows;
+    public StreamRegistry streams() {
+        return streams;
     }
 
     public RunQueue queue() {
@@ -248,16 +258,16 @@ public final class Server implements AutoCloseable {
         return runs;
     }
 
-    Timetable timetable() {
-        return timetable;
+    public Schedules schedules() {
+        return schedules;
     }
 
     /** Whether it takes runs, and can reach its root and its database. */
     public boolean isWell() {
         try {
             return queue.isTaking()
-                    && Files.isDirectory(shelf.root())
-                    && tables.first("SELECT 1", row -> true).isPresent();
+                    && Files.isDirectory(registry.root())
+                    && database.first("SELECT 1", row -> true).isPresent();
         } catch (HistoryException unreachable) {
             return false;
         }

@@ -1,2 +1,2 @@
-/** A running server, put together from its parts, and what its routes ask of it. */
+/** Builds the parts of a server, starts them and closes them. */
 package io.millrace.server;

@@ -13,15 +13,15 @@ import org.slf4j.LoggerFactory;
 public final class Nodes {
     private static final Logger LOG = LoggerFactory.getLogger(Nodes.class);
 
-    private final Tables tables;
+    private final ServerDatabase database;
     private final Home home;
     private final String self;
     private final boolean shared;
     private final Duration lease;
 
     /** @param shared whether other servers can be alive */
-    public Nodes(Tables tables, Home home, String self, boolean shared, Duration lease) {
-        this.tables = tables;
+    public Nodes(ServerDatabase database, Home home, String self, boolean shared, Duration lease) {
+        this.database = database;
         this.home = home;
         this.self = self;
         this.shared = shared;
@@ -39,8 +39,8 @@ public final class Nodes {
 
     /** Says that this server is alive, by the database's clock, so that the servers' own need not agree. */
     public void beat() {
-        if (tables.update("UPDATE server_node SET seen_on = CURRENT_TIMESTAMP WHERE id = ?", self) == 0) {
-            tables.update("INSERT INTO server_node VALUES (?, CURRENT_TIMESTAMP)", self);
+        if (database.update("UPDATE server_node SET seen_on = CURRENT_TIMESTAMP WHERE id = ?", self) == 0) {
+            database.update("INSERT INTO server_node VALUES (?, CURRENT_TIMESTAMP)", self);
         }
     }
 
@@ -48,7 +48,7 @@ public final class Nodes {
     public Set<String> alive() {
         Set<String> alive = new TreeSet<>(Set.of(self));
         if (shared) {
-            alive.addAll(tables.query(
+            alive.addAll(database.query(
                     "SELECT id FROM server_node WHERE seen_on >= " + secondsAgo(lease), row -> row.getString(1)));
         }
         return alive;
@@ -62,7 +62,7 @@ public final class Nodes {
     public void bury() {
         String longAgo = shared ? " AND seen_on < " + secondsAgo(Duration.ofDays(1)) : "";
         for (String node :
-                tables.query("SELECT id FROM server_node WHERE id <> ?" + longAgo, row -> row.getString(1), self)) {
+                database.query("SELECT id FROM server_node WHERE id <> ?" + longAgo, row -> row.getString(1), self)) {
             LOG.info("The server {} ended without stopping.", node);
             remove(node);
         }
@@ -73,19 +73,19 @@ public final class Nodes {
      * again several times within each lease, and stop at the first no.
      */
     public boolean hold(String name) {
-        return tables.inTurn(Tables.Turn.QUEUE, () -> {
+        return database.transact(ServerDatabase.Lock.QUEUE, () -> {
             Optional<String> holder =
-                    tables.first("SELECT node FROM server_hold WHERE name = ?", row -> row.getString(1), name);
+                    database.first("SELECT node FROM server_hold WHERE name = ?", row -> row.getString(1), name);
             if (holder.isPresent() && alive().contains(holder.get())) {
                 return holder.get().equals(self);
             }
-            tables.update("DELETE FROM server_hold WHERE name = ?", name);
-            return tables.update("INSERT INTO server_hold VALUES (?, ?)", name, self) == 1;
+            database.update("DELETE FROM server_hold WHERE name = ?", name);
+            return database.update("INSERT INTO server_hold VALUES (?, ?)", name, self) == 1;
         });
     }
 
     public void release(String name) {
-        tables.update("DELETE FROM server_hold WHERE name = ? AND node = ?", name, self);
+        database.update("DELETE FROM server_hold WHERE name = ? AND node = ?", name, self);
     }
 
     public void leave() {
@@ -94,7 +94,7 @@ public final class Nodes {
 
     private void remove(String node) {
         ServerAddress.withdraw(home, node);
-        tables.update("DELETE FROM server_hold WHERE node = ?", node);
-        tables.update("DELETE FROM server_node WHERE id = ?", node);
+        database.update("DELETE FROM server_hold WHERE node = ?", node);
+        database.update("DELETE FROM server_node WHERE id = ?", node);
     }
 }

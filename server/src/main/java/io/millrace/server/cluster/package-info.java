@@ -1,2 +1,2 @@
-/** What the servers of one home share: the tables, and the knowledge of which of them are alive. */
+/** What the servers of one home share: its database, its locks, and the list of those that are alive. */
 package io.millrace.server.cluster;

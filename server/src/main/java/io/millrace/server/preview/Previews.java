@@ -24,7 +24,7 @@ import io.millrace.orchestrator.support.Refusal;
 import io.millrace.orchestrator.support.TimeLimit;
 import io.millrace.partitions.Manifest;
 import io.millrace.server.Server;
-import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.workspaces.ComputeMode;
 import io.millrace.workspaces.Dataflow;
 import io.millrace.workspaces.Entity;

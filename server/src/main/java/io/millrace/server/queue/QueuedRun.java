@@ -4,7 +4,7 @@ import io.millrace.history.Run;
 import io.millrace.history.Status;
 import io.millrace.orchestrator.plan.FollowUp;
 import io.millrace.orchestrator.plan.Ticket;
-import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.workspaces.WorkspaceFolder;
 import java.time.Clock;
 import java.time.Instant;
@@ -33,7 +33,7 @@ public record QueuedRun(
         String trigger,
         RunOptions options,
         @Nullable FollowUp following,
-        Footprint footprint,
+        TouchedDataflows footprint,
         List<String> passed,
         int attempt) {
     public static final String SCHEDULED = "Scheduled";
@@ -52,7 +52,7 @@ public record QueuedRun(
                 trigger,
                 options,
                 null,
-                Footprint.of(hosted.workspace(), dataflow),
+                TouchedDataflows.of(hosted.workspace(), dataflow),
                 List.of(),
                 1);
     }
@@ -68,12 +68,12 @@ public record QueuedRun(
                 trigger,
                 options,
                 null,
-                new Footprint(true, Set.of(), Set.of()),
+                new TouchedDataflows(true, Set.of(), Set.of()),
                 List.of(),
                 1);
     }
 
-    QueuedRun withId(String other) {
+    public QueuedRun withId(String other) {
         return new QueuedRun(
                 other,
                 requestedOn,

@@ -15,7 +15,7 @@ import io.millrace.orchestrator.support.Failures;
 import io.millrace.orchestrator.support.Refusal;
 import io.millrace.server.cluster.Nodes;
 import io.millrace.server.cluster.Repeater;
-import io.millrace.server.cluster.Tables;
+import io.millrace.server.cluster.ServerDatabase;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.HomeSettings;
 import java.time.Clock;
@@ -49,35 +49,36 @@ public final class RunQueue implements AutoCloseable {
     private static final int MOST_WAITING_IN_A_WORKSPACE = 1000;
     private static final Progress UNWATCHED = new Progress() {};
 
-    /** Is told of each run that ends on this server. */
-    public interface Sequel {
-        /** The runs that it sets off in other workspaces. */
-        List<QueuedRun> triggeredBy(QueuedRun order, Run run);
-
-        void ended(QueuedRun order, Run run);
-    }
-
-    private final Backlog backlog;
+    private final QueueTable table;
     private final Nodes nodes;
     private final Runner runner;
     private final History history;
-    private final Sequel sequel;
+    private final DownstreamRuns downstream;
+    private final List<RunListener> listeners;
     private final Clock clock;
     private final HomeSettings settings;
-    private final Events events = new Events();
+    private final RunEvents events = new RunEvents();
     private final Map<String, Cancellation> running = new ConcurrentHashMap<>();
-    private final Map<String, Watch> watches = new ConcurrentHashMap<>();
-    private final Map<String, Backlog.Item> seenElsewhere = new HashMap<>();
+    private final Map<String, WaitingCommand> watches = new ConcurrentHashMap<>();
+    private final Map<String, QueueTable.Item> seenElsewhere = new HashMap<>();
     private final Repeater dispatcher;
     private volatile boolean taking;
     private volatile boolean stopped;
 
-    public RunQueue(Tables tables, Nodes nodes, Runner runner, Session session, Sequel sequel, HomeSettings settings) {
-        this.backlog = new Backlog(tables);
+    public RunQueue(
+            ServerDatabase database,
+            Nodes nodes,
+            Runner runner,
+            Session session,
+            DownstreamRuns downstream,
+            List<RunListener> listeners,
+            HomeSettings settings) {
+        this.table = new QueueTable(database);
         this.nodes = nodes;
         this.runner = runner;
         this.history = session.history();
-        this.sequel = sequel;
+        this.downstream = downstream;
+        this.listeners = listeners;
         this.clock = session.home().clock();
         this.settings = settings;
         this.dispatcher = new Repeater("queue", POLL, this::dispatch);
@@ -93,25 +94,25 @@ public final class RunQueue implements AutoCloseable {
         return taking;
     }
 
-    public Events events() {
+    public RunEvents events() {
         return events;
     }
 
     /** What waits or runs on any server, oldest first. */
-    public List<Backlog.Item> items() {
-        return backlog.items();
+    public List<QueueTable.Item> items() {
+        return table.items();
     }
 
-    public List<Backlog.Item> itemsOf(String workspace) {
+    public List<QueueTable.Item> itemsOf(String workspace) {
         return items().stream()
                 .filter(item -> item.order().workspace().equals(workspace))
                 .toList();
     }
 
     /** Queues an order, unless it has been, or the queue has one that makes it needless. Tells whether it did. */
-    public boolean submit(QueuedRun order, Predicate<Backlog.Item> needless) {
-        boolean added = backlog.inTurn(() -> {
-            List<Backlog.Item> others = itemsOf(order.workspace());
+    public boolean submit(QueuedRun order, Predicate<QueueTable.Item> needless) {
+        boolean added = table.transact(() -> {
+            List<QueueTable.Item> others = itemsOf(order.workspace());
             if (others.stream().anyMatch(needless.or(item -> item.order().id().equals(order.id())))
                     || history.run(order.id()).isPresent()) {
                 return false;
@@ -127,19 +128,19 @@ public final class RunQueue implements AutoCloseable {
         return added;
     }
 
-    private void add(QueuedRun order, @Nullable Watch watch) {
+    private void add(QueuedRun order, @Nullable WaitingCommand watch) {
         if (watch != null) {
             watch.expect(order.id());
             watches.put(order.id(), watch);
         }
-        backlog.add(order, watch == null ? null : nodes.self());
-        events.tell(order.workspace(), Events.Event.ofRun("queued", order.id(), null));
+        table.add(order, watch == null ? null : nodes.self());
+        events.tell(order.workspace(), RunEvents.Event.ofRun("queued", order.id(), null));
     }
 
     /** Runs an order on this server, and waits for it and its follow-ups. Throws if one of them could not begin. */
     void runWatched(QueuedRun order, Progress progress, Cancellation cancellation, Consumer<RunResult> ended) {
-        Watch watch = new Watch(progress);
-        boolean waits = backlog.inTurn(() -> {
+        WaitingCommand watch = new WaitingCommand(progress);
+        boolean waits = table.transact(() -> {
             if (!taking) {
                 throw Refusal.Kind.UNAVAILABLE.because("The server is stopping. Try again when it has.");
             }
@@ -159,23 +160,23 @@ public final class RunQueue implements AutoCloseable {
     }
 
     /** Does work while no run is queued or started. It is given those of a workspace. */
-    public <T> T whileStill(String workspace, Function<List<Backlog.Item>, T> work) {
-        return backlog.holding(() -> work.apply(itemsOf(workspace)));
+    public <T> T whileStill(String workspace, Function<List<QueueTable.Item>, T> work) {
+        return table.holding(() -> work.apply(itemsOf(workspace)));
     }
 
     /** False if the run has ended. The server that has it stops it within a second. */
     public boolean cancel(String id) {
-        boolean found = backlog.inTurn(() -> {
-            backlog.markCancelled(id);
-            return backlog.find(id).isPresent();
+        boolean found = table.transact(() -> {
+            table.markCancelled(id);
+            return table.find(id).isPresent();
         });
         dispatcher.nudge();
         return found;
     }
 
     private void dispatch() {
-        List<Backlog.Item> items = items();
-        for (Backlog.Item item : items) {
+        List<QueueTable.Item> items = items();
+        for (QueueTable.Item item : items) {
             Cancellation own = running.get(item.order().id());
             if (own != null && (item.cancelled() || !nodes.self().equals(item.node()))) {
                 own.cancel();
@@ -185,16 +186,16 @@ public final class RunQueue implements AutoCloseable {
             tellOfOthers(items);
         }
         if (taking && !items.isEmpty()) {
-            backlog.inTurn(this::claim).forEach(this::begin);
+            table.transact(this::claim).forEach(this::begin);
         }
     }
 
     /** Takes what may start here. Each item is as it was found, so one that had started is a dead server's. */
-    private List<Backlog.Item> claim() {
+    private List<QueueTable.Item> claim() {
         Set<String> alive = nodes.alive();
-        List<Backlog.Item> claimed = new ArrayList<>();
+        List<QueueTable.Item> claimed = new ArrayList<>();
         List<QueuedRun> earlier = new ArrayList<>();
-        for (Backlog.Item item : items()) {
+        for (QueueTable.Item item : items()) {
             QueuedRun order = item.order();
             boolean here = nodes.self().equals(item.node());
             boolean free =
@@ -205,7 +206,7 @@ public final class RunQueue implements AutoCloseable {
                     && (item.started()
                             || item.cancelled()
                             || (room && earlier.stream().noneMatch(order::mustWaitFor)))) {
-                backlog.start(order.id(), nodes.self());
+                table.start(order.id(), nodes.self());
                 claimed.add(item);
             }
             earlier.add(order);
@@ -213,7 +214,7 @@ public final class RunQueue implements AutoCloseable {
         return claimed;
     }
 
-    private void begin(Backlog.Item item) {
+    private void begin(QueueTable.Item item) {
         QueuedRun order = item.order();
         Cancellation cancellation = new Cancellation();
         if (item.cancelled()) {
@@ -240,15 +241,15 @@ public final class RunQueue implements AutoCloseable {
     }
 
     private void carryOut(QueuedRun order, Cancellation cancellation) {
-        Watch watch = watches.get(order.id());
+        WaitingCommand watch = watches.get(order.id());
         List<FollowUp> followUps = new ArrayList<>();
         Ticket ticket = new Ticket(order.id(), order.requestedOn(), later -> {
-            if (!backlog.confirm(order.id(), nodes.self(), later)) {
+            if (!table.confirm(order.id(), nodes.self(), later)) {
                 throw new Fault(Fault.Reason.CANCELLED, "The refresh was cancelled.");
             }
             followUps.addAll(later);
         });
-        events.tell(order.workspace(), Events.Event.ofRun("running", order.id(), null));
+        events.tell(order.workspace(), RunEvents.Event.ofRun("running", order.id(), null));
         RunResult result;
         try {
             result = runner.run(
@@ -261,9 +262,9 @@ public final class RunQueue implements AutoCloseable {
                     && !Failures.isCancellation(e)
                     && history.run(order.id()).isEmpty()) {
                 // As without a server, a command's mistake is told to whoever typed it, and begins no run.
-                backlog.remove(order.id(), nodes.self());
+                table.remove(order.id(), nodes.self());
                 watches.remove(order.id());
-                events.tell(order.workspace(), Events.Event.ofRun("ended", order.id(), Status.FAILED));
+                events.tell(order.workspace(), RunEvents.Event.ofRun("ended", order.id(), Status.FAILED));
                 watch.failed(order.id(), e);
                 return;
             }
@@ -274,7 +275,7 @@ public final class RunQueue implements AutoCloseable {
         boolean interrupted = stopped
                 && watch == null
                 && result.run().status() == Status.CANCELLED
-                && backlog.find(order.id()).filter(item -> !item.cancelled()).isPresent();
+                && table.find(order.id()).filter(item -> !item.cancelled()).isPresent();
         finish(order, result.run(), followUps, interrupted ? order.again(clock, false) : null);
         if (watch != null) {
             watches.remove(order.id());
@@ -282,7 +283,7 @@ public final class RunQueue implements AutoCloseable {
         }
     }
 
-    private void recover(Backlog.Item item) {
+    private void recover(QueueTable.Item item) {
         QueuedRun order = item.order();
         QueuedRun retry = item.cancelled() || order.attempt() >= MOST_ATTEMPTS ? null : order.again(clock, true);
         String why = "The server ended before this run did, so nothing was published."
@@ -300,9 +301,9 @@ public final class RunQueue implements AutoCloseable {
     /** Puts what follows a run in its place, unless another server has taken that over. */
     private void finish(QueuedRun order, Run run, List<FollowUp> followUps, @Nullable QueuedRun retry) {
         boolean published = run.status() == Status.COMPLETED;
-        List<QueuedRun> elsewhere = published ? sequel.triggeredBy(order, run) : List.of();
-        boolean own = backlog.inTurn(() -> {
-            if (!backlog.remove(order.id(), nodes.self())) {
+        List<QueuedRun> elsewhere = published ? downstream.after(order) : List.of();
+        boolean own = table.transact(() -> {
+            if (!table.remove(order.id(), nodes.self())) {
                 return false;
             }
             if (published) {
@@ -311,7 +312,7 @@ public final class RunQueue implements AutoCloseable {
             Stream.concat(elsewhere.stream(), Stream.ofNullable(retry)).forEach(next -> add(next, null));
             return true;
         });
-        events.tell(order.workspace(), Events.Event.ofRun("ended", order.id(), run.status()));
+        events.tell(order.workspace(), RunEvents.Event.ofRun("ended", order.id(), run.status()));
         if (own) {
             LOG.info(
                     "Run {} of {}{}, {}: {}.",
@@ -321,7 +322,7 @@ public final class RunQueue implements AutoCloseable {
                     order.trigger(),
                     run.status().label());
             if (retry == null) {
-                sequel.ended(order, run);
+                listeners.forEach(listener -> listener.ended(order, run));
             }
         } else {
             LOG.warn(
@@ -331,29 +332,30 @@ public final class RunQueue implements AutoCloseable {
     }
 
     /** Runs on other servers send no events here, so changes to the table stand in for them. */
-    private void tellOfOthers(List<Backlog.Item> items) {
-        Map<String, Backlog.Item> before = new HashMap<>(seenElsewhere);
+    private void tellOfOthers(List<QueueTable.Item> items) {
+        Map<String, QueueTable.Item> before = new HashMap<>(seenElsewhere);
         seenElsewhere.clear();
-        for (Backlog.Item item : items) {
-            Backlog.Item was = before.remove(item.order().id());
+        for (QueueTable.Item item : items) {
+            QueueTable.Item was = before.remove(item.order().id());
             if (!nodes.self().equals(item.node())) {
                 seenElsewhere.put(item.order().id(), item);
                 if (item.started() && (was == null || !was.started())) {
                     events.tell(
                             item.order().workspace(),
-                            Events.Event.ofRun("running", item.order().id(), null));
+                            RunEvents.Event.ofRun("running", item.order().id(), null));
                 }
             }
         }
         before.forEach((id, gone) -> events.tell(
                 gone.order().workspace(),
-                Events.Event.ofRun("ended", id, history.run(id).map(Run::status).orElse(null))));
+                RunEvents.Event.ofRun(
+                        "ended", id, history.run(id).map(Run::status).orElse(null))));
     }
 
     /** Lets runs end for a while, and then cancels them. Those, and all that wait, run at the next start. */
     @Override
     public void close() {
-        backlog.holding(() -> taking = false);
+        table.holding(() -> taking = false);
         if (!running.isEmpty()) {
             LOG.info(
                     "Waiting up to {} s for {} runs to end.",
@@ -366,7 +368,7 @@ public final class RunQueue implements AutoCloseable {
         awaitIdle(TIDYING);
         dispatcher.close();
         watches.forEach((id, watch) -> {
-            backlog.remove(id, nodes.self());
+            table.remove(id, nodes.self());
             watch.failed(
                     id,
                     Refusal.Kind.UNAVAILABLE.because(

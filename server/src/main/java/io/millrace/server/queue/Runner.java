@@ -25,8 +25,8 @@ import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.orchestrator.support.TimeLimit;
 import io.millrace.partitions.Manifest;
 import io.millrace.partitions.WorkspaceStore;
-import io.millrace.server.hosting.HostedWorkspace;
-import io.millrace.server.hosting.WorkspaceRegistry;
+import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.server.registry.WorkspaceRegistry;
 import io.millrace.workspaces.DataflowFile;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.Workspace;
@@ -49,7 +49,7 @@ public final class Runner {
 
     private final Session session;
     private final Home unconfined;
-    private final WorkspaceRegistry shelf;
+    private final WorkspaceRegistry registry;
     private final ComputeEngine engine;
     private final MeterRegistry meters;
     private final Duration timeLimit;
@@ -58,13 +58,13 @@ public final class Runner {
     public Runner(
             Session session,
             Home unconfined,
-            WorkspaceRegistry shelf,
+            WorkspaceRegistry registry,
             ComputeEngine engine,
             MeterRegistry meters,
             Duration timeLimit) {
         this.session = session;
         this.unconfined = unconfined;
-        this.shelf = shelf;
+        this.registry = registry;
         this.engine = engine;
         this.meters = meters;
         this.timeLimit = timeLimit;
@@ -116,13 +116,13 @@ public final class Runner {
     }
 
     private HostedWorkspace hosted(QueuedRun order) {
-        return shelf.byKey(order.workspace())
+        return registry.byKey(order.workspace())
                 .orElseThrow(() -> new DefinitionException("The workspace's folder is gone, or cannot be read."));
     }
 
     WorkspaceStore storeOf(QueuedRun order) {
         return order.guestFolder() == null
-                ? shelf.byKey(order.workspace())
+                ? registry.byKey(order.workspace())
                         .map(HostedWorkspace::store)
                         .orElseGet(() -> session.home().store(order.workspace()))
                 : unconfined.store(order.workspace());
@@ -131,7 +131,7 @@ public final class Runner {
     /** The order's run in the history. One that never began is entered now, with a row for each of its dataflows. */
     Run recorded(QueuedRun order) {
         return session.history().run(order.id()).orElseGet(() -> {
-            Optional<WorkspaceFolder> folder = shelf.byKey(order.workspace()).map(HostedWorkspace::folder);
+            Optional<WorkspaceFolder> folder = registry.byKey(order.workspace()).map(HostedWorkspace::folder);
             Run run =
                     order.asRun(folder.map(found -> found.settings().timeZone()).orElse(ZoneOffset.UTC));
             List<String> dataflows = order.dataflow() != null

@@ -9,8 +9,8 @@ import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.support.Refusal;
-import io.millrace.server.hosting.HostedWorkspace;
-import io.millrace.server.hosting.WorkspaceRegistry;
+import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.server.registry.WorkspaceRegistry;
 import io.millrace.workspaces.WorkspaceFolder;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,17 +32,17 @@ public final class Runs {
      * @param queued whether it has yet to start
      * @param footprint null once it has ended
      */
-    public record Seen(Run run, boolean queued, @Nullable Footprint footprint) {}
+    public record Seen(Run run, boolean queued, @Nullable TouchedDataflows footprint) {}
 
     private final RunQueue queue;
     private final History history;
-    private final WorkspaceRegistry shelf;
+    private final WorkspaceRegistry registry;
     private final Home home;
 
-    public Runs(RunQueue queue, History history, WorkspaceRegistry shelf, Home home) {
+    public Runs(RunQueue queue, History history, WorkspaceRegistry registry, Home home) {
         this.queue = queue;
         this.history = history;
-        this.shelf = shelf;
+        this.registry = registry;
         this.home = home;
     }
 
@@ -69,11 +69,11 @@ public final class Runs {
     }
 
     /** A run is in the queue for a moment after the history says that it has ended. */
-    private boolean isBusy(Backlog.Item item, @Nullable String dataflow) {
+    private boolean isBusy(QueueTable.Item item, @Nullable String dataflow) {
         return (dataflow == null || item.order().isFor(dataflow)) && isOpen(item);
     }
 
-    public boolean isOpen(Backlog.Item item) {
+    public boolean isOpen(QueueTable.Item item) {
         return history.run(item.order().id())
                 .filter(run -> run.status() != Status.IN_PROGRESS)
                 .isEmpty();
@@ -95,7 +95,7 @@ public final class Runs {
             Cancellation cancellation,
             Consumer<RunResult> ended) {
         WorkspaceFolder folder = WorkspaceFolder.open(path);
-        QueuedRun order = shelf.inFolder(folder.path())
+        QueuedRun order = registry.inFolder(folder.path())
                 .map(hosted -> QueuedRun.of(hosted, folder.selected().orElse(null), trigger, options, home.clock()))
                 .orElseGet(
                         () -> QueuedRun.ofGuest(folder, home.catalog().claim(folder), trigger, options, home.clock()));
@@ -105,11 +105,11 @@ public final class Runs {
     /** Newest first. */
     public List<Seen> list(HostedWorkspace hosted, History.Filter filter) {
         // A run enters the history before it leaves the queue, so in this order none is missed.
-        List<Backlog.Item> items = queue.itemsOf(hosted.key());
+        List<QueueTable.Item> items = queue.itemsOf(hosted.key());
         Map<String, Seen> seen = new LinkedHashMap<>();
         history.runs(hosted.key(), filter).forEach(run -> seen.put(run.id(), new Seen(run, false, null)));
         List<Seen> all = new ArrayList<>();
-        for (Backlog.Item item : items) {
+        for (QueueTable.Item item : items) {
             Seen known = seen.get(item.order().id());
             if (known != null) {
                 seen.put(known.run().id(), seen(hosted, item, known.run()));
@@ -136,7 +136,7 @@ public final class Runs {
                         || order.requestedOn().isBefore(filter.to().toInstant()));
     }
 
-    private static Seen seen(HostedWorkspace hosted, Backlog.Item item, @Nullable Run recorded) {
+    private static Seen seen(HostedWorkspace hosted, QueueTable.Item item, @Nullable Run recorded) {
         Run run =
                 recorded == null ? item.order().asRun(hosted.folder().settings().timeZone()) : recorded;
         return new Seen(
@@ -157,7 +157,7 @@ public final class Runs {
         if (id.equals("last")) {
             return list(hosted, History.Filter.newest(null, 1)).stream().findFirst();
         }
-        Optional<Backlog.Item> item = queue.itemsOf(hosted.key()).stream()
+        Optional<QueueTable.Item> item = queue.itemsOf(hosted.key()).stream()
                 .filter(each -> each.order().id().equals(id))
                 .findFirst();
         Optional<Run> recorded = history.run(id).filter(run -> run.workspace().equals(hosted.key()));

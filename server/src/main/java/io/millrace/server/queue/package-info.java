@@ -1,2 +1,2 @@
-/** The runs of a server: their queue, their schedules, what follows them, and who is told. */
+/** The queue of runs: asking for one, carrying it out, and queueing those that follow it. */
 package io.millrace.server.queue;

@@ -2,10 +2,10 @@ package io.millrace.server.streams;
 
 import io.millrace.orchestrator.home.LiveEntities;
 import io.millrace.orchestrator.support.Refusal;
-import io.millrace.server.FileNames;
 import io.millrace.server.Server;
-import io.millrace.server.hosting.HostedWorkspace;
-import io.millrace.server.hosting.WorkspaceFiles;
+import io.millrace.server.registry.FileNames;
+import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.server.registry.WorkspaceFiles;
 import io.millrace.streaming.definition.YamlDocument;
 import io.millrace.streaming.push.DatasetSpec;
 import io.millrace.streaming.push.PushDataset;
@@ -29,11 +29,11 @@ public final class DatasetEdits {
             .toList();
 
     private final Server server;
-    private final LiveFlows flows;
+    private final StreamRegistry streams;
 
     public DatasetEdits(Server server) {
         this.server = server;
-        this.flows = server.liveFlows();
+        this.streams = server.streams();
     }
 
     /** Power BI takes its names in any case, and null for what is left out. */
@@ -95,8 +95,8 @@ public final class DatasetEdits {
     /** Gives a table other columns, and gives its name. */
     public String putTable(HostedWorkspace hosted, String dataset, String name, JsonNode sent) {
         return server.files().change(hosted, now -> {
-            LiveFile file = LiveFlows.file(now, LiveFile.Sort.PUSH, dataset);
-            PushDataset rows = flows.served(now, file).dataset();
+            LiveFile file = StreamRegistry.file(now, LiveFile.Sort.PUSH, dataset);
+            PushDataset rows = streams.served(now, file).dataset();
             String table = rows.spec().tableNamed(name);
             if (!(tidied(sent) instanceof ObjectNode replacement)) {
                 throw Refusal.Kind.INVALID.because("Send the table as {\"name\": ..., \"columns\": [...]}.");
@@ -112,7 +112,7 @@ public final class DatasetEdits {
             String yaml = YamlDocument.write(definition);
             rows.redefine(DatasetSpec.read(file.fileName(), yaml), () -> {
                 WorkspaceFiles.write(file.path(), yaml);
-                flows.served(now, LiveFile.of(file.path(), yaml));
+                streams.served(now, LiveFile.of(file.path(), yaml));
             });
             return table;
         });
@@ -120,8 +120,8 @@ public final class DatasetEdits {
 
     public void delete(HostedWorkspace hosted, String dataset) {
         server.files().change(hosted, now -> {
-            LiveFile file = LiveFlows.file(now, LiveFile.Sort.PUSH, dataset);
-            PushDataset rows = flows.served(now, file).dataset();
+            LiveFile file = StreamRegistry.file(now, LiveFile.Sort.PUSH, dataset);
+            PushDataset rows = streams.served(now, file).dataset();
             server.files().discard(now.key(), List.of(file.path()));
             rows.erase();
             return file;

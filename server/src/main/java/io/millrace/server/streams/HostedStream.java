@@ -4,7 +4,7 @@ import io.millrace.compute.ComputeEngine;
 import io.millrace.orchestrator.home.LiveEntities;
 import io.millrace.orchestrator.home.WorkspaceSurroundings;
 import io.millrace.server.Server;
-import io.millrace.server.hosting.HostedWorkspace;
+import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.push.DatasetSpec;

@@ -5,10 +5,10 @@ import io.millrace.mashup.value.Evaluation;
 import io.millrace.orchestrator.home.WorkspaceSurroundings;
 import io.millrace.orchestrator.support.Refusal;
 import io.millrace.orchestrator.support.TimeLimit;
-import io.millrace.server.FileNames;
 import io.millrace.server.Server;
-import io.millrace.server.hosting.HostedWorkspace;
-import io.millrace.server.hosting.WorkspaceFiles;
+import io.millrace.server.registry.FileNames;
+import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.server.registry.WorkspaceFiles;
 import io.millrace.streaming.definition.AuthoringError;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.definition.YamlDocument;
@@ -45,11 +45,11 @@ public final class StreamEdits {
             List<String> discards) {}
 
     private final Server server;
-    private final LiveFlows flows;
+    private final StreamRegistry streams;
 
     public StreamEdits(Server server) {
         this.server = server;
-        this.flows = server.liveFlows();
+        this.streams = server.streams();
     }
 
     /** The text of a draft that is given as YAML or as JSON; if as neither, of the saved stream. */
@@ -59,11 +59,13 @@ public final class StreamEdits {
             throw Refusal.Kind.INVALID.because("Send 'yaml' or 'definition', not both.");
         }
         if (definition == null || !asJson) {
-            return yaml != null ? yaml : LiveFlows.file(hosted, STREAM, name).text();
+            return yaml != null
+                    ? yaml
+                    : StreamRegistry.file(hosted, STREAM, name).text();
         }
         // JSON has no comments, so text that says the same is kept.
         String written = YamlDocument.write(definition);
-        return LiveFlows.find(hosted, STREAM, name)
+        return StreamRegistry.find(hosted, STREAM, name)
                 .map(LiveFile::text)
                 .filter(text -> String.valueOf(treeOf(text)).equals(String.valueOf(treeOf(written))))
                 .orElse(written);
@@ -82,18 +84,18 @@ public final class StreamEdits {
     }
 
     public Saved read(HostedWorkspace hosted, String name) {
-        LiveFile file = LiveFlows.file(hosted, STREAM, name);
+        LiveFile file = StreamRegistry.file(hosted, STREAM, name);
         WorkspaceFiles.Versioned now = WorkspaceFiles.read(file.path());
         return new Saved(
                 file.name(),
                 now.version(),
                 now.text(),
                 treeOf(now.text()),
-                problemsOf(flows.surroundings(hosted).plan(now.text())));
+                problemsOf(streams.surroundings(hosted).plan(now.text())));
     }
 
     public Checked check(HostedWorkspace hosted, String name, String yaml) {
-        StreamPlan plan = flows.surroundings(hosted).plan(yaml);
+        StreamPlan plan = streams.surroundings(hosted).plan(yaml);
         Map<String, List<Field>> fields = new LinkedHashMap<>();
         plan.nodes().forEach((step, node) -> fields.put(step, node.fields()));
         return new Checked(
@@ -101,15 +103,15 @@ public final class StreamEdits {
                 treeOf(yaml),
                 problemsOf(plan),
                 fields,
-                LiveFlows.find(hosted, STREAM, name)
-                        .map(file -> flows.served(hosted, file).stream().lossesFrom(plan))
+                StreamRegistry.find(hosted, STREAM, name)
+                        .map(file -> streams.served(hosted, file).stream().lossesFrom(plan))
                         .orElse(List.of()));
     }
 
     /** A definition with mistakes can be saved, though not started. */
     public Saved save(HostedWorkspace hosted, String name, String yaml, String version, boolean discard) {
         return server.files().change(hosted, now -> {
-            Optional<LiveFile> old = LiveFlows.find(now, STREAM, name);
+            Optional<LiveFile> old = StreamRegistry.find(now, STREAM, name);
             if (old.isEmpty()) {
                 FileNames.requirePlain(name, "stream");
             }
@@ -121,9 +123,9 @@ public final class StreamEdits {
                 throw Refusal.Kind.CONFLICT.because(
                         "The stream's data is kept under the id '" + old.get().id() + "'. Leave 'id' as it is.");
             }
-            StreamPlan plan = flows.surroundings(now).plan(yaml);
+            StreamPlan plan = streams.surroundings(now).plan(yaml);
             if (old.isPresent()) {
-                flows.served(now, old.get()).stream()
+                streams.served(now, old.get()).stream()
                         .edit(plan, discard, () -> WorkspaceFiles.write(draft.path(), yaml));
             } else {
                 WorkspaceFiles.write(draft.path(), yaml);
@@ -135,8 +137,8 @@ public final class StreamEdits {
 
     public void delete(HostedWorkspace hosted, String name, boolean discard) {
         server.files().change(hosted, now -> {
-            LiveFile file = LiveFlows.file(now, STREAM, name);
-            flows.served(now, file).stream()
+            LiveFile file = StreamRegistry.file(now, STREAM, name);
+            streams.served(now, file).stream()
                     .erase(discard, () -> server.files().discard(now.key(), List.of(file.path())));
             return file;
         });
@@ -144,9 +146,9 @@ public final class StreamEdits {
 
     public Preview preview(
             HostedWorkspace hosted, String name, String yaml, String step, Map<String, byte[]> samples, int limit) {
-        WorkspaceSurroundings surroundings = flows.surroundings(hosted);
-        Ledger ledger = LiveFlows.find(hosted, STREAM, name)
-                .map(file -> flows.served(hosted, file).ledger())
+        WorkspaceSurroundings surroundings = streams.surroundings(hosted);
+        Ledger ledger = StreamRegistry.find(hosted, STREAM, name)
+                .map(file -> streams.served(hosted, file).ledger())
                 .orElseGet(
                         () -> new Ledger(hosted.store().storage(), server.home().clock(), "draft"));
         Cancellation cancellation = new Cancellation();

@@ -1,2 +1,2 @@
-/** Joins streams and push datasets to their workspaces, and to a server. */
+/** Runs and edits the streams and push datasets of a server's workspaces. */
 package io.millrace.server.streams;

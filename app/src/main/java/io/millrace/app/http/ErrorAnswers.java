@@ -1,0 +1,236 @@
+package io.millrace.app.http;
+
+import io.millrace.compute.QueryException;
+import io.millrace.history.HistoryException;
+import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.MError;
+import io.millrace.orchestrator.support.Failures;
+import io.millrace.orchestrator.support.NoDataException;
+import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.accounts.Disclosure;
+import io.millrace.streaming.run.StreamRefusal;
+import io.millrace.workspaces.DefinitionException;
+import io.swagger.v3.oas.annotations.Hidden;
+import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.TypeMismatchException;
+import org.springframework.boot.webmvc.error.ErrorController;
+import org.springframework.dao.DataAccessException;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.converter.HttpMessageNotReadableException;
+import org.springframework.transaction.TransactionException;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.multipart.MaxUploadSizeExceededException;
+import org.springframework.web.multipart.MultipartException;
+import org.springframework.web.util.DisconnectedClientHelper;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.exc.UnrecognizedPropertyException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Gives every failure Power BI's shape, {@code {"error": {"code", "message"}}}, and never a stack trace. */
+@Hidden
+@RestControllerAdvice
+@RestController
+final class ErrorAnswers implements ErrorController {
+    private static final Logger LOG = LoggerFactory.getLogger(ErrorAnswers.class);
+
+    private record Answer(int status, String code, String message) {}
+
+    static void write(HttpServletResponse response, int status, String code, String message) throws IOException {
+        response.setStatus(status);
+        response.setContentType(MediaType.APPLICATION_JSON_VALUE);
+        response.getOutputStream()
+                .write(JsonMapper.shared()
+                        .writeValueAsBytes(Map.of("error", new TreeMap<>(Map.of("code", code, "message", message)))));
+    }
+
+    @ExceptionHandler
+    void failed(Exception failure, HttpServletRequest request, HttpServletResponse response) throws Exception {
+        if (response.isCommitted()) {
+            if (DisconnectedClientHelper.isClientDisconnectedException(failure)) {
+                return;
+            }
+            // Tomcat then drops the connection, so that half a download is not taken for all of it.
+            throw failure;
+        }
+        Answer answer = answerTo(failure, request);
+        response.resetBuffer();
+        response.setContentLengthLong(-1);
+        response.setHeader(HttpHeaders.CONTENT_DISPOSITION, null);
+        if (answer.status() == 401) {
+            // A browser would answer Basic with a dialog of its own, so only the addresses for Excel offer it.
+            response.setHeader(
+                    HttpHeaders.WWW_AUTHENTICATE,
+                    request.getRequestURI().matches(".*/data\\.(csv|parquet)") ? "Basic realm=\"Millrace\"" : "Bearer");
+        }
+        if (answer.status() == 429 && !response.containsHeader(HttpHeaders.RETRY_AFTER)) {
+            response.setHeader(HttpHeaders.RETRY_AFTER, "30");
+        }
+        write(response, answer.status(), answer.code(), answer.message());
+    }
+
+    private static Answer answerTo(Exception failure, HttpServletRequest request) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if ((cause instanceof StreamRefusal own ? refusal(own) : cause) instanceof Refusal refusal) {
+                return new Answer(statusOf(refusal.kind()), refusal.code(), Failures.describe(refusal));
+            }
+        }
+        return ofMillrace(failure, describe(failure, request))
+                .or(() -> ofRequest(failure, request))
+                .orElseGet(() -> {
+                    LOG.error("{} {} failed.", request.getMethod(), request.getRequestURI(), failure);
+                    return new Answer(500, "InternalError", Failures.describe(failure));
+                });
+    }
+
+    private static int statusOf(Refusal.Kind kind) {
+        return switch (kind) {
+            case INVALID -> 400;
+            case UNAUTHENTICATED -> 401;
+            case FORBIDDEN -> 403;
+            case NOT_FOUND -> 404;
+            case CONFLICT -> 409;
+            case STALE -> 412;
+            case TOO_LARGE -> 413;
+            case UNVERSIONED -> 428;
+            case TOO_OFTEN -> 429;
+            case UNAVAILABLE -> 503;
+        };
+    }
+
+    private static String describe(Exception failure, HttpServletRequest request) {
+        boolean mayQuote = failure instanceof DefinitionException
+                || failure instanceof MError
+                || (failure instanceof Fault fault
+                        && (fault.site().isPresent() || fault.reason() == Fault.Reason.DEFINITION));
+        return mayQuote && request.getAttribute(Disclosure.class.getName()) instanceof Disclosure disclosure
+                ? disclosure.problem(Failures.describe(failure))
+                : Failures.describe(failure);
+    }
+
+    private static Optional<Answer> ofMillrace(Exception failure, String message) {
+        if (failure instanceof Fault fault) {
+            return Optional.of(
+                    switch (fault.reason()) {
+                        case DENIED -> new Answer(403, "NotGranted", message);
+                        case TIMED_OUT, LIMIT -> new Answer(422, "LimitExceeded", message);
+                        case STORAGE, TRANSIENT, CANCELLED -> new Answer(503, "Unavailable", message);
+                        case DEFINITION, UNSUPPORTED, DATA -> new Answer(400, "InvalidDefinition", message);
+                    });
+        }
+        if (failure instanceof DefinitionException || failure instanceof MError) {
+            return Optional.of(new Answer(400, "InvalidDefinition", message));
+        }
+        if (failure instanceof QueryException query) {
+            return Optional.of(new Answer(
+                    query.isInvalid() ? 400 : 422, query.isInvalid() ? "InvalidQuery" : "QueryFailed", message));
+        }
+        if (failure instanceof HistoryException
+                || failure instanceof DataAccessException
+                || failure instanceof TransactionException) {
+            LOG.error("The metadata database failed: {}", Failures.rootMessage(failure));
+            return Optional.of(
+                    new Answer(503, "Unavailable", "The server's database does not answer. Its log says why."));
+        }
+        return failure instanceof NoDataException ? Optional.of(new Answer(404, "NoData", message)) : Optional.empty();
+    }
+
+    private static Optional<Answer> ofRequest(Exception failure, HttpServletRequest request) {
+        if (failure instanceof MaxUploadSizeExceededException) {
+            return Optional.of(new Answer(
+                    413,
+                    "LimitExceeded",
+                    "An export may have 32 MB, or 'limits.upload' of server.yaml if that is less."));
+        }
+        if (failure instanceof MultipartException) {
+            return Optional.of(
+                    new Answer(400, "InvalidRequest", "Send the file as one part of a multipart/form-data body."));
+        }
+        if (failure instanceof HttpMessageNotReadableException) {
+            return Optional.of(new Answer(400, "InvalidRequest", unreadable(failure.getCause())));
+        }
+        if (failure instanceof TypeMismatchException wrong) {
+            return Optional.of(new Answer(
+                    400,
+                    "InvalidRequest",
+                    "'" + wrong.getValue() + "' is not a valid value for '" + wrong.getPropertyName() + "'."));
+        }
+        if (failure instanceof ErrorResponse known) {
+            int status = known.getStatusCode().value();
+            return Optional.of(
+                    status == 404
+                            ? new Answer(
+                                    404,
+                                    "NotFound",
+                                    "There is no route " + request.getMethod() + " " + request.getRequestURI()
+                                            + ". /api/openapi lists them.")
+                            : new Answer(
+                                    status,
+                                    "InvalidRequest",
+                                    String.valueOf(known.getBody().getDetail())));
+        }
+        return Optional.empty();
+    }
+
+    /** Jackson's own messages quote the body, which may hold a password. */
+    private static String unreadable(@Nullable Throwable cause) {
+        if (cause instanceof UnrecognizedPropertyException unknown) {
+            return "The body has no field '" + unknown.getPropertyName() + "'. "
+                    + DefinitionException.hint(
+                            "field",
+                            unknown.getPropertyName(),
+                            unknown.getKnownPropertyIds().stream()
+                                    .map(String::valueOf)
+                                    .toList());
+        }
+        String field = cause instanceof JacksonException wrong
+                ? wrong.getPath().stream()
+                        .flatMap(step -> Stream.ofNullable(step.getPropertyName()))
+                        .collect(Collectors.joining("."))
+                : "";
+        return field.isEmpty()
+                ? "The body must be JSON of the shape that /api/openapi gives."
+                : "The field '" + field + "' is missing, or of the wrong type.";
+    }
+
+    /** Where Tomcat sends what failed before any route. */
+    @Needs(value = Access.ANYONE, to = "see an error")
+    @RequestMapping("/error")
+    void outsideRoutes(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        int status = request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer given ? given : 404;
+        if (!response.isCommitted()) {
+            write(
+                    response,
+                    status,
+                    status < 500 ? "InvalidRequest" : "InternalError",
+                    "The request could not be handled." + (status < 500 ? "" : " The server's log says why."));
+        }
+    }
+
+    private static Refusal refusal(StreamRefusal refusal) {
+        String message = String.valueOf(refusal.getMessage());
+        return switch (refusal.reason()) {
+            case NOT_FOUND -> Refusal.Kind.NOT_FOUND.because(message);
+            case INVALID -> Refusal.Kind.INVALID.because(message);
+            case TOO_LARGE -> Refusal.Kind.TOO_LARGE.because(message);
+            case OVERLOADED -> Refusal.Kind.TOO_OFTEN.because(message);
+            case RUNNING -> new Refusal(Refusal.Kind.CONFLICT, "StreamIsRunning", message);
+            case WOULD_DISCARD -> new Refusal(Refusal.Kind.CONFLICT, "WouldDiscardData", message);
+        };
+    }
+}

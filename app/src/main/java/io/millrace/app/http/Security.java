@@ -1,0 +1,77 @@
+package io.millrace.app.http;
+
+import io.millrace.server.Server;
+import jakarta.servlet.http.HttpServletRequest;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.HttpHeaders;
+import org.springframework.security.authentication.AuthenticationManager;
+import org.springframework.security.authentication.ProviderNotFoundException;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configuration.WebSecurityCustomizer;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.context.RequestAttributeSecurityContextRepository;
+import org.springframework.security.web.csrf.CsrfFilter;
+import org.springframework.security.web.firewall.StrictHttpFirewall;
+import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter;
+
+/** Spring Security's part: who is calling, protection against forged requests, and the headers for browsers. */
+@Configuration(proxyBeanMethods = false)
+class Security {
+    private static final String POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+            + "base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+    @Bean
+    SecurityFilterChain filters(HttpSecurity http, Server server) {
+        return http.addFilterAfter(new Identification(server.tokens()), CsrfFilter.class)
+                .csrf(csrf -> csrf.spa().requireCsrfProtectionMatcher(Security::mayBeForged))
+                .exceptionHandling(
+                        failures -> failures.accessDeniedHandler((request, response, denied) -> ErrorAnswers.write(
+                                response,
+                                403,
+                                "CsrfTokenMissing",
+                                "Send the value of the cookie XSRF-TOKEN in the header X-XSRF-TOKEN.")))
+                .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(POLICY))
+                        .referrerPolicy(policy -> policy.policy(ReferrerPolicyHeaderWriter.ReferrerPolicy.SAME_ORIGIN)))
+                .securityContext(
+                        context -> context.securityContextRepository(new RequestAttributeSecurityContextRepository()))
+                .sessionManagement(AbstractHttpConfigurer::disable)
+                .requestCache(AbstractHttpConfigurer::disable)
+                .logout(AbstractHttpConfigurer::disable)
+                .build();
+    }
+
+    /** Another site can make a browser send its cookies, but not a bearer token. */
+    private static boolean mayBeForged(HttpServletRequest request) {
+        return CsrfFilter.DEFAULT_CSRF_MATCHER.matches(request)
+                && request.getHeader(HttpHeaders.AUTHORIZATION) == null
+                && (Identification.session(request).isPresent() || isSignIn(request));
+    }
+
+    private static boolean isSignIn(HttpServletRequest request) {
+        return request.getMethod().equals("POST") && request.getServletPath().matches("(?i)/api/session/?");
+    }
+
+    /** Its presence keeps Spring Boot from making up a user. */
+    @Bean
+    AuthenticationManager noOtherSignIn() {
+        return authentication -> {
+            throw new ProviderNotFoundException("only tokens and sessions sign in");
+        };
+    }
+
+    @Bean
+    WebSecurityCustomizer firewall() {
+        StrictHttpFirewall firewall = new StrictHttpFirewall();
+        // Names of entities may hold these.
+        firewall.setAllowUrlEncodedPercent(true);
+        firewall.setAllowSemicolon(true);
+        return web -> web.httpFirewall(firewall)
+                .requestRejectedHandler((request, response, rejected) -> ErrorAnswers.write(
+                        response,
+                        400,
+                        "InvalidRequest",
+                        "The path or a header holds characters that are not allowed."));
+    }
+}

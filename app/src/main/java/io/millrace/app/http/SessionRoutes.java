@@ -1,0 +1,91 @@
+package io.millrace.app.http;
+
+import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Server;
+import io.millrace.server.accounts.AccessTokens;
+import io.millrace.server.accounts.Caller;
+import io.millrace.server.accounts.Users;
+import jakarta.servlet.http.HttpServletRequest;
+import java.time.Duration;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseCookie;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Signing in and out, for browsers. */
+@RestController
+@RequestMapping("/api/session")
+final class SessionRoutes {
+    record SignIn(@Required String name, @Required String password) {}
+
+    record PasswordChange(
+            @Required String current, @Required String password) {}
+
+    record Me(String name, boolean admin, boolean readOnly) {}
+
+    private final Server server;
+
+    SessionRoutes(Server server) {
+        this.server = server;
+    }
+
+    @Needs(value = Access.ANYONE, to = "sign in")
+    @PostMapping
+    ResponseEntity<Me> signIn(@RequestBody SignIn given, HttpServletRequest request) {
+        if (!server.users().verify(given.name(), given.password())) {
+            throw Refusal.Kind.UNAUTHENTICATED.because("The name or the password is wrong.");
+        }
+        Users.User user = server.users().get(given.name());
+        return ResponseEntity.ok()
+                .header(
+                        HttpHeaders.SET_COOKIE,
+                        cookie(server.tokens().openSession(user).secret(), AccessTokens.SESSION, request))
+                .body(new Me(user.name(), user.admin(), false));
+    }
+
+    private String cookie(String secret, Duration life, HttpServletRequest request) {
+        boolean secure = request.isSecure()
+                || String.valueOf(server.settings().publicUrl()).startsWith("https:");
+        return ResponseCookie.from(Identification.COOKIE, secret)
+                .path("/")
+                .httpOnly(true)
+                .secure(secure)
+                .sameSite("Lax")
+                .maxAge(life)
+                .build()
+                .toString();
+    }
+
+    @Needs(value = Access.SIGNED_IN, to = "see who is signed in")
+    @GetMapping
+    Me me(Caller caller) {
+        return new Me(caller.name(), caller.admin(), caller.readOnly());
+    }
+
+    @Needs(value = Access.SIGNED_IN, to = "sign out")
+    @DeleteMapping
+    ResponseEntity<Void> signOut(Caller caller, HttpServletRequest request) {
+        server.tokens().closeSession(caller);
+        return ResponseEntity.noContent()
+                .header(HttpHeaders.SET_COOKIE, cookie("", Duration.ZERO, request))
+                .build();
+    }
+
+    @Needs(value = Access.SIGNED_IN, to = "change your password, which ends your other sessions")
+    @PutMapping("/password")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void changePassword(Caller caller, @RequestBody PasswordChange change) {
+        if (!server.users().verify(caller.name(), change.current())) {
+            throw Refusal.Kind.INVALID.because("The current password is wrong.");
+        }
+        server.users().change(caller.name(), change.password(), null, caller.tokenId());
+    }
+}

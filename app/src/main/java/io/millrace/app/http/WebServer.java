@@ -1,0 +1,144 @@
+package io.millrace.app.http;
+
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.Server;
+import io.millrace.server.editing.Imports;
+import io.millrace.workspaces.DefinitionException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.Banner;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.web.server.context.WebServerApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.env.MapPropertySource;
+
+/** A {@link Server} behind HTTP. */
+public final class WebServer implements AutoCloseable {
+    private final Server core;
+    private final ConfigurableApplicationContext context;
+    private final String url;
+
+    @SpringBootApplication(proxyBeanMethods = false)
+    static class Application {}
+
+    private WebServer(Server core, ConfigurableApplicationContext context, String url) {
+        this.core = core;
+        this.context = context;
+        this.url = url;
+    }
+
+    public static WebServer start(
+            Path root,
+            Home home,
+            String host,
+            int port,
+            @Nullable String adminToken,
+            @Nullable String secretKey,
+            CommandHandler commands) {
+        InetAddress address = address(host);
+        PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        List.of(new JvmMemoryMetrics(), new JvmThreadMetrics(), new ProcessorMetrics())
+                .forEach(binder -> binder.bindTo(meters));
+        Server core = Server.open(new Server.Options(root, home, adminToken, secretKey, meters));
+        WebServer server;
+        try {
+            ConfigurableApplicationContext context =
+                    application(core, meters, commands, address, port).run();
+            int bound = Objects.requireNonNull(((WebServerApplicationContext) context).getWebServer())
+                    .getPort();
+            String shown = address.isAnyLocalAddress()
+                    ? "127.0.0.1"
+                    : host.contains(":") ? "[" + address.getHostAddress() + "]" : host;
+            server = new WebServer(core, context, "http://" + shown + ":" + bound);
+        } catch (RuntimeException e) {
+            core.close();
+            throw NestedExceptionUtils.getMostSpecificCause(e) instanceof BindException refused
+                    ? Refusal.Kind.UNAVAILABLE.because("Cannot listen on " + host + ":" + port + ": "
+                            + refused.getMessage() + ". Choose another with --port or --host.")
+                    : e;
+        }
+        try {
+            core.start(server.url);
+            return server;
+        } catch (RuntimeException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    private static InetAddress address(String host) {
+        try {
+            return InetAddress.getByName(host);
+        } catch (UnknownHostException e) {
+            throw new DefinitionException(
+                    "--host: '" + host + "' is not an address. Use 127.0.0.1, or 0.0.0.0 for all of this machine's.");
+        }
+    }
+
+    private static SpringApplication application(
+            Server core, PrometheusMeterRegistry meters, CommandHandler commands, InetAddress address, int port) {
+        SpringApplication application = new SpringApplication(Application.class);
+        application.setBannerMode(Banner.Mode.OFF);
+        application.setLogStartupInfo(false);
+        application.setRegisterShutdownHook(false);
+        application.setDefaultProperties(
+                Map.of("spring.config.location", "classpath:/io/millrace/app/http/spring.properties"));
+        application.addInitializers(context -> {
+            context.getEnvironment()
+                    .getPropertySources()
+                    .addFirst(new MapPropertySource(
+                            "options",
+                            Map.of(
+                                    "server.address",
+                                    address.getHostAddress(),
+                                    "server.port",
+                                    port,
+                                    "server.tomcat.basedir",
+                                    core.session().scratch().path().toString(),
+                                    "spring.servlet.multipart.max-request-size",
+                                    Math.min(
+                                                    Imports.LARGEST_BYTES,
+                                                    core.settings().limits().uploadBytes()) + "B")));
+            context.getBeanFactory().registerSingleton("core", core);
+            context.getBeanFactory().registerSingleton("meters", meters);
+            context.getBeanFactory().registerSingleton("commandHandler", commands);
+        });
+        return application;
+    }
+
+    public Server core() {
+        return core;
+    }
+
+    public String url() {
+        return url;
+    }
+
+    /** One of the server's Spring beans. */
+    public <T> T bean(Class<T> type) {
+        return context.getBean(type);
+    }
+
+    /** Ends the runs first, then the requests, and lets go of the home last. */
+    @Override
+    public void close() {
+        try (core;
+                context) {
+            core.drain();
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package io.millrace.app.http.api;
+
+import io.millrace.app.http.Access;
+import io.millrace.app.http.Needs;
+import io.millrace.app.http.Required;
+import io.millrace.app.output.Rows;
+import io.millrace.history.Folding;
+import io.millrace.mashup.value.Cursor;
+import io.millrace.orchestrator.Histories;
+import io.millrace.partitions.Range;
+import io.millrace.partitions.StoredEntity;
+import io.millrace.server.Server;
+import io.millrace.server.accounts.Disclosure;
+import io.millrace.server.reading.PublishedData;
+import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.workspaces.DataflowFile;
+import io.millrace.workspaces.WorkspaceFolder;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Published data: SQL, whole entities, their partitions, and how they were computed. */
+@RestController
+@RequestMapping("/api/workspaces/{workspace}")
+final class DataRoutes {
+    private static final String ENTITY = "/dataflows/{dataflow}/entities/{entity}";
+
+    /**
+     * @param at the run whose data to read
+     * @param limit how many rows to give at most
+     */
+    record Question(
+            @Required String sql,
+            @Nullable String at,
+            @Nullable Integer limit) {}
+
+    /** @param types of the columns, as M names them */
+    record QueryAnswer(
+            List<String> columns, List<String> types, List<List<@Nullable Object>> rows, boolean truncated) {}
+
+    record StoredPartition(
+            String name,
+            @Nullable LocalDate start,
+            @Nullable LocalDate end,
+            long rows) {}
+
+    record Explanation(
+            String dataflow, String entity, String kind, List<Folding.Step> steps, List<String> sql, String note) {}
+
+    private final Server server;
+    private final PublishedData data;
+
+    DataRoutes(Server server) {
+        this.server = server;
+        this.data = new PublishedData(server);
+    }
+
+    @Needs(value = Access.VIEWER, to = "run a read-only query")
+    @PostMapping("/query")
+    QueryAnswer query(HostedWorkspace hosted, @RequestBody Question question) {
+        PublishedData.Answer answer = data.query(hosted, question.sql(), question.at(), question.limit());
+        return new QueryAnswer(
+                answer.columns(),
+                answer.types().stream().map(type -> type.base().keyword()).toList(),
+                answer.rows().stream()
+                        .map(row -> Stream.of(row).map(Rows::plain).toList())
+                        .toList(),
+                answer.truncated());
+    }
+
+    @Needs(value = Access.VIEWER, to = "download a query's answer as CSV")
+    @GetMapping("/query/data.csv")
+    void queryCsv(
+            HostedWorkspace hosted,
+            @RequestParam String sql,
+            @RequestParam @Nullable String at,
+            @RequestParam(defaultValue = "false") boolean exact,
+            HttpServletResponse response)
+            throws IOException {
+        PublishedData.Answer answer = data.query(hosted, sql, at, null);
+        PrintWriter out = Downloads.csv(response, "query", !exact);
+        Rows.printCsv(answer.columns(), Cursor.of(answer.rows()), !exact, out);
+        out.flush();
+    }
+
+    @Needs(value = Access.VIEWER, to = "download an entity as CSV")
+    @GetMapping(ENTITY + "/data.csv")
+    void entityCsv(
+            HostedWorkspace hosted,
+            DataflowFile file,
+            @PathVariable String entity,
+            @RequestParam(defaultValue = "false") boolean exact,
+            HttpServletResponse response)
+            throws IOException {
+        StoredEntity stored = data.entity(hosted, file, entity);
+        PrintWriter out = Downloads.csv(response, entity, !exact);
+        data.scan(hosted, stored, result -> Rows.printCsv(result.columns(), result.rows(), !exact, out));
+        out.flush();
+    }
+
+    @Needs(value = Access.VIEWER, to = "download an entity as Parquet")
+    @GetMapping(ENTITY + "/data.parquet")
+    void entityParquet(
+            HostedWorkspace hosted, DataflowFile file, @PathVariable String entity, HttpServletResponse response) {
+        data.asParquet(hosted, data.entity(hosted, file, entity), whole -> {
+            try (InputStream content = Files.newInputStream(whole)) {
+                response.setContentType("application/vnd.apache.parquet");
+                response.setHeader(HttpHeaders.CONTENT_DISPOSITION, Downloads.attachment(entity + ".parquet"));
+                response.setContentLengthLong(Files.size(whole));
+                content.transferTo(response.getOutputStream());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    @Needs(value = Access.VIEWER, to = "list an entity's partitions, oldest first")
+    @GetMapping(ENTITY + "/partitions")
+    List<StoredPartition> partitions(HostedWorkspace hosted, DataflowFile file, @PathVariable String entity) {
+        return data.entity(hosted, file, entity).partitions().stream()
+                .map(partition -> {
+                    Optional<Range> range = Optional.ofNullable(partition.range());
+                    return new StoredPartition(
+                            partition.name(),
+                            range.map(Range::firstDay).orElse(null),
+                            range.map(Range::dayAfter).orElse(null),
+                            partition.rows());
+                })
+                .toList();
+    }
+
+    @Needs(value = Access.VIEWER, to = "see where each step ran when its entity was last evaluated")
+    @GetMapping("/explain")
+    List<Explanation> explain(HostedWorkspace hosted, Disclosure disclosure, @RequestParam @Nullable String dataflow) {
+        WorkspaceFolder folder = hosted.folder()
+                .selecting(dataflow == null ? null : hosted.dataflow(dataflow).name());
+        return new Histories(server.home(), folder, server.history())
+                .explained().stream()
+                        .map(disclosure::of)
+                        .map(entity -> new Explanation(
+                                entity.dataflow(),
+                                entity.entity(),
+                                entity.kind(),
+                                entity.folding().steps(),
+                                entity.folding().sql(),
+                                entity.note()))
+                        .toList();
+    }
+}

@@ -1,0 +1,2 @@
+/** Millrace's own routes, under /api. */
+package io.millrace.app.http.api;

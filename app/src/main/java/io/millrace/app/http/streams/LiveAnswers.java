@@ -1,0 +1,87 @@
+package io.millrace.app.http.streams;
+
+import io.millrace.app.http.EventStreams;
+import io.millrace.orchestrator.support.Refusal;
+import io.millrace.server.accounts.Admission;
+import io.millrace.streaming.event.Field;
+import io.millrace.streaming.run.RowFeed;
+import io.millrace.streaming.run.StreamRefusal;
+import io.millrace.streaming.store.Ledger;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
+
+/** What the routes of streams and of datasets share. */
+public final class LiveAnswers {
+    private static final int LARGEST_BODY = 16 << 20;
+    private static final String RETRY_SECONDS = "2";
+
+    private LiveAnswers() {}
+
+    /** The bytes as they were sent, whatever type the sender calls them. Read them before any parameter. */
+    static byte[] body(HttpServletRequest request) throws IOException {
+        boolean packed = "gzip".equalsIgnoreCase(request.getHeader(HttpHeaders.CONTENT_ENCODING));
+        if (String.valueOf(request.getContentType()).startsWith("multipart/")) {
+            throw Refusal.Kind.INVALID.because(
+                    "Send the JSON itself as the body, not a form. With curl, that is --data-binary.");
+        }
+        try {
+            byte[] body = (packed ? new GZIPInputStream(request.getInputStream()) : request.getInputStream())
+                    .readNBytes(LARGEST_BODY + 1);
+            if (body.length > LARGEST_BODY) {
+                throw Refusal.Kind.TOO_LARGE.because("A request may have 16 MB. Nothing was stored: send it in parts.");
+            }
+            if (body.length == 0) {
+                throw Refusal.Kind.INVALID.because("The body is empty. Send JSON.");
+            }
+            return body;
+        } catch (ZipException | EOFException cut) {
+            throw Refusal.Kind.INVALID.because(
+                    "The body is cut short, or is not the gzip that it is said to be. Nothing was stored.");
+        }
+    }
+
+    static void storing(HttpServletResponse response, Runnable store) {
+        try {
+            store.run();
+        } catch (StreamRefusal refusal) {
+            if (refusal.reason() == StreamRefusal.Reason.OVERLOADED) {
+                response.setHeader(HttpHeaders.RETRY_AFTER, RETRY_SECONDS);
+            }
+            throw refusal;
+        }
+    }
+
+    /** @param lastEvent the id of the last event that the client has, which is the number of the next row */
+    static SseEmitter rows(
+            EventStreams events, Admission admission, Ledger ledger, String table, @Nullable Long lastEvent, int last) {
+        RowFeed feed = new RowFeed(ledger, table, lastEvent == null ? -1 : Math.max(0, lastEvent), Math.max(0, last));
+        // With an id from the start, a client that reconnects before any row has come still misses none.
+        return events.follow(
+                admission,
+                SseEmitter.event().id(Long.toString(feed.position())),
+                (wait, send) -> feed.forward(
+                        wait,
+                        json -> send.accept(SseEmitter.event()
+                                .id(Long.toString(feed.position()))
+                                .name("rows")
+                                .data(json.getBytes(StandardCharsets.UTF_8)))));
+    }
+
+    /** A field as the API shows it. */
+    record ShownField(String name, String type, List<ShownField> fields) {
+        static List<ShownField> of(List<Field> fields) {
+            return fields.stream()
+                    .map(field -> new ShownField(field.name(), field.type().label(), of(field.fields())))
+                    .toList();
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Rows, runs and progress as text, CSV and JSON. */
+package io.millrace.app.output;

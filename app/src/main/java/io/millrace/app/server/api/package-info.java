@@ -1,2 +1,0 @@
-/** Millrace's own routes, under /api. */
-package io.millrace.app.server.api;

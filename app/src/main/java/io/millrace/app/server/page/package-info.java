@@ -1,2 +1,0 @@
-/** The web page, and the routes for editing that it is the first to need. */
-package io.millrace.app.server.page;

@@ -1,2 +1,0 @@
-/** The routes of streaming dataflows and push datasets. */
-package io.millrace.app.server.streams;

@@ -1,0 +1,24 @@
+package io.millrace.server.accounts;
+
+import java.time.OffsetDateTime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whoever sent a request.
+ *
+ * @param admin whether it administers the server, and so every workspace
+ * @param readOnly whether its token allows only what a viewer may do
+ * @param session whether it signed in with a password, as a browser does
+ * @param tokenId the token or session that it showed
+ * @param expiresOn when its token does; null for a session, and for a token that does not
+ */
+public record Caller(
+        String name,
+        boolean admin,
+        boolean readOnly,
+        boolean session,
+        String tokenId,
+        @Nullable OffsetDateTime expiresOn) {
+    /** A command that was typed by someone who can read the home. */
+    public static final Caller COMMAND_LINE = new Caller("command line", true, false, false, "command line", null);
+}

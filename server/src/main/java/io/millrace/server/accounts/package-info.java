@@ -1,0 +1,2 @@
+/** Users, their tokens and sessions, and their roles in workspaces. */
+package io.millrace.server.accounts;

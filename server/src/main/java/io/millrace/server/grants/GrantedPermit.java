@@ -1,0 +1,123 @@
+package io.millrace.server.grants;
+
+import io.millrace.mashup.source.Addresses;
+import io.millrace.mashup.source.Credential;
+import io.millrace.mashup.value.Fault;
+import io.millrace.orchestrator.home.Permit;
+import io.millrace.partitions.azure.AzureStorage;
+import io.millrace.server.registry.WorkspaceFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Holds a workspace to its own folder and its grant. Paths are judged by where their links lead. */
+final class GrantedPermit implements Permit {
+    private final String key;
+    private final @Nullable Path folder;
+    private final Path home;
+    private final Grant grant;
+    private final Supplier<Map<String, Vault.Stored>> credentials;
+
+    GrantedPermit(
+            String key,
+            @Nullable Path folder,
+            Path home,
+            Grant grant,
+            Supplier<Map<String, Vault.Stored>> credentials) {
+        this.key = key;
+        this.folder = folder;
+        this.home = WorkspaceFiles.real(home);
+        this.grant = grant;
+        // They are read once, so that a run checks the very credentials that it uses.
+        this.credentials = SingletonSupplier.of(credentials)::obtain;
+    }
+
+    @Override
+    public void checkPath(Path path) {
+        Path real = WorkspaceFiles.real(path);
+        Path own = folder != null && real.startsWith(folder) ? folder : null;
+        if (real.startsWith(home) && (own == null || home.startsWith(own))) {
+            throw new Fault(
+                    Fault.Reason.DENIED,
+                    path + " is in the server's home, which M cannot read. Link to an entity instead.");
+        }
+        if (own == null && !isUnder(grant.paths(), real)) {
+            throw denied("the path " + path, "paths");
+        }
+        if (!Files.isDirectory(real)
+                && WorkspaceFiles.isPrivate(own == null ? real.getFileName() : own.relativize(real))) {
+            throw new Fault(Fault.Reason.DENIED, path + " may hold secrets, so on a server M cannot read it.");
+        }
+    }
+
+    private boolean isUnder(List<String> granted, Path real) {
+        return folder != null
+                && granted.stream()
+                        .map(folder::resolve)
+                        .map(WorkspaceFiles::real)
+                        .anyMatch(real::startsWith);
+    }
+
+    @Override
+    public boolean trusts(Path file) {
+        return isUnder(grant.trustedPaths(), WorkspaceFiles.real(file));
+    }
+
+    @Override
+    public void checkHost(String host, int port) {
+        if (!grant.allows(host, port)) {
+            throw denied("the host " + host + (port < 0 ? "" : ":" + port), "hosts");
+        }
+    }
+
+    @Override
+    public void checkVariable(String name) {
+        if (!grant.variables().contains(name)) {
+            throw denied("the environment variable " + name, "variables");
+        }
+    }
+
+    @Override
+    public void checkStorage(Map<String, String> azure) {
+        if (azure.containsKey("identity") && !grant.azureIdentity()) {
+            throw denied("the server's Azure identity", "azureIdentity");
+        }
+        checkUrl(AzureStorage.endpoint(azure));
+    }
+
+    @Override
+    public boolean mayRead(String workspaceKey) {
+        return workspaceKey.equals(key) || grant.workspaces().contains(workspaceKey);
+    }
+
+    @Override
+    public Map<String, Supplier<Credential>> credentials() {
+        return credentials.get().entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().credential()));
+    }
+
+    @Override
+    public void checkCredential(String source, String destination) {
+        Vault.Stored stored = credentials.get().get(source);
+        if (stored != null && !stored.destinations().contains(destination)) {
+            throw new Fault(
+                    Fault.Reason.DENIED,
+                    "The credential for " + source + " was stored before map sent that source to "
+                            + Addresses.shown(destination)
+                            + ", so it is not sent there. If it is meant for that address, enter it again.");
+        }
+    }
+
+    private static Fault denied(String what, String setting) {
+        return new Fault(
+                Fault.Reason.DENIED,
+                "This workspace has not been granted " + what + ". Ask the server's admin to add it to '" + setting
+                        + "' in the workspace's grants.");
+    }
+}

@@ -1,0 +1,2 @@
+/** Tells people of failed runs, by webhook and by e-mail. */
+package io.millrace.server.notify;

@@ -1,0 +1,103 @@
+package io.millrace.server.operations;
+
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.millrace.compute.ComputeEngine;
+import io.millrace.orchestrator.home.Session;
+import io.millrace.partitions.StoredEntity;
+import io.millrace.server.queue.QueueTable;
+import io.millrace.server.queue.RunQueue;
+import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.server.registry.WorkspaceRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The meters that tell a state, where the others count what happened. */
+public final class Gauges {
+    private final WorkspaceRegistry registry;
+    private final Session session;
+    private final MultiGauge rows;
+    private final MultiGauge partitions;
+    private final MultiGauge age;
+    private final MultiGauge problems;
+
+    public Gauges(
+            MeterRegistry meters, WorkspaceRegistry registry, RunQueue queue, ComputeEngine engine, Session session) {
+        this.registry = registry;
+        this.session = session;
+        this.rows = MultiGauge.builder("millrace.entity.rows").register(meters);
+        this.partitions = MultiGauge.builder("millrace.entity.partitions").register(meters);
+        this.age = MultiGauge.builder("millrace.dataflow.freshness")
+                .baseUnit("seconds")
+                .register(meters);
+        this.problems = MultiGauge.builder("millrace.workspace.problems").register(meters);
+        Gauge.builder(
+                        "millrace.runs.queued",
+                        () -> queue.items().stream()
+                                .filter(item -> !item.started())
+                                .count())
+                .register(meters);
+        Gauge.builder(
+                        "millrace.runs.running",
+                        () -> queue.items().stream()
+                                .filter(QueueTable.Item::started)
+                                .count())
+                .register(meters);
+        Gauge.builder("millrace.cache.entities", () -> engine.cacheFigures().entities())
+                .register(meters);
+        Gauge.builder("millrace.cache.size", () -> engine.cacheFigures().bytes())
+                .baseUnit("bytes")
+                .register(meters);
+        FunctionCounter.builder(
+                        "millrace.cache.hits",
+                        engine,
+                        cache -> cache.cacheFigures().hits())
+                .register(meters);
+        FunctionCounter.builder(
+                        "millrace.cache.misses",
+                        engine,
+                        cache -> cache.cacheFigures().misses())
+                .register(meters);
+    }
+
+    /** Call it before the meters are read. */
+    public synchronized void update() {
+        Instant now = session.home().clock().instant();
+        List<MultiGauge.Row<?>> rowCounts = new ArrayList<>();
+        List<MultiGauge.Row<?>> partitionCounts = new ArrayList<>();
+        List<MultiGauge.Row<?>> ages = new ArrayList<>();
+        List<MultiGauge.Row<?>> problemCounts = new ArrayList<>();
+        for (HostedWorkspace hosted : registry.all()) {
+            Tags workspace = Tags.of("workspace", hosted.key());
+            problemCounts.add(MultiGauge.Row.of(
+                    workspace,
+                    hosted.workspace().unreadable().size()
+                            + hosted.problem().stream().count()));
+            for (StoredEntity entity : hosted.storedEntities().values()) {
+                Tags tags = workspace.and(
+                        "dataflow",
+                        entity.key().dataflow(),
+                        "entity",
+                        entity.key().entity());
+                rowCounts.add(MultiGauge.Row.of(tags, entity.rows()));
+                partitionCounts.add(MultiGauge.Row.of(tags, entity.partitions().size()));
+            }
+            session.history().lastCompleted(hosted.key()).forEach((dataflow, end) -> {
+                if (hosted.folder().file(dataflow).isPresent()) {
+                    ages.add(MultiGauge.Row.of(
+                            workspace.and("dataflow", dataflow),
+                            Duration.between(end.toInstant(), now).toSeconds()));
+                }
+            });
+        }
+        rows.register(rowCounts, true);
+        partitions.register(partitionCounts, true);
+        age.register(ages, true);
+        problems.register(problemCounts, true);
+    }
+}

@@ -1,0 +1,2 @@
+/** What keeps a server healthy: housekeeping, gauges and the health check. */
+package io.millrace.server.operations;

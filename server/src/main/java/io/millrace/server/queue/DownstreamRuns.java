@@ -1,0 +1,128 @@
+package io.millrace.server.queue;
+
+import io.millrace.history.Run;
+import io.millrace.mashup.value.Fault;
+import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.plan.FollowUp;
+import io.millrace.orchestrator.support.Failures;
+import io.millrace.partitions.EntityKey;
+import io.millrace.partitions.Manifest;
+import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.server.registry.WorkspaceRegistry;
+import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.Entity;
+import io.millrace.workspaces.EntityName;
+import io.millrace.workspaces.Link;
+import io.millrace.workspaces.Triggers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Finds the entities of other workspaces that follow what a run published, by {@code refreshWithUpstream: anyWorkspace}. */
+public final class DownstreamRuns {
+    private static final Logger LOG = LoggerFactory.getLogger(DownstreamRuns.class);
+
+    private final WorkspaceRegistry registry;
+    private final Home home;
+
+    public DownstreamRuns(WorkspaceRegistry registry, Home home) {
+        this.registry = registry;
+        this.home = home;
+    }
+
+    /** The runs that a published one sets off in other workspaces. */
+    List<QueuedRun> after(QueuedRun order) {
+        try {
+            return registry.byKey(order.workspace())
+                    .map(source -> after(order, source))
+                    .orElse(List.of());
+        } catch (Fault | DefinitionException e) {
+            LOG.warn("Other workspaces could not follow the run {}. {}", order.id(), Failures.describe(e));
+            return List.of();
+        }
+    }
+
+    private List<QueuedRun> after(QueuedRun order, HostedWorkspace source) {
+        List<QueuedRun> orders = new ArrayList<>();
+        Supplier<List<EntityKey>> changed = SingletonSupplier.of(() ->
+                source.store().publishedBy(order.id()).map(Manifest::changed).orElse(List.of()))::obtain;
+        for (HostedWorkspace other : registry.lastSeen()) {
+            Map<String, List<EntityName>> byDataflow = new LinkedHashMap<>();
+            Set<String> causes = new LinkedHashSet<>();
+            for (Entity entity : other.workspace().entities()) {
+                if (entity.dataflow().triggers().upstreamOf(entity.query().name()) != Triggers.Upstream.ANY_WORKSPACE
+                        || entity.outsideLinks().isEmpty()
+                        || order.passed().contains(other.key() + "/" + entity.name())
+                        || !home.permit(other.key()).mayRead(source.key())) {
+                    continue;
+                }
+                Optional<EntityKey> cause = changed.get().stream()
+                        .filter(key -> entity.outsideLinks().stream().anyMatch(link -> means(link, source, key)))
+                        .findFirst();
+                cause.ifPresent(key -> {
+                    causes.add(source.name() + "/" + key.dataflow());
+                    byDataflow
+                            .computeIfAbsent(entity.dataflow().name(), name -> new ArrayList<>())
+                            .add(entity.name());
+                });
+            }
+            for (List<String> chain : chains(other, byDataflow.keySet())) {
+                List<EntityName> entities = chain.stream()
+                        .flatMap(name -> byDataflow.getOrDefault(name, List.of()).stream())
+                        .toList();
+                List<String> way = new ArrayList<>(order.passed());
+                entities.forEach(entity -> way.add(other.key() + "/" + entity));
+                orders.add(QueuedRun.of(
+                                other,
+                                chain.size() == 1 ? chain.get(0) : null,
+                                Run.upstream(String.join(", ", causes)),
+                                RunOptions.USUAL,
+                                home.clock())
+                        .following(new FollowUp(chain.get(0), entities, true), way));
+            }
+        }
+        return orders;
+    }
+
+    /** Dataflows whose chains meet run as one, so that the meeting point runs once. The others fail by themselves. */
+    private static List<List<String>> chains(HostedWorkspace hosted, Set<String> dataflows) {
+        List<List<String>> chains = new ArrayList<>();
+        for (String dataflow : dataflows) {
+            Set<String> writes =
+                    TouchedDataflows.of(hosted.workspace(), dataflow).writes();
+            List<List<String>> met = chains.stream()
+                    .filter(chain -> chain.stream()
+                            .anyMatch(other -> !Collections.disjoint(
+                                    writes,
+                                    TouchedDataflows.of(hosted.workspace(), other)
+                                            .writes())))
+                    .toList();
+            chains.removeAll(met);
+            chains.add(Stream.concat(met.stream().flatMap(List::stream), Stream.of(dataflow))
+                    .toList());
+        }
+        return chains;
+    }
+
+    private static boolean means(Link link, HostedWorkspace source, EntityKey entity) {
+        String workspaceId = source.folder().settings().id();
+        boolean byId = source.folder()
+                .file(entity.dataflow())
+                .filter(file -> link.dataflow().equalsIgnoreCase(file.id()))
+                .isPresent();
+        boolean named = source.name().equals(link.workspace())
+                || (workspaceId != null && workspaceId.equalsIgnoreCase(link.workspace()));
+        return (byId ? named || workspaceId == null : named && link.dataflow().equals(entity.dataflow()))
+                && (link.entity() == null || link.entity().equals(entity.entity()));
+    }
+}

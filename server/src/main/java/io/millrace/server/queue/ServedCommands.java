@@ -1,0 +1,54 @@
+package io.millrace.server.queue;
+
+import io.millrace.mashup.value.Cancellation;
+import io.millrace.orchestrator.Commands;
+import io.millrace.orchestrator.Histories;
+import io.millrace.orchestrator.PlannedWork;
+import io.millrace.orchestrator.Refresher;
+import io.millrace.orchestrator.Rollback;
+import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.job.RunResult;
+import io.millrace.orchestrator.plan.Progress;
+import io.millrace.orchestrator.plan.RefreshRequest;
+import io.millrace.server.Server;
+import io.millrace.workspaces.WorkspaceFolder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The commands as a server runs them. A folder that it serves keeps its grants, and any other is not confined. */
+public record ServedCommands(Server server, Home unconfined) implements Commands {
+    @Override
+    public void refresh(
+            RefreshRequest request, Progress progress, Cancellation cancellation, Consumer<RunResult> ended) {
+        server.runs()
+                .runForCommand(
+                        request.path(), request.trigger(), RunOptions.of(request), progress, cancellation, ended);
+    }
+
+    @Override
+    public List<PlannedWork> dryRun(RefreshRequest request, Progress progress, Cancellation cancellation) {
+        return new Refresher(homeOf(WorkspaceFolder.open(request.path())), progress).dryRun(request, cancellation);
+    }
+
+    private Home homeOf(WorkspaceFolder folder) {
+        return server.registry().inFolder(folder.path()).isPresent() ? server.home() : unconfined;
+    }
+
+    @Override
+    public RunResult rollback(Path path, String run, Progress progress) {
+        unconfined.keyOf(WorkspaceFolder.open(path));
+        List<RunResult> results = new ArrayList<>();
+        server.runs()
+                .runForCommand(
+                        path, Rollback.TRIGGER, RunOptions.rollback(run), progress, new Cancellation(), results::add);
+        return results.get(0);
+    }
+
+    @Override
+    public Histories histories(Path path) {
+        WorkspaceFolder folder = WorkspaceFolder.open(path);
+        return new Histories(homeOf(folder), folder, server.history());
+    }
+}

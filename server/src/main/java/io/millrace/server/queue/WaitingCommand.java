@@ -1,0 +1,60 @@
+package io.millrace.server.queue;
+
+import io.millrace.orchestrator.job.RunResult;
+import io.millrace.orchestrator.plan.Progress;
+import io.millrace.orchestrator.support.Refusal;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A command's wait for its run, and for those that follow it. */
+final class WaitingCommand {
+    private record Ending(String id, Supplier<RunResult> result) {}
+
+    private final Progress progress;
+    private final Set<String> expected = ConcurrentHashMap.newKeySet();
+    private final BlockingQueue<Ending> endings = new LinkedBlockingQueue<>();
+
+    WaitingCommand(Progress progress) {
+        this.progress = progress;
+    }
+
+    Progress progress() {
+        return progress;
+    }
+
+    /** Call it for a run's follow-ups before telling of that run's end. */
+    void expect(String id) {
+        expected.add(id);
+    }
+
+    Set<String> expected() {
+        return expected;
+    }
+
+    void ended(RunResult result) {
+        endings.add(new Ending(result.run().id(), () -> result));
+    }
+
+    void failed(String id, RuntimeException failure) {
+        endings.add(new Ending(id, () -> {
+            throw failure;
+        }));
+    }
+
+    void await(Consumer<RunResult> ended) {
+        try {
+            while (!expected.isEmpty()) {
+                Ending ending = endings.take();
+                expected.remove(ending.id());
+                ended.accept(ending.result().get());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Refusal.Kind.UNAVAILABLE.because("The server is stopping.");
+        }
+    }
+}

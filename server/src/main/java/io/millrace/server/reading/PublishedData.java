@@ -1,0 +1,179 @@
+package io.millrace.server.reading;
+
+import io.micrometer.core.instrument.Timer;
+import io.millrace.compute.ComputeEngine;
+import io.millrace.compute.QueryResult;
+import io.millrace.compute.WriteRequest;
+import io.millrace.mashup.library.Context;
+import io.millrace.mashup.parquet.StoredColumn;
+import io.millrace.mashup.value.Cancellation;
+import io.millrace.mashup.value.Cursor;
+import io.millrace.mashup.value.Evaluation;
+import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.Lazy;
+import io.millrace.mashup.value.Memory;
+import io.millrace.mashup.value.TypeValue;
+import io.millrace.mashup.value.Value;
+import io.millrace.orchestrator.Reader;
+import io.millrace.orchestrator.home.Scratch;
+import io.millrace.orchestrator.support.Failures;
+import io.millrace.orchestrator.support.NoDataException;
+import io.millrace.orchestrator.support.Refusal;
+import io.millrace.orchestrator.support.TimeLimit;
+import io.millrace.partitions.EntityKey;
+import io.millrace.partitions.Manifest;
+import io.millrace.partitions.StoredEntity;
+import io.millrace.partitions.WorkspaceStore;
+import io.millrace.server.Server;
+import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.workspaces.DataflowFile;
+import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.HomeSettings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads published data for a server's callers, within its limits. */
+public final class PublishedData {
+    /** @param truncated whether the query has more rows than these */
+    public record Answer(List<String> columns, List<TypeValue> types, List<Value[]> rows, boolean truncated) {}
+
+    private final Server server;
+
+    public PublishedData(Server server) {
+        this.server = server;
+    }
+
+    public Reader reader(HostedWorkspace hosted, @Nullable String dataflow) {
+        return new Reader(
+                server.home(),
+                dataflow == null ? hosted.folder() : hosted.folder().selecting(dataflow),
+                hosted.store());
+    }
+
+    /**
+     * @param run the run whose version to read; null for the newest
+     * @param first how many rows the caller wants at most; null for all, and a refusal if those are too many
+     */
+    public Answer query(HostedWorkspace hosted, String sql, @Nullable String run, @Nullable Integer first) {
+        HomeSettings.Limits limits = server.settings().limits();
+        if (first != null && (first < 0 || first > limits.queryRows())) {
+            throw Refusal.Kind.INVALID.because("'limit' must be from 0 to " + limits.queryRows() + " on this server.");
+        }
+        if (run != null) {
+            requireKept(hosted, run);
+        }
+        int most = first == null ? limits.queryRows() : first;
+        List<Answer> answer = new ArrayList<>();
+        Cancellation cancellation = new Cancellation();
+        Timer.Sample sample = Timer.start(server.meters());
+        TimeLimit limit = new TimeLimit(cancellation, limits.queryTime(), "The query", "queryTime");
+        try (limit;
+                ComputeEngine engine = server.engineFor(hosted)) {
+            return Memory.onBehalfOf(new Memory.Owner(hosted.key(), true), () -> {
+                reader(hosted, null).query(sql, run, engine, cancellation, result -> {
+                    List<Value[]> rows = result.rows().limit(most + 1).toList();
+                    answer.add(new Answer(
+                            result.columns(),
+                            result.types(),
+                            rows.subList(0, Math.min(most, rows.size())),
+                            rows.size() > most));
+                });
+                return whole(answer.get(0), first, most);
+            });
+        } catch (RuntimeException e) {
+            // Engines report an interruption in words of their own.
+            cancellation.check();
+            throw e;
+        } finally {
+            sample.stop(server.meters().timer("millrace.query", "workspace", hosted.key()));
+        }
+    }
+
+    private static Answer whole(Answer answer, @Nullable Integer first, int most) {
+        if (first == null && answer.truncated()) {
+            throw new Fault(
+                    Fault.Reason.LIMIT,
+                    "The answer has more than this server's limit of " + most
+                            + " rows. Ask for fewer, give 'limit', or download the entity whole.");
+        }
+        return answer;
+    }
+
+    /** The mistake is the caller's own, so unlike one in the definitions it is told to a viewer too. */
+    private static void requireKept(HostedWorkspace hosted, String run) {
+        WorkspaceStore store = hosted.store();
+        try {
+            Reader.versionOf(store, run);
+        } catch (DefinitionException unknown) {
+            throw new Refusal(Refusal.Kind.INVALID, "InvalidDefinition", Failures.describe(unknown));
+        }
+    }
+
+    public StoredEntity entity(HostedWorkspace hosted, DataflowFile file, String name) {
+        Manifest current = hosted.store().current();
+        return current.entity(new EntityKey(file.name(), name))
+                .orElseThrow(() -> new NoDataException("'" + file.name() + "' has no entity '" + name + "' with data. "
+                        + DefinitionException.hint(
+                                "entity",
+                                name,
+                                current.entities().keySet().stream()
+                                        .filter(key -> key.dataflow().equals(file.name()))
+                                        .map(EntityKey::entity)
+                                        .toList())));
+    }
+
+    /** Gives an entity's rows, in their stored order. */
+    public void scan(HostedWorkspace hosted, StoredEntity entity, Consumer<QueryResult> use) {
+        Evaluation.run(() -> {
+            try (Cursor<Value[]> rows = hosted.store()
+                    .table(entity)
+                    .plain()
+                    .ownRows()
+                    .map(row -> Stream.of(row).map(Lazy::force).toArray(Value[]::new))) {
+                use.accept(new QueryResult(
+                        entity.columns().stream().map(StoredColumn::name).toList(),
+                        entity.columns().stream()
+                                .map(column -> column.type().mType())
+                                .toList(),
+                        rows));
+                return entity;
+            }
+        });
+    }
+
+    /** Gives one Parquet file with all of an entity, which lasts until {@code use} returns. */
+    public void asParquet(HostedWorkspace hosted, StoredEntity entity, Consumer<Path> use) {
+        if (entity.files().size() == 1 && entity.partitions().get(0).range() == null) {
+            use.accept(hosted.store()
+                    .file(entity.key().toString(), entity.dataFiles().get(0)));
+            return;
+        }
+        try (Scratch scratch = server.session().scratch();
+                ComputeEngine engine = server.engineFor(hosted)) {
+            Path whole = scratch.path().resolve("whole.parquet");
+            Cancellation cancellation = new Cancellation();
+            TimeLimit limit = new TimeLimit(
+                    cancellation,
+                    server.settings().limits().downloadTime(),
+                    "Making one file of the entity",
+                    "downloadTime");
+            try (limit) {
+                Evaluation.run(
+                        cancellation,
+                        () -> engine.write(
+                                () -> hosted.store().table(entity),
+                                new WriteRequest(whole, true, Map.of(), false, Context.isolated(), rows -> {})
+                                        .withPlainTypes(
+                                                entity.columns().stream().allMatch(StoredColumn::isPlain)
+                                                        ? List.of()
+                                                        : entity.columns())));
+            }
+            use.accept(whole);
+        }
+    }
+}

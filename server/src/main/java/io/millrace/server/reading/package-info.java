@@ -1,0 +1,2 @@
+/** What callers read of a workspace: its overview, its lineage and its published data. */
+package io.millrace.server.reading;

@@ -1,0 +1,2 @@
+/** Queues runs at the times that schedules give, through Quartz. */
+package io.millrace.server.schedule;

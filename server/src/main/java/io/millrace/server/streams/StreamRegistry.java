@@ -1,0 +1,185 @@
+package io.millrace.server.streams;
+
+import io.millrace.compute.ComputeEngine;
+import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.home.WorkspaceSurroundings;
+import io.millrace.orchestrator.support.Failures;
+import io.millrace.partitions.LocalStorage;
+import io.millrace.partitions.Storage;
+import io.millrace.server.Server;
+import io.millrace.server.cluster.Repeater;
+import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.server.registry.WorkspaceFiles;
+import io.millrace.streaming.push.PushDataset;
+import io.millrace.streaming.run.LiveStream;
+import io.millrace.streaming.run.StreamRefusal;
+import io.millrace.workspaces.LiveFile;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The streams and push datasets of all a server's workspaces. */
+public final class StreamRegistry implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StreamRegistry.class);
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+    private static final String NODE_FILE = "node";
+
+    /** @param settings the version of workspace.yaml, which says where the data is and how M reads it */
+    private record Key(String workspace, String settings, String storageId) {}
+
+    private final Server server;
+    private final ComputeEngine engine;
+    private final String node;
+    private final Map<Key, HostedStream> served = new ConcurrentHashMap<>();
+    private final Map<HostedWorkspace, String> settingsVersions = Collections.synchronizedMap(new WeakHashMap<>());
+    private final Map<String, String> complaints = new ConcurrentHashMap<>();
+    private final List<Repeater> chores = new ArrayList<>();
+
+    public StreamRegistry(Server server, ComputeEngine engine) {
+        this.server = server;
+        this.engine = engine;
+        this.node = server.nodes().isShared() ? server.nodes().self() : nameOf(server.home());
+    }
+
+    /** Only one server at a time has such a home, so after a crash the next need not wait for the lease. */
+    private static String nameOf(Home home) {
+        Storage files = new LocalStorage(home.path());
+        files.create(NODE_FILE, UUID.randomUUID().toString().substring(0, 13).getBytes(StandardCharsets.UTF_8));
+        return new String(files.read(NODE_FILE).orElseThrow(), StandardCharsets.UTF_8);
+    }
+
+    public void start() {
+        chores.add(new Repeater("watch on the streams", PAUSE, this::supervise));
+        chores.add(new Repeater(
+                "upkeep of the streams",
+                PAUSE,
+                () -> served.forEach((key, flow) -> attempt("maintained", key, () -> flow.maintain(engine)))));
+    }
+
+    private void supervise() {
+        Set<Key> present = new HashSet<>();
+        server.registry()
+                .lastSeen()
+                .forEach(hosted -> hosted.folder().live().forEach(file -> present.add(keyOf(hosted, file))));
+        // What is gone stops first, since the same stream may be coming back under another key.
+        served.forEach((key, flow) -> {
+            if (!present.contains(key)) {
+                flow.close();
+                served.remove(key);
+                engine.keepHot(flow.ledger().localFolder(), List.of());
+            }
+        });
+        for (HostedWorkspace hosted : server.registry().lastSeen()) {
+            hosted.folder()
+                    .live()
+                    .forEach(file -> attempt(
+                            "run",
+                            keyOf(hosted, file),
+                            () -> served(hosted, file).supervise()));
+        }
+    }
+
+    /** One stream's trouble stops no other, and is logged when it changes. */
+    private void attempt(String verb, Key key, Runnable chore) {
+        String what = key.workspace() + "/" + key.storageId() + " cannot be " + verb;
+        try {
+            chore.run();
+            complaints.remove(what);
+        } catch (RuntimeException e) {
+            String why = Failures.describe(e);
+            if (!why.equals(complaints.put(what, why))) {
+                LOG.warn("{}. {}", what, why);
+            }
+        }
+    }
+
+    private Key keyOf(HostedWorkspace hosted, LiveFile file) {
+        return new Key(
+                hosted.key(),
+                settingsVersions.computeIfAbsent(
+                        hosted, same -> WorkspaceFiles.versionOf(hosted.folder().settingsPath())),
+                file.storageId());
+    }
+
+    HostedStream served(HostedWorkspace hosted, LiveFile file) {
+        return served.computeIfAbsent(
+                        keyOf(hosted, file),
+                        key -> new HostedStream(
+                                server,
+                                node,
+                                hosted,
+                                file,
+                                (where, other) -> served(where, other).ledger()))
+                .following(hosted, file);
+    }
+
+    WorkspaceSurroundings surroundings(HostedWorkspace hosted) {
+        return new WorkspaceSurroundings(
+                server.home(),
+                hosted.key(),
+                hosted::folder,
+                hosted.store(),
+                file -> served(hosted, file).ledger());
+    }
+
+    public static List<LiveFile> files(HostedWorkspace hosted, LiveFile.Sort sort) {
+        return hosted.folder().live().stream()
+                .filter(file -> file.sort() == sort)
+                .toList();
+    }
+
+    public static Optional<LiveFile> find(HostedWorkspace hosted, LiveFile.Sort sort, String nameOrId) {
+        return files(hosted, sort).stream()
+                .filter(file -> file.isNamed(nameOrId) || idOf(hosted, file).equalsIgnoreCase(nameOrId))
+                .findFirst();
+    }
+
+    public static LiveFile file(HostedWorkspace hosted, LiveFile.Sort sort, String nameOrId) {
+        return find(hosted, sort, nameOrId)
+                .orElseThrow(() -> StreamRefusal.missing(
+                        sort == LiveFile.Sort.STREAM ? "stream" : "dataset",
+                        nameOrId,
+                        files(hosted, sort).stream().map(LiveFile::name).toList()));
+    }
+
+    /** Its own id if it has one, or else one that no other workspace has. */
+    public static String idOf(HostedWorkspace hosted, LiveFile file) {
+        return file.id().equals(file.name())
+                ? UUID.nameUUIDFromBytes((hosted.key() + "/" + file.fileName()).getBytes(StandardCharsets.UTF_8))
+                        .toString()
+                : file.id();
+    }
+
+    public LiveStream stream(HostedWorkspace hosted, String nameOrId) {
+        return served(hosted, file(hosted, LiveFile.Sort.STREAM, nameOrId)).stream();
+    }
+
+    public PushDataset dataset(HostedWorkspace hosted, String nameOrId) {
+        return served(hosted, file(hosted, LiveFile.Sort.PUSH, nameOrId)).dataset();
+    }
+
+    /** Lets go of a workspace whose storage is about to be moved. Refuses while any of its streams runs. */
+    public void release(HostedWorkspace hosted) {
+        files(hosted, LiveFile.Sort.STREAM)
+                .forEach(file -> served(hosted, file).stream().requireStopped());
+        hosted.folder().live().forEach(file -> served(hosted, file).retire());
+    }
+
+    /** Each stream makes its last commit. Those that were running go on at the next start. */
+    @Override
+    public void close() {
+        chores.forEach(Repeater::close);
+        served.values().forEach(HostedStream::close);
+    }
+}
