@@ -1,7 +1,7 @@
 package io.millrace.workspaces;
 
-import io.millrace.mashup.syntax.Site;
 import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.Site;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;

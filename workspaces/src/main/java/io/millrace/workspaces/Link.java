@@ -1,7 +1,7 @@
 package io.millrace.workspaces;
 
-import io.millrace.mashup.syntax.Site;
 import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.Site;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import io.millrace.compute.Target;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.connectors.database.DatabaseTable;
 import io.millrace.mashup.parquet.StoredTable;
-import io.millrace.mashup.syntax.Site;
+import io.millrace.mashup.value.Site;
 import io.millrace.mashup.value.TableValue;
 import java.time.Duration;
 import java.util.EnumMap;

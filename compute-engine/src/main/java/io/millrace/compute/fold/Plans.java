@@ -8,7 +8,7 @@ import io.millrace.mashup.plan.Group;
 import io.millrace.mashup.plan.Join;
 import io.millrace.mashup.plan.NestedJoin;
 import io.millrace.mashup.plan.Sort;
-import io.millrace.mashup.syntax.Site;
+import io.millrace.mashup.value.Site;
 import io.millrace.mashup.value.TableValue;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,8 +2,8 @@ package io.millrace.compute.formula;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.mashup.eval.Accessors;
 import io.millrace.mashup.eval.Operators;
-import io.millrace.mashup.eval.Selection;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.syntax.BinaryOp;
@@ -61,7 +61,7 @@ public final class FormulaEvaluator {
                     .map(item -> Lazy.of(() -> evaluate(item, row)))
                     .toList());
         } else if (formula instanceof Formula.Item item) {
-            return Selection.item(evaluate(item.list(), row), NumberValue.of(item.index()), item.optional());
+            return Accessors.item(evaluate(item.list(), row), NumberValue.of(item.index()), item.optional());
         } else if (formula instanceof Formula.Call call) {
             return functions
                     .computeIfAbsent(

@@ -1,12 +1,11 @@
 package io.millrace.compute.formula;
 
 import io.millrace.compute.sql.Unfoldable;
-import io.millrace.mashup.eval.Closure;
+import io.millrace.mashup.eval.Accessors;
 import io.millrace.mashup.eval.Operators;
-import io.millrace.mashup.eval.Selection;
 import io.millrace.mashup.syntax.BinaryOp;
+import io.millrace.mashup.syntax.Closure;
 import io.millrace.mashup.syntax.Expr;
-import io.millrace.mashup.syntax.Site;
 import io.millrace.mashup.value.DurationValue;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.FunctionValue;
@@ -16,6 +15,7 @@ import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.LogicalValue;
 import io.millrace.mashup.value.MashupException;
 import io.millrace.mashup.value.NumberValue;
+import io.millrace.mashup.value.Site;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import java.util.ArrayList;
@@ -143,7 +143,7 @@ public final class FormulaReader {
                 && index.longValue() < MOST_PARTS) {
             Formula list = read(access.target(), locals);
             return list instanceof Formula.Constant known
-                    ? constant(() -> Selection.item(known.value(), index, access.optional()))
+                    ? constant(() -> Accessors.item(known.value(), index, access.optional()))
                     : new Formula.Item(list, index.asInt(), access.optional());
         }
         throw Unfoldable.because(quoted(expression) + " has no SQL twin");
@@ -169,7 +169,7 @@ public final class FormulaReader {
             return new Formula.InnerColumn(outer.name(), access.field());
         }
         if (target instanceof Formula.Constant known) {
-            return constant(() -> Selection.field(known.value(), access.field(), access.optional()));
+            return constant(() -> Accessors.field(known.value(), access.field(), access.optional()));
         }
         throw Unfoldable.because(quoted(access) + " reads a nested value");
     }
@@ -244,7 +244,7 @@ public final class FormulaReader {
 
     private static String quoted(Expr expression) {
         Site site = expression.site();
-        String text = site.source().text().substring(site.start(), site.end()).replaceAll("\\s+", " ");
+        String text = site.text().substring(site.start(), site.end()).replaceAll("\\s+", " ");
         return text.length() <= 40 ? text : text.substring(0, 40) + "...";
     }
 }

@@ -4,7 +4,7 @@ import io.millrace.compute.WriteRequest;
 import io.millrace.compute.spool.ReadAhead;
 import io.millrace.compute.spool.Scratch;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Conversions;
+import io.millrace.mashup.library.convert.Conversions;
 import io.millrace.mashup.parquet.ParquetSink;
 import io.millrace.mashup.parquet.PlainCells;
 import io.millrace.mashup.parquet.StoredColumn;

@@ -5,7 +5,7 @@ import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Conversions;
+import io.millrace.mashup.library.convert.Conversions;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.Literals;

@@ -1,7 +1,7 @@
 package io.millrace.compute.source;
 
 import io.millrace.compute.sql.Op;
-import io.millrace.connectors.database.Collation;
+import io.millrace.connectors.database.ColumnCollation;
 import io.millrace.connectors.database.SqlColumn;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.Kind;
@@ -29,7 +29,7 @@ public final class PostgreSqlDialect implements SourceDialect {
 
     @Override
     public Optional<Reading> reading(SqlColumn column) {
-        Collation collation = column.collation();
+        ColumnCollation collation = column.collation();
         return switch (column.nativeType()) {
             case "int2", "int4", "int8", "smallserial", "serial", "bigserial" -> Reading.of(ColumnType.INT64, "{0}");
             case "float8" -> Reading.of(ColumnType.DOUBLE, "{0}");

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.sql.Dialect;
-import io.millrace.connectors.database.Collation;
+import io.millrace.connectors.database.ColumnCollation;
 import io.millrace.connectors.database.DatabaseKind;
 import io.millrace.connectors.database.SqlColumn;
 import io.millrace.mashup.parquet.ColumnType;
@@ -44,7 +44,7 @@ public interface SourceDialect extends Dialect {
 
     /** Whether steps directly on this column compare by its collation. */
     default boolean hasCollation(SqlColumn column) {
-        Collation collation = column.collation();
+        ColumnCollation collation = column.collation();
         return collation != null
                 && collation.name().matches("\\w+")
                 && reading(column)

@@ -14,7 +14,7 @@ public final class SqlServerTables {
     private SqlServerTables() {}
 
     public static DatabaseTable like(StoredTable table) {
-        Catalog.Shape shape = new Catalog.Shape(
+        SchemaReader.Shape shape = new SchemaReader.Shape(
                 table.schema().stream().map(SqlServerTables::column).toList(), List.of(), List.of());
         Sources described = new Sources() {
             @Override
@@ -50,6 +50,6 @@ public final class SqlServerTables {
                 18,
                 2,
                 column.type().mType(),
-                column.type() == ColumnType.TEXT ? new Collation("SQL_Latin1_General_CP1_CI_AS", false) : null);
+                column.type() == ColumnType.TEXT ? new ColumnCollation("SQL_Latin1_General_CP1_CI_AS", false) : null);
     }
 }

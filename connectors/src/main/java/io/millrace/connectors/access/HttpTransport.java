@@ -55,10 +55,10 @@ final class HttpTransport {
 
     record Call(String method, URI uri, Map<String, String> headers, byte @Nullable [] content, Duration timeout) {}
 
-    private final Downloads downloads;
-    private final Reach reach;
+    private final ResponseFiles downloads;
+    private final AccessPolicy reach;
 
-    HttpTransport(Downloads downloads, Reach reach) {
+    HttpTransport(ResponseFiles downloads, AccessPolicy reach) {
         this.reach = reach;
         this.downloads = downloads;
     }

@@ -54,7 +54,7 @@ final class WebClient {
     private final Map<Key, Slot> answered = new ConcurrentHashMap<>();
     private final WebSignIn signIn = new WebSignIn(call -> send(call, Set.of()));
 
-    WebClient(Downloads downloads, Reach reach) {
+    WebClient(ResponseFiles downloads, AccessPolicy reach) {
         this.transport = new HttpTransport(downloads, reach);
     }
 

@@ -3,7 +3,7 @@ package io.millrace.connectors.access;
 import io.millrace.mashup.source.Addresses;
 import io.millrace.mashup.source.Credential;
 import io.millrace.mashup.source.FolderEntry;
-import io.millrace.mashup.source.Server;
+import io.millrace.mashup.source.ResolvedServer;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.source.WebRequest;
 import io.millrace.mashup.source.WebResponse;
@@ -35,9 +35,9 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
     private final Path workspace;
     private final Prefixes<String> map;
     private final Prefixes<Supplier<Credential>> credentials;
-    private final Downloads downloads = new Downloads();
+    private final ResponseFiles downloads = new ResponseFiles();
     private final MappedRequests mappedRequests = new MappedRequests();
-    private final Reach reach;
+    private final AccessPolicy reach;
     private final WebClient web;
     private final Map<String, Set<String>> observed = new ConcurrentHashMap<>();
     private final Map<Path, String> firstSeen = new ConcurrentHashMap<>();
@@ -49,11 +49,14 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
      * @param credentials by prefix of a URL or server; each is asked for only when its source is read
      */
     public WorkspaceSources(Path workspace, Map<String, String> map, Map<String, Supplier<Credential>> credentials) {
-        this(workspace, map, credentials, Reach.EVERYWHERE);
+        this(workspace, map, credentials, AccessPolicy.EVERYWHERE);
     }
 
     public WorkspaceSources(
-            Path workspace, Map<String, String> map, Map<String, Supplier<Credential>> credentials, Reach reach) {
+            Path workspace,
+            Map<String, String> map,
+            Map<String, Supplier<Credential>> credentials,
+            AccessPolicy reach) {
         this.reach = reach;
         this.web = new WebClient(downloads, reach);
         this.workspace = workspace.toAbsolutePath().normalize();
@@ -283,7 +286,7 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
     }
 
     @Override
-    public Server server(String address, String database) {
+    public ResolvedServer server(String address, String database) {
         observeLive();
         Optional<Prefixes.Match<String>> match = map.find(address);
         String target = match.map(found -> found.setting() + found.rest()).orElse(address);
@@ -293,7 +296,7 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
                     host.group(1).equals(".") ? "localhost" : host.group(1),
                     host.group(2) == null ? -1 : Integer.parseInt(host.group(2)));
         }
-        return new Server(target, credential(target + "/" + database, address + "/" + database, match));
+        return new ResolvedServer(target, credential(target + "/" + database, address + "/" + database, match));
     }
 
     /** The credential for where a source really is, or else for where the M says it is. */

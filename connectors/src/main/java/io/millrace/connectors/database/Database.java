@@ -1,7 +1,7 @@
 package io.millrace.connectors.database;
 
 import io.millrace.mashup.source.Credential;
-import io.millrace.mashup.source.Server;
+import io.millrace.mashup.source.ResolvedServer;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Cursor;
@@ -191,7 +191,7 @@ public final class Database {
 
     private Connection connect() {
         Evaluation.checkpoint();
-        Server actual = sources.server(server, name);
+        ResolvedServer actual = sources.server(server, name);
         // Only map may choose the encryption. In the M's own address, a question mark is refused.
         String[] address =
                 server.contains("?") ? new String[] {server} : actual.address().split("\\?(tls=)?", 2);

@@ -40,7 +40,7 @@ public final class DatabaseFunctions {
                     args.context().sources());
             Value query = args.options(2).getOrNull("Query");
             return query.isNull()
-                    ? new Navigation(database)
+                    ? new DatabaseListing(database)
                     : result(database, new NativeQuery(query.asText(), List.of()));
         });
     }
@@ -53,11 +53,11 @@ public final class DatabaseFunctions {
                 args.options(1),
                 args.context().sources());
         Function<Value, Lazy[]> row =
-                name -> new Lazy[] {name, new Navigation(named.apply(name.asText())), TextValue.of("Database")};
+                name -> new Lazy[] {name, new DatabaseListing(named.apply(name.asText())), TextValue.of("Database")};
         return new TableValue() {
             @Override
             protected Columns computeColumns() {
-                return Navigation.columns("Name", "Data", "Kind");
+                return DatabaseListing.columns("Name", "Data", "Kind");
             }
 
             @Override
@@ -79,7 +79,7 @@ public final class DatabaseFunctions {
 
     private static Value nativeQuery(Args args) {
         Database database;
-        if (args.get(0) instanceof Navigation navigation) {
+        if (args.get(0) instanceof DatabaseListing navigation) {
             database = navigation.database();
         } else if (args.get(0) instanceof DatabaseTable table) {
             database = table.database();

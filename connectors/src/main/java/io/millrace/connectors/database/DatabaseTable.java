@@ -29,13 +29,13 @@ import java.util.stream.IntStream;
 public final class DatabaseTable extends TableValue {
     private final Database database;
     private final TableName name;
-    private final Supplier<Catalog.Shape> shape;
+    private final Supplier<SchemaReader.Shape> shape;
 
     DatabaseTable(Database database, TableName name) {
         this.database = database;
         this.name = name;
         Value related = database.options().getOrNull("CreateNavigationProperties");
-        this.shape = new Memo<>(() -> Catalog.shape(database, name, related.isNull() || related.asLogical()));
+        this.shape = new Memo<>(() -> SchemaReader.shape(database, name, related.isNull() || related.asLogical()));
     }
 
     public Database database() {
@@ -68,7 +68,7 @@ public final class DatabaseTable extends TableValue {
         });
     }
 
-    private Catalog.Relationship relationshipAt(int column) {
+    private SchemaReader.Relationship relationshipAt(int column) {
         return shape.get().relationships().get(column - sqlColumns().size());
     }
 
@@ -85,8 +85,8 @@ public final class DatabaseTable extends TableValue {
     @Override
     protected Columns computeColumns() {
         Columns columns = SqlColumn.columns(sqlColumns());
-        List<Catalog.Relationship> relationships = shape.get().relationships();
-        for (Catalog.Relationship relationship : relationships) {
+        List<SchemaReader.Relationship> relationships = shape.get().relationships();
+        for (SchemaReader.Relationship relationship : relationships) {
             String wanted = database.kind().displayName(relationship.other());
             if (relationships.stream()
                             .filter(each -> each.other().equals(relationship.other()))
@@ -148,7 +148,7 @@ public final class DatabaseTable extends TableValue {
     }
 
     /** The other table is read once, and only if some row's partners are looked at. */
-    private Function<Lazy[], Value> partners(Catalog.Relationship relationship) {
+    private Function<Lazy[], Value> partners(SchemaReader.Relationship relationship) {
         DatabaseTable other = new DatabaseTable(database, relationship.other());
         int[] key = columns().positionsOf(relationship.columns());
         boolean byText = Arrays.stream(key)
@@ -182,7 +182,7 @@ public final class DatabaseTable extends TableValue {
     }
 
     /** The server matches keys of text, because its collation may let 'a' refer to 'A'. */
-    private Map<ValueKey, List<Lazy[]>> joined(DatabaseTable other, Catalog.Relationship relationship) {
+    private Map<ValueKey, List<Lazy[]>> joined(DatabaseTable other, SchemaReader.Relationship relationship) {
         DatabaseKind kind = database.kind();
         List<String> own = relationship.columns().stream()
                 .map(column -> "a." + kind.quote(column))

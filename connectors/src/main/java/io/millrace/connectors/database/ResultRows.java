@@ -24,7 +24,7 @@ final class ResultRows implements Cursor<Lazy[]> {
     private final Connection connection;
     private final Cancellation.Registration cancellable;
     private final ResultSet result;
-    private final CellReader[] readers;
+    private final ColumnReader[] readers;
     private final boolean omitSrid;
     private boolean ended;
 
@@ -44,9 +44,9 @@ final class ResultRows implements Cursor<Lazy[]> {
             }
             this.result = statement.getResultSet();
             ResultSetMetaData about = result.getMetaData();
-            this.readers = new CellReader[about.getColumnCount()];
+            this.readers = new ColumnReader[about.getColumnCount()];
             for (int i = 0; i < readers.length; i++) {
-                readers[i] = CellReader.of(about, i + 1);
+                readers[i] = ColumnReader.of(about, i + 1);
             }
         } catch (SQLException | RuntimeException e) {
             cancellable.close();

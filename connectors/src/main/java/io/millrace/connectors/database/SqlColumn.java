@@ -31,8 +31,8 @@ public record SqlColumn(
         int precision,
         int scale,
         TypeValue type,
-        @Nullable Collation collation) {
-    static List<SqlColumn> of(ResultSetMetaData result, Map<String, Collation> collations) throws SQLException {
+        @Nullable ColumnCollation collation) {
+    static List<SqlColumn> of(ResultSetMetaData result, Map<String, ColumnCollation> collations) throws SQLException {
         List<SqlColumn> columns = new ArrayList<>();
         Set<String> taken = new HashSet<>();
         for (int i = 1; i <= result.getColumnCount(); i++) {
@@ -42,7 +42,7 @@ public record SqlColumn(
                 name = label + repeat;
             }
             String nativeType = result.getColumnTypeName(i).toLowerCase(Locale.ROOT);
-            TypeValue type = CellReader.of(result, i)
+            TypeValue type = ColumnReader.of(result, i)
                     .type()
                     .withFacets(RecordValue.of(Names.of("NativeTypeName"), TextValue.of(nativeType)));
             boolean required = result.isNullable(i) == ResultSetMetaData.columnNoNulls;

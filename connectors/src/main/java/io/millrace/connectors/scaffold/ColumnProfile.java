@@ -100,7 +100,7 @@ final class ColumnProfile {
     }
 
     /** Tells what a person would not expect of this column. */
-    void explain(Query query) {
+    void explain(QueryBuilder query) {
         if (!firstError.isEmpty()) {
             query.note(firstError);
         }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param convertsText whether text that spells a number is one
  */
 record ColumnTypes(@Nullable Culture given, boolean commasSeparate, boolean convertsText) {
-    void add(Query query, List<String> names, Cursor<Lazy[]> rows, long rowsAbove, List<String> removed) {
+    void add(QueryBuilder query, List<String> names, Cursor<Lazy[]> rows, long rowsAbove, List<String> removed) {
         List<ColumnProfile> all = names.stream()
                 .map(name -> new ColumnProfile(name, given, convertsText))
                 .toList();
@@ -48,7 +48,7 @@ record ColumnTypes(@Nullable Culture given, boolean commasSeparate, boolean conv
     }
 
     /** Types, and removes from the choices, all the columns that the most useful culture can read. */
-    private void addStep(Query query, Map<String, List<Reading>> choices) {
+    private void addStep(QueryBuilder query, Map<String, List<Reading>> choices) {
         Map<Culture, Long> votes = choices.values().stream()
                 .flatMap(List::stream)
                 .collect(Collectors.groupingBy(reading -> reading.culture, LinkedHashMap::new, Collectors.counting()));
@@ -78,7 +78,7 @@ record ColumnTypes(@Nullable Culture given, boolean commasSeparate, boolean conv
     }
 
     /** The readings that agree with the given culture, or else with the columns that leave no doubt. */
-    private List<Reading> settled(ColumnProfile column, List<ColumnProfile> all, Query query) {
+    private List<Reading> settled(ColumnProfile column, List<ColumnProfile> all, QueryBuilder query) {
         List<Reading> fitting = column.fitting();
         if (agree(fitting)) {
             return fitting;
@@ -103,7 +103,7 @@ record ColumnTypes(@Nullable Culture given, boolean commasSeparate, boolean conv
             return List.of(chosen.get(0));
         }
         if (chosen.isEmpty() || !agree(chosen)) {
-            throw Query.refusal(
+            throw QueryBuilder.refusal(
                     "In the column '" + column.name + "', " + column.disputed()
                             + (family == Family.DATE
                                     ? " could have the day or the month first. Say which with --culture: en-GB for the day, en-US for the month."

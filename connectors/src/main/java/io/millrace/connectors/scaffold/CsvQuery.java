@@ -16,7 +16,7 @@ final class CsvQuery {
 
     private CsvQuery() {}
 
-    static void write(Query query, String contents, int codePage, Scaffold.Request request) {
+    static void write(QueryBuilder query, String contents, int codePage, Scaffold.Request request) {
         Culture culture = request.culture();
         String separator = request.delimiter() != null
                 ? request.delimiter()
@@ -58,7 +58,7 @@ final class CsvQuery {
     }
 
     /** Each line with as many fields as it has. */
-    private static Cursor<List<String>> rows(Query query, String contents, String options) {
+    private static Cursor<List<String>> rows(QueryBuilder query, String contents, String options) {
         return ((CsvTable) query.evaluate("Csv.Document(" + contents + ", [" + options + "])"))
                 .fields()
                 .map(row -> row.stream().map(Value::asText).toList());
@@ -69,7 +69,7 @@ final class CsvQuery {
     }
 
     private static void checkWidths(
-            Query query, Cursor<List<String>> rows, int rowsAbove, int width, String separator) {
+            QueryBuilder query, Cursor<List<String>> rows, int rowsAbove, int width, String separator) {
         long number = rowsAbove;
         boolean noted = false;
         try (rows) {
@@ -80,7 +80,7 @@ final class CsvQuery {
                         : "Row " + number + " has " + row.size() + (row.size() == 1 ? " field" : " fields")
                                 + " where the header has " + width;
                 if (row.size() > width && !isBlank(row.subList(width, row.size()))) {
-                    throw Query.refusal(found + ". A value there probably holds " + Literals.text(separator)
+                    throw QueryBuilder.refusal(found + ". A value there probably holds " + Literals.text(separator)
                             + ": put it in quotes.");
                 }
                 if (row.size() < width && !isBlank(row) && !noted) {

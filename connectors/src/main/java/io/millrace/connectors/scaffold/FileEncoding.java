@@ -17,7 +17,7 @@ import java.util.Optional;
 final class FileEncoding {
     private FileEncoding() {}
 
-    static int detect(BinaryValue binary, Query query) {
+    static int detect(BinaryValue binary, QueryBuilder query) {
         byte[] start = FileKind.start(binary);
         int unicode = CodePages.unicode(start);
         Optional<byte[]> sample = unicode == CodePages.UTF_8 ? firstPartThatIsNotUtf8(binary) : Optional.empty();
@@ -25,11 +25,11 @@ final class FileEncoding {
             return unicode;
         }
         if (TextEncodings.marked(start) != null) {
-            throw Query.refusal("The file is marked as UTF-8, but holds bytes that are not. Export it again.");
+            throw QueryBuilder.refusal("The file is marked as UTF-8, but holds bytes that are not. Export it again.");
         }
         CodePages.Choice choice = CodePages.choose(sample.get());
         if (!choice.sure()) {
-            throw Query.refusal(
+            throw QueryBuilder.refusal(
                     "The file is not in UTF-8, and more than one encoding fits it. Give its code page, such as "
                             + "--encoding " + choice.page()
                             + ", or save it as UTF-8. Western European is 1252, Central European 1250 and Cyrillic 1251.");

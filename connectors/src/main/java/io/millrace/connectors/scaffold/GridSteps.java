@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 
 /** The steps from a grid of cells to a table: titles, headers, spaces, and blank or total rows. */
 final class GridSteps {
-    private final Query query;
+    private final QueryBuilder query;
     private final long rowsAbove;
     private final List<String> names;
     private final boolean[] filled;
@@ -26,7 +26,7 @@ final class GridSteps {
     private boolean hasBlankRows;
     private List<String> lastRow = List.of();
 
-    private GridSteps(Query query, long rowsAbove) {
+    private GridSteps(QueryBuilder query, long rowsAbove) {
         this.query = query;
         this.rowsAbove = rowsAbove;
         TableValue table = query.value().asTable();
@@ -36,7 +36,7 @@ final class GridSteps {
         table.rows().forEach(this::survey);
     }
 
-    static void add(Query query, Header header, ColumnTypes types) {
+    static void add(QueryBuilder query, Header header, ColumnTypes types) {
         if (header.row() > 0) {
             query.apply("Skipped rows above", "Table.Skip", Integer.toString(header.row()));
         }
@@ -61,7 +61,7 @@ final class GridSteps {
     }
 
     /** Promoting headers keeps a blank one, and calls the next ones _1, _2 and so on. */
-    private static void nameBlankHeadings(Query query) {
+    private static void nameBlankHeadings(QueryBuilder query) {
         List<String> names = query.value().asTable().columns().names().list();
         Set<String> taken = new HashSet<>(names);
         List<String> renames = new ArrayList<>();
@@ -72,7 +72,7 @@ final class GridSteps {
                 while (!taken.add(numbered)) {
                     numbered += "_";
                 }
-                renames.add(Query.texts(List.of(name, numbered)));
+                renames.add(QueryBuilder.texts(List.of(name, numbered)));
             }
         }
         if (!renames.isEmpty()) {
@@ -112,7 +112,7 @@ final class GridSteps {
             query.apply(
                     "Removed totals",
                     "Table.SelectRows",
-                    "each " + Query.field(names.get(label)) + " <> " + Literals.text(lastRow.get(label)));
+                    "each " + QueryBuilder.field(names.get(label)) + " <> " + Literals.text(lastRow.get(label)));
             query.note("Rows that have " + Literals.text(lastRow.get(label)) + " in the column '" + names.get(label)
                     + "' are taken for totals and left out.");
         } else if (Totals.lastRowIsASum(untidy, rowCount, lastRow)) {
@@ -126,7 +126,7 @@ final class GridSteps {
                     "each List.MatchesAny(Record.FieldValues(_), each _ <> null and Text.Trim(Text.From(_)) <> \"\")");
         }
         if (!unnamed.isEmpty()) {
-            query.apply("Removed empty columns", "Table.RemoveColumns", Query.texts(unnamed));
+            query.apply("Removed empty columns", "Table.RemoveColumns", QueryBuilder.texts(unnamed));
         }
         if (!trimmed.isEmpty()) {
             query.apply(

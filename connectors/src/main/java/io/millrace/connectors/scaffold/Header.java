@@ -1,7 +1,7 @@
 package io.millrace.connectors.scaffold;
 
 import io.millrace.mashup.culture.Culture;
-import io.millrace.mashup.library.Conversions;
+import io.millrace.mashup.library.convert.Conversions;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.Value;
 import java.util.List;
@@ -29,7 +29,7 @@ public record Header(int row, boolean named, String above) {
                 .toList();
         int most = filled.stream().mapToInt(List::size).max().orElse(0);
         if (most == 0) {
-            throw Query.refusal("The file holds no values. Export it again.");
+            throw QueryBuilder.refusal("The file holds no values. Export it again.");
         }
         int row = 0;
         while (filled.get(row).size() * 3 <= most * 2) {

@@ -22,7 +22,7 @@ final class JsonQuery {
 
     private JsonQuery() {}
 
-    static void write(Query query, String contents, int codePage, @Nullable Culture culture) {
+    static void write(QueryBuilder query, String contents, int codePage, @Nullable Culture culture) {
         String lines = "Lines.FromBinary(" + contents + ", null, null, " + codePage + ")";
         if (isOneObjectPerLine(query, lines)) {
             readLines(query, lines);
@@ -38,7 +38,7 @@ final class JsonQuery {
     }
 
     /** These are the steps that fold. */
-    private static void readLines(Query query, String lines) {
+    private static void readLines(QueryBuilder query, String lines) {
         query.step("Source", "Table.FromColumns({" + lines + "}, {\"Line\"})");
         query.apply("Removed blank lines", "Table.SelectRows", "each Text.Trim([Line]) <> \"\"");
         query.apply("Parsed lines", "Table.TransformColumns", "{\"Line\", Json.Document}");
@@ -46,7 +46,7 @@ final class JsonQuery {
         query.apply("Expanded lines", "Table.ExpandRecordColumn", "\"Line\"", columns);
     }
 
-    private static void readDocument(Query query, String arguments) {
+    private static void readDocument(QueryBuilder query, String arguments) {
         query.step("Source", "Json.Document(" + arguments + ")");
         if (query.value() instanceof RecordValue wrapper) {
             unwrap(query, wrapper);
@@ -61,13 +61,13 @@ final class JsonQuery {
     private static String columnsOf(ListValue rows) {
         List<String> names = fieldNames(rows);
         if (names.isEmpty()) {
-            throw Query.refusal(
+            throw QueryBuilder.refusal(
                     "The JSON is not a list of objects, so it has no columns. Start from Json.Document and shape it by hand.");
         }
-        return Query.texts(names);
+        return QueryBuilder.texts(names);
     }
 
-    private static boolean isOneObjectPerLine(Query query, String lines) {
+    private static boolean isOneObjectPerLine(QueryBuilder query, String lines) {
         List<String> first = query.evaluate(lines)
                 .asList()
                 .cursor()
@@ -79,12 +79,14 @@ final class JsonQuery {
     }
 
     /** Takes the longest list of objects, or else the object itself as one row. */
-    private static void unwrap(Query query, RecordValue wrapper) {
+    private static void unwrap(QueryBuilder query, RecordValue wrapper) {
         Optional<String> longest = wrapper.names().list().stream()
                 .filter(name -> wrapper.get(name) instanceof ListValue list
                         && !fieldNames(list).isEmpty())
                 .max(Comparator.comparingLong(name -> wrapper.get(name).asList().count()));
-        query.step("Rows", longest.map(name -> query.last() + Query.field(name)).orElse("{" + query.last() + "}"));
+        query.step(
+                "Rows",
+                longest.map(name -> query.last() + QueryBuilder.field(name)).orElse("{" + query.last() + "}"));
         if (longest.isPresent() && wrapper.size() > 1) {
             query.note("The rows come from the field '" + longest.get() + "'. The fields beside it are left out.");
         }
@@ -106,7 +108,7 @@ final class JsonQuery {
     }
 
     /** Expands each column of objects by one level, and tells whether there was any. */
-    private static boolean expand(Query query) {
+    private static boolean expand(QueryBuilder query) {
         TableValue table = query.value().asTable();
         String before = query.last();
         for (String column : table.columns().names().list()) {
@@ -116,8 +118,8 @@ final class JsonQuery {
                         "Expanded " + column,
                         "Table.ExpandRecordColumn",
                         Literals.text(column),
-                        Query.texts(fields),
-                        Query.texts(fields.stream()
+                        QueryBuilder.texts(fields),
+                        QueryBuilder.texts(fields.stream()
                                 .map(field -> column + "." + field)
                                 .toList()));
             }

@@ -4,7 +4,7 @@ import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.culture.DateParser;
 import io.millrace.mashup.culture.NumberParser;
 import io.millrace.mashup.culture.ParsedMoment;
-import io.millrace.mashup.library.number.NumberConversions;
+import io.millrace.mashup.library.convert.NumberConversions;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateValue;
 import io.millrace.mashup.value.DurationValue;

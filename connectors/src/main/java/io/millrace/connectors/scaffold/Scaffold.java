@@ -41,7 +41,7 @@ public record Scaffold(String document, List<String> notes) {
         public Request {
             delimiter = "tab".equalsIgnoreCase(delimiter) ? "\t" : delimiter;
             if (delimiter != null && delimiter.length() != 1) {
-                throw Query.refusal("A delimiter is one character, or the word 'tab'.");
+                throw QueryBuilder.refusal("A delimiter is one character, or the word 'tab'.");
             }
         }
     }
@@ -66,13 +66,13 @@ public record Scaffold(String document, List<String> notes) {
         }
     }
 
-    private static List<Query> queries(Environment environment, String name, String contents, Request request) {
-        Query query = new Query(environment, name);
+    private static List<QueryBuilder> queries(Environment environment, String name, String contents, Request request) {
+        QueryBuilder query = new QueryBuilder(environment, name);
         BinaryValue binary = query.evaluate(contents).asBinary();
         switch (FileKind.of(FileKind.start(binary))) {
             case GZIP -> {
                 if (contents.startsWith("Binary.")) {
-                    throw Query.refusal("The file is compressed twice. Unpack it first.");
+                    throw QueryBuilder.refusal("The file is compressed twice. Unpack it first.");
                 }
                 return queries(environment, name, "Binary.Decompress(" + contents + ", Compression.GZip)", request);
             }
@@ -85,23 +85,23 @@ public record Scaffold(String document, List<String> notes) {
             }
             case JSON -> JsonQuery.write(query, contents, codePage(binary, request, query), request.culture());
             case TEXT -> CsvQuery.write(query, contents, codePage(binary, request, query), request);
-            case EMPTY -> throw Query.refusal("The file is empty. Export it again.");
+            case EMPTY -> throw QueryBuilder.refusal("The file is empty. Export it again.");
             case XML, HTML ->
-                throw Query.refusal(
+                throw QueryBuilder.refusal(
                         "The file holds XML or HTML, whatever its name says. Read it with Xml.Tables or Web.Page.");
-            case PDF, OTHER -> throw Query.refusal("The file is not CSV, an .xlsx workbook, JSON or Parquet.");
+            case PDF, OTHER -> throw QueryBuilder.refusal("The file is not CSV, an .xlsx workbook, JSON or Parquet.");
         }
         return List.of(query);
     }
 
-    private static int codePage(BinaryValue binary, Request request, Query query) {
+    private static int codePage(BinaryValue binary, Request request, QueryBuilder query) {
         return request.codePage() == null ? FileEncoding.detect(binary, query) : request.codePage();
     }
 
-    private static Scaffold write(List<Query> queries) {
+    private static Scaffold write(List<QueryBuilder> queries) {
         StringBuilder document = new StringBuilder("section Section1;\n");
         List<String> notes = new ArrayList<>();
-        for (Query query : queries) {
+        for (QueryBuilder query : queries) {
             document.append('\n');
             for (String note : query.notes()) {
                 String line = note.replaceAll("\\R", " ");

@@ -66,7 +66,7 @@ public final class Separators {
             return TAB;
         }
         if (splits.size() > 1) {
-            throw Query.refusal("Every line splits evenly at both "
+            throw QueryBuilder.refusal("Every line splits evenly at both "
                     + Literals.text(splits.get(0).separator()) + " and "
                     + Literals.text(splits.get(1).separator()) + ". Say which separates the fields with --delimiter.");
         }
@@ -103,7 +103,7 @@ public final class Separators {
 
     private static String settleOneColumn(Split split, @Nullable Culture culture) {
         if (culture == null) {
-            throw Query.refusal(
+            throw QueryBuilder.refusal(
                     Literals.text(String.join(
                                     COMMA, split.rows().get(split.rows().size() - 1)))
                             + " could be two fields, or one number with a decimal comma. Say which with --culture: en-US for two fields, de-DE for one number.");

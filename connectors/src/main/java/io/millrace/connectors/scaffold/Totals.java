@@ -1,7 +1,7 @@
 package io.millrace.connectors.scaffold;
 
 import io.millrace.mashup.culture.Culture;
-import io.millrace.mashup.library.number.NumberConversions;
+import io.millrace.mashup.library.convert.NumberConversions;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TableValue;
 import java.util.List;

@@ -17,9 +17,9 @@ final class WorkbookQueries {
 
     private WorkbookQueries() {}
 
-    static List<Query> write(Environment environment, String contents, @Nullable Culture culture) {
+    static List<QueryBuilder> write(Environment environment, String contents, @Nullable Culture culture) {
         String source = "Excel.Workbook(" + contents + ", null, true)";
-        List<RecordValue> items = new Query(environment, "Workbook")
+        List<RecordValue> items = new QueryBuilder(environment, "Workbook")
                 .evaluate(source)
                 .asTable()
                 .records()
@@ -27,7 +27,7 @@ final class WorkbookQueries {
                 .toList();
         boolean anyTable = items.stream().anyMatch(item -> isShown(item) && looksLikeTable(item));
         ColumnTypes types = new ColumnTypes(culture, false, true);
-        List<Query> queries = new ArrayList<>();
+        List<QueryBuilder> queries = new ArrayList<>();
         List<String> leftOut = new ArrayList<>();
         for (RecordValue item : items) {
             TableValue data = item.get("Data").asTable();
@@ -40,7 +40,7 @@ final class WorkbookQueries {
                         + (isShown(item) ? "does not look like a table." : "is hidden."));
                 continue;
             }
-            Query query = new Query(environment, name);
+            QueryBuilder query = new QueryBuilder(environment, name);
             String kind = item.get("Kind").asText();
             query.step("Source", source);
             query.step(
@@ -61,7 +61,8 @@ final class WorkbookQueries {
             queries.add(query);
         }
         if (queries.isEmpty()) {
-            throw Query.refusal("The workbook has no visible sheet with values in its first " + SAMPLE_ROWS + " rows.");
+            throw QueryBuilder.refusal(
+                    "The workbook has no visible sheet with values in its first " + SAMPLE_ROWS + " rows.");
         }
         leftOut.forEach(queries.get(0)::note);
         return queries;

@@ -87,7 +87,7 @@ class MariaDbTest extends DatabaseContract {
         assertThat(json("Table.RowCount(Db{[Item = \"lands\"]}[Data]{0}[test.towns])"))
                 .isEqualTo("2");
         assertThat(Evaluation.run(() -> table("towns").sqlColumns().get(0).collation()))
-                .isEqualTo(new Collation("utf8mb4_general_ci", false));
+                .isEqualTo(new ColumnCollation("utf8mb4_general_ci", false));
     }
 
     @Test

@@ -114,7 +114,7 @@ class PostgreSqlTest extends DatabaseContract {
     void textColumnsTellTheirCollation() {
         assertThat(Evaluation.run(() -> table("customers").sqlColumns()))
                 .extracting(SqlColumn::collation)
-                .containsExactly(null, new Collation("pg_catalog.\"default\"", true));
+                .containsExactly(null, new ColumnCollation("pg_catalog.\"default\"", true));
     }
 
     @Test

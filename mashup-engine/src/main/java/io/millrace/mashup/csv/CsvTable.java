@@ -2,7 +2,6 @@ package io.millrace.mashup.csv;
 
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.ExtraValues;
-import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.TableShapes;
 import io.millrace.mashup.library.text.TextEncodings;
 import io.millrace.mashup.value.BinaryValue;
@@ -43,14 +42,7 @@ public final class CsvTable extends TableValue {
         this.declared = declared;
     }
 
-    public static void declare(Library library) {
-        library.function(
-                "Csv.Document(source as any, optional columns as any, optional delimiter as any, "
-                        + "optional extraValues as nullable number, optional encoding as nullable number) as table",
-                CsvTable::of);
-    }
-
-    private static CsvTable of(Args args) {
+    static CsvTable of(Args args) {
         Value source = args.get(0);
         if (!(source instanceof TextValue || source instanceof BinaryValue)) {
             throw MError.mismatch(source, "binary or text");

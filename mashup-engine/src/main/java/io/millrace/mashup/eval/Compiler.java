@@ -1,7 +1,6 @@
 package io.millrace.mashup.eval;
 
 import io.millrace.mashup.syntax.Expr;
-import io.millrace.mashup.syntax.Site;
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.Lazy;
@@ -12,6 +11,7 @@ import io.millrace.mashup.value.MashupException;
 import io.millrace.mashup.value.Memory;
 import io.millrace.mashup.value.Names;
 import io.millrace.mashup.value.RecordValue;
+import io.millrace.mashup.value.Site;
 import io.millrace.mashup.value.Suggestions;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.TypeValue;
@@ -79,11 +79,11 @@ final class Compiler {
         } else if (expression instanceof Expr.ItemAccess access) {
             Code target = compile(access.target(), scope);
             Code selector = compile(access.selector(), scope);
-            return frame -> Selection.item(target.run(frame), selector.run(frame), access.optional());
+            return frame -> Accessors.item(target.run(frame), selector.run(frame), access.optional());
         } else if (expression instanceof Expr.Projection projection) {
             Code target = compile(projection.target(), scope);
             return frame -> {
-                Value result = Selection.project(target.run(frame), projection.fields(), projection.optional());
+                Value result = Accessors.project(target.run(frame), projection.fields(), projection.optional());
                 result.createdAt(projection.site());
                 return result;
             };
@@ -188,14 +188,14 @@ final class Compiler {
         boolean typed =
                 parameters.stream().anyMatch(parameter -> parameter.type().base() != Kind.ANY);
         Code body = compile(lambda.body(), new Scope(names, -1, scope));
-        Closure.Definition definition = new Closure.Definition(
+        CompiledClosure.Definition definition = new CompiledClosure.Definition(
                 lambda,
                 body,
                 scope,
                 globals,
                 typed ? -1 : parameters.size(),
                 lambda.type().inner());
-        return frame -> new Closure(definition, frame);
+        return frame -> new CompiledClosure(definition, frame);
     }
 
     private Code attempt(Expr.Try attempt, Scope scope) {

@@ -33,7 +33,7 @@ final class FieldRead implements Code {
                     return record.field(found.position()).force();
                 }
             }
-            Value selected = Selection.field(value, access.field(), access.optional());
+            Value selected = Accessors.field(value, access.field(), access.optional());
             selected.createdAt(access.site());
             return selected;
         } catch (MashupException e) {

@@ -1,6 +1,6 @@
 package io.millrace.mashup.excel;
 
-import io.millrace.mashup.library.temporal.SerialDates;
+import io.millrace.mashup.library.convert.SerialDates;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateValue;
 import io.millrace.mashup.value.DurationValue;

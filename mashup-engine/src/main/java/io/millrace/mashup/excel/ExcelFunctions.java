@@ -19,10 +19,10 @@ import java.util.List;
 import java.util.Set;
 
 /** Declares Excel.Workbook. */
-public final class ExcelFunctions {
-    private ExcelFunctions() {}
+public final class ExcelFunctions implements Library.Family {
 
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         library.function(
                 "Excel.Workbook(workbook as binary, optional useHeaders as any, optional delayTypes as nullable logical) as table",
                 ExcelFunctions::navigation);

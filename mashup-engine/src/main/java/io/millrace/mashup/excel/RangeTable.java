@@ -1,7 +1,7 @@
 package io.millrace.mashup.excel;
 
 import io.millrace.mashup.culture.Culture;
-import io.millrace.mashup.library.Conversions;
+import io.millrace.mashup.library.convert.Conversions;
 import io.millrace.mashup.plan.PromoteHeaders;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;

@@ -6,10 +6,10 @@ import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.TextValue;
 
 /** Declares {@code Json.Document} and {@code Json.FromValue}. */
-public final class JsonFunctions {
-    private JsonFunctions() {}
+public final class JsonFunctions implements Library.Family {
 
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         library.nullPropagating(
                 "Json.Document(jsonText as any, optional encoding as nullable number) as any",
                 args -> args.get(0) instanceof TextValue text

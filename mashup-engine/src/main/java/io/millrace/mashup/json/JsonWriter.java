@@ -1,7 +1,7 @@
 package io.millrace.mashup.json;
 
 import io.millrace.mashup.culture.Culture;
-import io.millrace.mashup.library.number.NumberConversions;
+import io.millrace.mashup.library.convert.NumberConversions;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.Lazy;

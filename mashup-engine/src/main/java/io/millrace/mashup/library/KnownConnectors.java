@@ -1,12 +1,9 @@
 package io.millrace.mashup.library;
 
-import io.millrace.mashup.csv.CsvTable;
-import io.millrace.mashup.json.JsonFunctions;
-import io.millrace.mashup.parquet.ParquetTable;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Declares the functions that read sources and their formats. */
+/** The names of M's connectors, so that one that no plug-in declares is reported as unsupported and not as unknown. */
 public final class KnownConnectors {
     /** Every connector that M is known to have, by family. Those that nobody declares are reported as unsupported. */
     private static final String KNOWN = """
@@ -71,10 +68,8 @@ public final class KnownConnectors {
 
     private KnownConnectors() {}
 
-    public static void declare(Library library) {
-        CsvTable.declare(library);
-        ParquetTable.declare(library);
-        JsonFunctions.declare(library);
+    static void declareUnsupported(Library library) {
+
         names().forEach(library::unsupported);
         List.of("Pdf.Tables", "RData.FromBinary", "Tables.GetRelationships", "DirectQueryCapabilities.From")
                 .forEach(library::unsupported);

@@ -1,6 +1,5 @@
 package io.millrace.mashup.library;
 
-import io.millrace.mashup.library.relational.RelationalLibrary;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.TypeValue;
@@ -10,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +24,11 @@ public final class Library {
         Value apply(Args args);
     }
 
+    /** A part of the standard library. Each is listed in {@code META-INF/services}, so this package knows none of them. */
+    public interface Family {
+        void declare(Library library);
+    }
+
     private final Map<String, Function<Context, Value>> members = new LinkedHashMap<>();
     private final Map<String, String> signatures = new LinkedHashMap<>();
     private final Set<String> unsupported = new LinkedHashSet<>();
@@ -32,11 +37,9 @@ public final class Library {
         static final Library INSTANCE = new Library();
 
         static {
-            EvaluateFunction.declare(INSTANCE);
-            RelationalLibrary.declare(INSTANCE);
-            ScalarLibrary.declare(INSTANCE);
-            java.util.ServiceLoader.load(Plugin.class).forEach(plugin -> plugin.functions(INSTANCE));
-            StructuredLibrary.declare(INSTANCE);
+            ServiceLoader.load(Family.class, Library.class.getClassLoader())
+                    .forEach(family -> family.declare(INSTANCE));
+            KnownConnectors.declareUnsupported(INSTANCE);
         }
     }
 

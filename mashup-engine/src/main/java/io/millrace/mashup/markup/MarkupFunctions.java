@@ -13,13 +13,12 @@ import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 
 /** Declares the functions that read XML and HTML. */
-public final class MarkupFunctions {
+public final class MarkupFunctions implements Library.Family {
     /** A document is held in memory whole. */
     private static final long MAX_DOCUMENT_BYTES = 1L << 30;
 
-    private MarkupFunctions() {}
-
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         library.function(
                 "Xml.Document(contents as any, optional encoding as nullable number) as table",
                 args -> XmlTables.hierarchy(List.of(XmlElement.parse(args.get(0), args.get(1)))));

@@ -3,7 +3,7 @@ package io.millrace.mashup.parquet;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.mashup.culture.Culture;
-import io.millrace.mashup.library.Conversions;
+import io.millrace.mashup.library.convert.Conversions;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateTimeZoneValue;
 import io.millrace.mashup.value.DateValue;

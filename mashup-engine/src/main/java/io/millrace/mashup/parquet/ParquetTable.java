@@ -1,6 +1,5 @@
 package io.millrace.mashup.parquet;
 
-import io.millrace.mashup.library.Library;
 import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
@@ -35,14 +34,8 @@ public final class ParquetTable extends TableValue {
 
     private record Footer(InputFile file, MessageType schema, long rows) {}
 
-    private ParquetTable(BinaryValue binary) {
+    ParquetTable(BinaryValue binary) {
         this.binary = binary;
-    }
-
-    public static void declare(Library library) {
-        library.function(
-                "Parquet.Document(binary as binary, optional options as nullable record) as any",
-                args -> new ParquetTable(args.binary(0)));
     }
 
     /** The number of rows that a file's footer gives. */

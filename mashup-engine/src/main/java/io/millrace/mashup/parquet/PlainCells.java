@@ -1,7 +1,7 @@
 package io.millrace.mashup.parquet;
 
 import io.millrace.mashup.culture.Culture;
-import io.millrace.mashup.library.Conversions;
+import io.millrace.mashup.library.convert.Conversions;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateValue;
 import io.millrace.mashup.value.NumberValue;

@@ -1,7 +1,7 @@
 package io.millrace.mashup.plan;
 
-import io.millrace.mashup.eval.Closure;
 import io.millrace.mashup.library.TableShapes;
+import io.millrace.mashup.syntax.Closure;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.FunctionValue;

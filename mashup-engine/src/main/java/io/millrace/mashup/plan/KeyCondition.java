@@ -1,7 +1,7 @@
 package io.millrace.mashup.plan;
 
-import io.millrace.mashup.eval.Closure;
 import io.millrace.mashup.syntax.BinaryOp;
+import io.millrace.mashup.syntax.Closure;
 import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.syntax.Parts;
 import io.millrace.mashup.value.FunctionValue;

@@ -27,7 +27,7 @@ record NativeQueries(Sources sources) implements Sources {
     }
 
     @Override
-    public Server server(String address, String database) {
+    public ResolvedServer server(String address, String database) {
         return sources.server(address, database);
     }
 

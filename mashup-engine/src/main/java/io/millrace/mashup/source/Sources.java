@@ -29,7 +29,7 @@ public interface Sources {
     }
 
     /** Where a database server really is, and how to sign in to it. */
-    default Server server(String address, String database) {
+    default ResolvedServer server(String address, String database) {
         throw refused(address);
     }
 

@@ -1,5 +1,6 @@
 package io.millrace.mashup.syntax;
 
+import io.millrace.mashup.value.Site;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import java.util.List;

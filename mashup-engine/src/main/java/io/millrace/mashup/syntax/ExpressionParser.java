@@ -25,13 +25,13 @@ final class ExpressionParser {
     private static final Map<String, BinaryOp> OPERATORS =
             Arrays.stream(BinaryOp.values()).collect(Collectors.toMap(BinaryOp::symbol, operator -> operator));
 
-    private final Tokens tokens;
+    private final TokenReader tokens;
     private final TypeParser types;
 
     /** Within the arguments of a step, the variables of a nested let are not steps. */
     private boolean inArgumentsOfStep;
 
-    ExpressionParser(Tokens tokens) {
+    ExpressionParser(TokenReader tokens) {
         this.tokens = tokens;
         this.types = new TypeParser(tokens, this);
     }

@@ -4,6 +4,7 @@ import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.RecordValue;
+import io.millrace.mashup.value.Site;
 import io.millrace.mashup.value.Value;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,7 +20,7 @@ public final class Parser {
 
     public static Expr parseExpression(Source source) {
         return onDeepStack(() -> {
-            Tokens tokens = new Tokens(source);
+            TokenReader tokens = new TokenReader(source);
             Expr expression = new ExpressionParser(tokens).expression();
             if (tokens.peek().type() != Token.Type.END) {
                 throw tokens.expected("the end of the expression");
@@ -29,14 +30,14 @@ public final class Parser {
     }
 
     public static Section parseSection(Source source) {
-        return onDeepStack(() -> section(new Tokens(source)));
+        return onDeepStack(() -> section(new TokenReader(source)));
     }
 
     private static <T> T onDeepStack(Supplier<T> parse) {
         return Thread.currentThread() instanceof Evaluation ? parse.get() : Evaluation.run(parse);
     }
 
-    private static Section section(Tokens tokens) {
+    private static Section section(TokenReader tokens) {
         ExpressionParser expressions = new ExpressionParser(tokens);
         RecordValue attributes = attributes(tokens, expressions);
         if (!tokens.accept("section")) {
@@ -62,11 +63,11 @@ public final class Parser {
         return new Section(name, attributes, List.copyOf(members));
     }
 
-    private static RecordValue attributes(Tokens tokens, ExpressionParser expressions) {
+    private static RecordValue attributes(TokenReader tokens, ExpressionParser expressions) {
         return tokens.peek().is("[") ? literal(tokens, expressions.primary()).asRecord() : RecordValue.EMPTY;
     }
 
-    private static Value literal(Tokens tokens, Expr expression) {
+    private static Value literal(TokenReader tokens, Expr expression) {
         if (expression instanceof Expr.Literal literal) {
             return literal.value();
         }

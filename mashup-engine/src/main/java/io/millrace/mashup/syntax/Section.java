@@ -1,6 +1,7 @@
 package io.millrace.mashup.syntax;
 
 import io.millrace.mashup.value.RecordValue;
+import io.millrace.mashup.value.Site;
 import java.util.List;
 import java.util.Optional;
 

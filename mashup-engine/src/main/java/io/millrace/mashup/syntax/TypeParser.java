@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class TypeParser {
     private static final String OPTIONAL = "optional";
 
-    private final Tokens tokens;
+    private final TokenReader tokens;
     private final ExpressionParser expressions;
 
-    TypeParser(Tokens tokens, ExpressionParser expressions) {
+    TypeParser(TokenReader tokens, ExpressionParser expressions) {
         this.tokens = tokens;
         this.expressions = expressions;
     }

@@ -1,6 +1,5 @@
 package io.millrace.mashup.value;
 
-import io.millrace.mashup.syntax.Site;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

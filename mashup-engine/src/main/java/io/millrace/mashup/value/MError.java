@@ -1,6 +1,5 @@
 package io.millrace.mashup.value;
 
-import io.millrace.mashup.syntax.Site;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;

@@ -1,6 +1,5 @@
 package io.millrace.mashup.value;
 
-import io.millrace.mashup.syntax.Site;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

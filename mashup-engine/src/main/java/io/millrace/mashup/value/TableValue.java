@@ -1,6 +1,5 @@
 package io.millrace.mashup.value;
 
-import io.millrace.mashup.syntax.Site;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;

@@ -1,6 +1,5 @@
 package io.millrace.mashup.value;
 
-import io.millrace.mashup.syntax.Site;
 import org.jspecify.annotations.Nullable;
 
 /** An M value. Any value may carry metadata and an ascribed type; neither affects equality. */

@@ -1,13 +1,13 @@
 package io.millrace.orchestrator.home;
 
-import io.millrace.connectors.access.Reach;
+import io.millrace.connectors.access.AccessPolicy;
 import io.millrace.mashup.source.Credential;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
 
 /** What one workspace may reach. Only a server allows less than everything. Each check refuses with a fault. */
-public interface Permit extends Reach {
+public interface Permit extends AccessPolicy {
     Permit ALL = new Permit() {};
 
     default void checkVariable(String name) {}

@@ -1,7 +1,7 @@
 package io.millrace.server.preview;
 
-import io.millrace.mashup.syntax.Site;
 import io.millrace.mashup.value.MashupException;
+import io.millrace.mashup.value.Site;
 import org.jspecify.annotations.Nullable;
 
 /** Something wrong with a draft. The offsets are null if it does not lie in the draft's text. */
@@ -12,7 +12,7 @@ public record Problem(
     }
 
     static Problem at(String message, @Nullable Site site, String draft) {
-        return site != null && site.source().text().equals(draft)
+        return site != null && site.text().equals(draft)
                 ? new Problem(message, site.start(), site.end())
                 : new Problem(message, null, null);
     }

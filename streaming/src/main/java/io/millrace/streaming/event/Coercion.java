@@ -2,7 +2,7 @@ package io.millrace.streaming.event;
 
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.json.JsonWriter;
-import io.millrace.mashup.library.Conversions;
+import io.millrace.mashup.library.convert.Conversions;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateTimeZoneValue;
 import io.millrace.mashup.value.DateValue;

@@ -1,7 +1,7 @@
 package io.millrace.streaming.event;
 
 import io.millrace.mashup.json.JsonWriter;
-import io.millrace.mashup.library.Conversions;
+import io.millrace.mashup.library.convert.Conversions;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.TextValue;

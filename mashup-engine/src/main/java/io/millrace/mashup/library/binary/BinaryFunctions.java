@@ -2,6 +2,7 @@ package io.millrace.mashup.library.binary;
 
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
+import io.millrace.mashup.library.convert.BinaryText;
 import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.ListValue;
@@ -16,10 +17,10 @@ import java.io.InputStream;
 import java.util.Arrays;
 
 /** The Binary family. */
-public final class BinaryFunctions {
-    private BinaryFunctions() {}
+public final class BinaryFunctions implements Library.Family {
 
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         BinaryFormatFunctions.declare(library);
         BinaryView.declare(library);
         library.nullPropagating(

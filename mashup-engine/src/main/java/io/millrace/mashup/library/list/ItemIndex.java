@@ -1,6 +1,5 @@
 package io.millrace.mashup.library.list;
 
-import io.millrace.mashup.library.Criteria;
 import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.ListValue;

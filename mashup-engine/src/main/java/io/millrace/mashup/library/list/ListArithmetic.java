@@ -2,7 +2,7 @@ package io.millrace.mashup.library.list;
 
 import io.millrace.mashup.eval.Operators;
 import io.millrace.mashup.library.Library;
-import io.millrace.mashup.library.Precision;
+import io.millrace.mashup.library.number.Precision;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.DurationValue;

@@ -8,10 +8,10 @@ import io.millrace.mashup.value.Value;
 import java.util.List;
 
 /** Declares the List functions. */
-public final class ListLibrary {
-    private ListLibrary() {}
+public final class ListLibrary implements Library.Family {
 
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         ListSelection.declare(library);
         ListTransformation.declare(library);
         ListGenerators.declare(library);

@@ -2,7 +2,6 @@ package io.millrace.mashup.library.list;
 
 import io.millrace.mashup.eval.Operators;
 import io.millrace.mashup.library.Args;
-import io.millrace.mashup.library.Criteria;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.OptionNames;
 import io.millrace.mashup.plan.SortKey;

@@ -1,7 +1,6 @@
 package io.millrace.mashup.library.list;
 
 import io.millrace.mashup.library.Args;
-import io.millrace.mashup.library.Criteria;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.TableShapes;
 import io.millrace.mashup.value.Cursor;

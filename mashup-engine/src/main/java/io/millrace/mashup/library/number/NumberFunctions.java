@@ -5,6 +5,8 @@ import io.millrace.mashup.culture.NumberFormatter;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Choices;
 import io.millrace.mashup.library.Library;
+import io.millrace.mashup.library.convert.NumberConversions;
+import io.millrace.mashup.library.convert.Rounding;
 import io.millrace.mashup.value.LogicalValue;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.NumberValue;
@@ -17,10 +19,10 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
 
 /** The Number family, apart from conversions. */
-public final class NumberFunctions {
-    private NumberFunctions() {}
+public final class NumberFunctions implements Library.Family {
 
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         declareArithmetic(library);
         declareRounding(library);
         declareBitwise(library);

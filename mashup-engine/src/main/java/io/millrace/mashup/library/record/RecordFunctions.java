@@ -26,12 +26,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The Record functions. None of them evaluates a field that it only moves. */
-public final class RecordFunctions {
+public final class RecordFunctions implements Library.Family {
     private static final String MISSING = ", optional missingField as nullable number) as record";
 
-    private RecordFunctions() {}
-
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         declareReading(library);
         declareConversions(library);
         library.function(

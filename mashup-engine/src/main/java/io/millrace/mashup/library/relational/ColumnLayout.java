@@ -1,9 +1,9 @@
 package io.millrace.mashup.library.relational;
 
 import io.millrace.mashup.library.Args;
-import io.millrace.mashup.library.Conversions;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.TableShapes;
+import io.millrace.mashup.library.convert.Conversions;
 import io.millrace.mashup.library.type.TableTypes;
 import io.millrace.mashup.plan.MissingField;
 import io.millrace.mashup.plan.PromoteHeaders;

@@ -1,17 +1,17 @@
 package io.millrace.mashup.library.relational;
 
 import io.millrace.mashup.culture.Culture;
-import io.millrace.mashup.eval.Closure;
 import io.millrace.mashup.library.Args;
-import io.millrace.mashup.library.Conversions;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.TableShapes;
+import io.millrace.mashup.library.convert.Conversions;
 import io.millrace.mashup.plan.AddColumn;
 import io.millrace.mashup.plan.AddIndex;
 import io.millrace.mashup.plan.ConvertColumns;
 import io.millrace.mashup.plan.MissingField;
 import io.millrace.mashup.plan.ReplaceValues;
 import io.millrace.mashup.plan.TransformColumns;
+import io.millrace.mashup.syntax.Closure;
 import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Kind;

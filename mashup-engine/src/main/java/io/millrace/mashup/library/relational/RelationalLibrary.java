@@ -4,10 +4,10 @@ import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.TableShapes;
 
 /** Declares the table functions that make plan nodes which the compute engine can fold. */
-public final class RelationalLibrary {
-    private RelationalLibrary() {}
+public final class RelationalLibrary implements Library.Family {
 
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         ColumnLayout.declare(library);
         ColumnValues.declare(library);
         RowSelection.declare(library);

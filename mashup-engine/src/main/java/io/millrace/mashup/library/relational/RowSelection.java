@@ -1,8 +1,8 @@
 package io.millrace.mashup.library.relational;
 
 import io.millrace.mashup.library.Args;
-import io.millrace.mashup.library.Criteria;
 import io.millrace.mashup.library.Library;
+import io.millrace.mashup.library.list.Criteria;
 import io.millrace.mashup.plan.Buffer;
 import io.millrace.mashup.plan.Distinct;
 import io.millrace.mashup.plan.Filter;

@@ -3,7 +3,7 @@ package io.millrace.mashup.library.spatial;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
-import io.millrace.mashup.library.number.NumberConversions;
+import io.millrace.mashup.library.convert.NumberConversions;
 import io.millrace.mashup.value.RecordValue;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
@@ -12,10 +12,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The Geography and Geometry families. */
-public final class SpatialFunctions {
-    private SpatialFunctions() {}
+public final class SpatialFunctions implements Library.Family {
 
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         library.nullPropagating(
                 "Geography.FromWellKnownText(input as nullable text) as nullable record",
                 args -> new WellKnownTextReader(args.text(0), Space.GEOGRAPHY).read());

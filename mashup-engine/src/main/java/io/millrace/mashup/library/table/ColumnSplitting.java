@@ -1,6 +1,5 @@
 package io.millrace.mashup.library.table;
 
-import io.millrace.mashup.eval.Closure;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.ExtraValues;
 import io.millrace.mashup.library.Library;
@@ -8,6 +7,7 @@ import io.millrace.mashup.library.OptionNames;
 import io.millrace.mashup.library.TableShapes;
 import io.millrace.mashup.library.list.Sequences;
 import io.millrace.mashup.plan.Reshape;
+import io.millrace.mashup.syntax.Closure;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.FunctionValue;

@@ -1,6 +1,6 @@
 package io.millrace.mashup.library.table;
 
-import io.millrace.mashup.library.Criteria;
+import io.millrace.mashup.library.list.Criteria;
 import io.millrace.mashup.plan.RowEquation;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.FunctionValue;

@@ -2,9 +2,9 @@ package io.millrace.mashup.library.table;
 
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Choices;
-import io.millrace.mashup.library.Criteria;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.OptionNames;
+import io.millrace.mashup.library.list.Criteria;
 import io.millrace.mashup.library.list.Sequences;
 import io.millrace.mashup.plan.Sort;
 import io.millrace.mashup.plan.SortKey;

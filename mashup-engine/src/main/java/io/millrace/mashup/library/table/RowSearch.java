@@ -1,9 +1,9 @@
 package io.millrace.mashup.library.table;
 
 import io.millrace.mashup.library.Args;
-import io.millrace.mashup.library.Criteria;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.TableShapes;
+import io.millrace.mashup.library.list.Criteria;
 import io.millrace.mashup.library.list.Sequences;
 import io.millrace.mashup.plan.MissingField;
 import io.millrace.mashup.plan.RowEquation;

@@ -1,8 +1,8 @@
 package io.millrace.mashup.library.table;
 
 import io.millrace.mashup.library.Args;
-import io.millrace.mashup.library.Criteria;
 import io.millrace.mashup.library.Library;
+import io.millrace.mashup.library.list.Criteria;
 import io.millrace.mashup.library.list.Sequences;
 import io.millrace.mashup.library.type.TypeFunctions;
 import io.millrace.mashup.plan.Distinct;

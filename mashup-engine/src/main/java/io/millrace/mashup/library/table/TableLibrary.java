@@ -3,13 +3,14 @@ package io.millrace.mashup.library.table;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.value.FunctionValue;
+import java.util.List;
 import java.util.Objects;
 
 /** Declares the Table functions that only the mashup engine computes. */
-public final class TableLibrary {
-    private TableLibrary() {}
+public final class TableLibrary implements Library.Family {
 
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         TableConstruction.declare(library);
         TableInspection.declare(library);
         RowRanges.declare(library);
@@ -24,6 +25,12 @@ public final class TableLibrary {
         library.function(
                 "Table.View(table as nullable table, handlers as record) as table",
                 args -> new TableView(args.get(0), args.record(1)));
+        for (String family : List.of("Table", "Value")) {
+            library.function(family + ".ViewFunction(function as function) as function", args -> args.get(0));
+            library.function(
+                    family + ".ViewError(errorRecord as record) as record",
+                    args -> TableView.noFallback(args.record(0)));
+        }
     }
 
     /** Another function of the library, in the context of a call. */

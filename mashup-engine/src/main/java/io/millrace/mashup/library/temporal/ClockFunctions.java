@@ -3,6 +3,7 @@ package io.millrace.mashup.library.temporal;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.library.Library;
+import io.millrace.mashup.library.convert.Moments;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateTimeZoneValue;
 import io.millrace.mashup.value.LogicalValue;

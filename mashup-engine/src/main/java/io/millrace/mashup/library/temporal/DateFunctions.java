@@ -3,6 +3,7 @@ package io.millrace.mashup.library.temporal;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Choices;
 import io.millrace.mashup.library.Library;
+import io.millrace.mashup.library.convert.Moments;
 import io.millrace.mashup.value.DateValue;
 import io.millrace.mashup.value.LogicalValue;
 import io.millrace.mashup.value.MError;

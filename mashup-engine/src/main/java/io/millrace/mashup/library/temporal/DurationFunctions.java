@@ -8,6 +8,7 @@ import static io.millrace.mashup.value.DurationValue.TICKS_PER_SECOND;
 import io.millrace.mashup.culture.DurationText;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
+import io.millrace.mashup.library.convert.TemporalConversions;
 import io.millrace.mashup.value.DurationValue;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.Names;

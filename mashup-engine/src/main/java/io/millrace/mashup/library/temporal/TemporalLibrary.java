@@ -3,10 +3,10 @@ package io.millrace.mashup.library.temporal;
 import io.millrace.mashup.library.Library;
 
 /** Declares the Date, Time, DateTime, DateTimeZone and Duration families. */
-public final class TemporalLibrary {
-    private TemporalLibrary() {}
+public final class TemporalLibrary implements Library.Family {
 
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         TemporalConstructors.declare(library);
         TemporalTextFunctions.declare(library);
         DateFunctions.declare(library);

@@ -6,6 +6,8 @@ import io.millrace.mashup.culture.ParsedMoment;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.OptionNames;
+import io.millrace.mashup.library.convert.Moments;
+import io.millrace.mashup.library.convert.TemporalConversions;
 import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.RecordValue;

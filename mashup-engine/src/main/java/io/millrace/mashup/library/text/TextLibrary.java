@@ -3,16 +3,16 @@ package io.millrace.mashup.library.text;
 import io.millrace.mashup.library.Library;
 
 /** Declares the families that work on text. */
-public final class TextLibrary {
-    private TextLibrary() {}
+public final class TextLibrary implements Library.Family {
 
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         TextSliceFunctions.declare(library);
         DelimiterFunctions.declare(library);
         TextSearchFunctions.declare(library);
         TextEditFunctions.declare(library);
         TextComparer.declare(library);
-        Guids.declare(library);
+
         SplitterFunctions.declare(library);
         CombinerFunctions.declare(library);
         LinesFunctions.declare(library);

@@ -3,7 +3,6 @@ package io.millrace.mashup.library.type;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.list.Sequences;
-import io.millrace.mashup.library.table.TableView;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.LogicalValue;
@@ -66,12 +65,6 @@ final class HostFunctions {
         library.function("Table.WithErrorContext(value as any, context as text) as any", args -> args.get(0));
         library.function(
                 "Table.ReplaceRelationshipIdentity(value as any, identity as text) as any", args -> args.get(0));
-        for (String family : List.of("Table", "Value")) {
-            library.function(family + ".ViewFunction(function as function) as function", args -> args.get(0));
-            library.function(
-                    family + ".ViewError(errorRecord as record) as record",
-                    args -> TableView.noFallback(args.record(0)));
-        }
     }
 
     private static RecordValue flag(String name) {

@@ -1,9 +1,9 @@
 package io.millrace.mashup.library.type;
 
-import io.millrace.mashup.eval.Closure;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.syntax.BinaryOp;
+import io.millrace.mashup.syntax.Closure;
 import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.syntax.Parts;
 import io.millrace.mashup.value.Lazy;

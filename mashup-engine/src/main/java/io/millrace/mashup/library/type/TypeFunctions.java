@@ -19,7 +19,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** The Type functions for primitive, list, record and function types. */
-public final class TypeFunctions {
+public final class TypeFunctions implements Library.Family {
     static final Names FACETS = Names.of(
             "NumericPrecisionBase",
             "NumericPrecision",
@@ -33,9 +33,8 @@ public final class TypeFunctions {
             "NativeExpression");
     private static final Names FIELD = Names.of("Type", "Optional");
 
-    private TypeFunctions() {}
-
-    public static void declare(Library library) {
+    @Override
+    public void declare(Library library) {
         library.function(
                 "Type.Is(type1 as type, type2 as type) as logical",
                 args -> LogicalValue.of(isCompatible(args.type(0), args.type(1))));
@@ -61,6 +60,8 @@ public final class TypeFunctions {
         declareRecords(library);
         declareFunctions(library);
         TableTypes.declare(library);
+        Constants.declare(library);
+        EvaluateFunction.declare(library);
         ValueFunctions.declare(library);
         FunctionFunctions.declare(library);
         RowExpressions.declare(library);

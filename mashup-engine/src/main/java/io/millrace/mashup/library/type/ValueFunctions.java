@@ -3,7 +3,7 @@ package io.millrace.mashup.library.type;
 import io.millrace.mashup.eval.Operators;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
-import io.millrace.mashup.library.Precision;
+import io.millrace.mashup.library.number.Precision;
 import io.millrace.mashup.plan.Reshape;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.value.Columns;

@@ -1,0 +1,2 @@
+/** Azure blobs and data lakes as sources. */
+package io.millrace.connectors.azure;

@@ -1,0 +1,2 @@
+/** Files and folders as sources. */
+package io.millrace.connectors.file;

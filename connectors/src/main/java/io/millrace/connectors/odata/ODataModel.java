@@ -1,0 +1,198 @@
+package io.millrace.connectors.odata;
+
+import io.millrace.mashup.value.BinaryValue;
+import io.millrace.mashup.value.DateTimeValue;
+import io.millrace.mashup.value.DateTimeZoneValue;
+import io.millrace.mashup.value.DateValue;
+import io.millrace.mashup.value.DurationValue;
+import io.millrace.mashup.value.Kind;
+import io.millrace.mashup.value.MError;
+import io.millrace.mashup.value.NumberValue;
+import io.millrace.mashup.value.TextValue;
+import io.millrace.mashup.value.TimeValue;
+import io.millrace.mashup.value.TypeValue;
+import io.millrace.mashup.value.Value;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Element;
+
+/** What a service's {@code $metadata} says of its entities. */
+final class ODataModel {
+    static final ODataModel UNKNOWN = new ODataModel();
+    private static final Pattern TYPE_IN_CONTEXT = Pattern.compile("(?:Collection\\()?([\\w.]+)\\)?");
+    private static final Pattern OLD_DATE = Pattern.compile("/Date\\((-?\\d{1,18})([+-]\\d+)?\\)/");
+
+    /** @param navigation whether it leads to other entities */
+    record Property(String name, String type, boolean navigation) {
+        boolean isCollection() {
+            return type.startsWith("Collection(");
+        }
+
+        String itemType() {
+            return isCollection() ? type.substring("Collection(".length(), type.length() - 1) : type;
+        }
+    }
+
+    private record Structure(String base, List<String> key, List<Property> properties) {}
+
+    /** By namespace and name, since two namespaces may each have a type of one name. */
+    private final Map<String, Structure> structures = new HashMap<>();
+
+    private final Map<String, String> namespaceOfAlias = new HashMap<>();
+    private final Map<String, String> typeOfSet = new HashMap<>();
+
+    private ODataModel() {}
+
+    static ODataModel read(BinaryValue metadata) {
+        Element root = XmlAnswers.parse(metadata, "The OData service's $metadata");
+        ODataModel model = new ODataModel();
+        for (Element schema : XmlAnswers.descendants(root, "Schema", "Include")) {
+            if (schema.hasAttribute("Alias")) {
+                model.namespaceOfAlias.put(schema.getAttribute("Alias"), schema.getAttribute("Namespace"));
+            }
+        }
+        for (Element type : XmlAnswers.descendants(root, "EntityType", "ComplexType")) {
+            model.structures.put(
+                    ((Element) type.getParentNode()).getAttribute("Namespace") + "." + type.getAttribute("Name"),
+                    new Structure(
+                            type.getAttribute("BaseType"),
+                            XmlAnswers.descendants(type, "PropertyRef").stream()
+                                    .map(key -> key.getAttribute("Name"))
+                                    .toList(),
+                            XmlAnswers.descendants(type, "Property", "NavigationProperty").stream()
+                                    .map(property -> new Property(
+                                            property.getAttribute("Name"),
+                                            property.getAttribute("Type"),
+                                            !property.getLocalName().equals("Property")))
+                                    .toList()));
+        }
+        for (Element set : XmlAnswers.descendants(root, "EntitySet", "Singleton")) {
+            model.typeOfSet.put(set.getAttribute("Name"), set.getAttribute("EntityType") + set.getAttribute("Type"));
+        }
+        return model;
+    }
+
+    /** The type at the end of a path such as {@code Orders(7)/Lines}; empty text if it is not known. */
+    String typeAt(String path) {
+        Matcher named = TYPE_IN_CONTEXT.matcher(path);
+        if (named.matches() && structure(named.group(1)) != null) {
+            return named.group(1);
+        }
+        String[] segments = path.replaceAll("\\(.*?\\)(?=/|$)", "").split("/");
+        String type = segments.length == 0 ? "" : typeOfSet.getOrDefault(segments[0], "");
+        for (int i = 1; i < segments.length && !segments[i].equals("$entity"); i++) {
+            String name = segments[i];
+            // A segment that names a type casts to it.
+            type = structure(name) != null
+                    ? name
+                    : properties(type).stream()
+                            .filter(property -> property.name().equals(name))
+                            .map(Property::itemType)
+                            .findFirst()
+                            .orElse("");
+        }
+        return type;
+    }
+
+    /** A set that holds entities of a type; empty text if there is none. */
+    String setOf(String type) {
+        return typeOfSet.keySet().stream()
+                .filter(set -> qualified(type).equals(qualified(typeOfSet.getOrDefault(set, ""))))
+                .min(Comparator.naturalOrder())
+                .orElse("");
+    }
+
+    /** With those of its base types, which come first. */
+    List<Property> properties(String type) {
+        return lineage(type).stream()
+                .flatMap(each -> each.properties().stream())
+                .toList();
+    }
+
+    List<String> key(String type) {
+        return lineage(type).stream().flatMap(each -> each.key().stream()).toList();
+    }
+
+    private List<Structure> lineage(String type) {
+        List<Structure> lineage = new ArrayList<>();
+        Structure structure = structure(type);
+        while (structure != null && !lineage.contains(structure)) {
+            lineage.add(0, structure);
+            structure = structure(structure.base());
+        }
+        return lineage;
+    }
+
+    private @Nullable Structure structure(String type) {
+        return structures.get(qualified(type));
+    }
+
+    /** A type's name with its namespace in place of an alias. */
+    private String qualified(String type) {
+        int dot = type.lastIndexOf('.');
+        String namespace = dot < 0 ? null : namespaceOfAlias.get(type.substring(0, dot));
+        return namespace == null ? type : namespace + type.substring(dot);
+    }
+
+    static TypeValue mType(String edmType) {
+        TypeValue type = switch (edmType) {
+            case "Edm.String", "Edm.Guid" -> TypeValue.TEXT;
+            case "Edm.Boolean" -> TypeValue.LOGICAL;
+            case "Edm.Byte", "Edm.SByte", "Edm.Int16", "Edm.Int32", "Edm.Int64" -> TypeValue.INT64;
+            case "Edm.Single", "Edm.Double", "Edm.Decimal" -> TypeValue.NUMBER;
+            case "Edm.Date" -> TypeValue.of(Kind.DATE);
+            case "Edm.DateTime" -> TypeValue.of(Kind.DATETIME);
+            case "Edm.DateTimeOffset" -> TypeValue.of(Kind.DATETIMEZONE);
+            case "Edm.TimeOfDay" -> TypeValue.of(Kind.TIME);
+            case "Edm.Duration", "Edm.Time" -> TypeValue.of(Kind.DURATION);
+            case "Edm.Binary" -> TypeValue.of(Kind.BINARY);
+            default -> TypeValue.ANY;
+        };
+        return type.nullable();
+    }
+
+    /** The value that JSON text stands for in a property of a primitive type. */
+    static Value decode(String text, String edmType) {
+        try {
+            Matcher old = OLD_DATE.matcher(text);
+            OffsetDateTime utc = old.matches()
+                    ? Instant.ofEpochMilli(Long.parseLong(old.group(1))).atOffset(ZoneOffset.UTC)
+                    : null;
+            return switch (mType(edmType).base()) {
+                case NUMBER -> NumberValue.parse(text.replace("INF", "Infinity"));
+                case DATE -> DateValue.of(LocalDate.parse(text));
+                case TIME -> TimeValue.of(LocalTime.parse(text));
+                case DURATION -> DurationValue.of(Duration.parse(text));
+                case DATETIME ->
+                    DateTimeValue.of(
+                            utc != null
+                                    ? utc.toLocalDateTime()
+                                    : LocalDateTime.parse(text, DateTimeFormatter.ISO_DATE_TIME));
+                case DATETIMEZONE -> DateTimeZoneValue.of(utc != null ? utc : OffsetDateTime.parse(text));
+                case BINARY ->
+                    BinaryValue.of(
+                            Base64.getUrlDecoder().decode(text.replace('+', '-').replace('/', '_')));
+                default -> TextValue.of(text);
+            };
+        } catch (DateTimeException | IllegalArgumentException e) {
+            throw MError.dataFormat(
+                    "The OData service sent a value that is not an " + edmType + ".", TextValue.of(text));
+        }
+    }
+}

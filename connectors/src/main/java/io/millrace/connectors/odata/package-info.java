@@ -1,0 +1,2 @@
+/** OData services as sources. */
+package io.millrace.connectors.odata;

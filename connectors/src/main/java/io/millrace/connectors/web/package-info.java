@@ -1,0 +1,2 @@
+/** Web.Contents and Web.Headers. */
+package io.millrace.connectors.web;

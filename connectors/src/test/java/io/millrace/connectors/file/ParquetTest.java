@@ -1,0 +1,155 @@
+package io.millrace.connectors.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.connectors.access.WorkspaceSources;
+import io.millrace.mashup.Queries;
+import io.millrace.mashup.parquet.ColumnType;
+import io.millrace.mashup.parquet.ParquetSink;
+import io.millrace.mashup.parquet.ParquetTable;
+import io.millrace.mashup.parquet.StoredColumn;
+import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.source.Sources;
+import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.ListValue;
+import io.millrace.mashup.value.Literals;
+import io.millrace.mashup.value.NumberValue;
+import io.millrace.mashup.value.TableValue;
+import io.millrace.mashup.value.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ParquetTest {
+    private static final List<StoredColumn> EVERY_TYPE = Arrays.stream(ColumnType.values())
+            .map(type -> new StoredColumn("a." + type, type))
+            .toList();
+    private static final String ROWS = """
+            {{"é😀", 9007199254740993, -1.5, -922337203685477.5807, true, #date(1, 1, 1), #time(23, 59, 59.999999),
+              #datetime(1969, 12, 31, 23, 59, 59.5), #datetimezone(2024, 2, 29, 10, 0, 0, 5, 30),
+              Decimal.From("12345678901234567891"), #duration(-10, 0, 0, -0.0000001), #binary({0, 255})},
+             {null, null, null, null, null, null, null, null, null, null, null, null},
+             {"", 0, #nan, 0.0001, false, #date(9999, 12, 31), #time(0, 0, 0), #datetime(2024, 1, 1, 0, 0, 0),
+              #datetimezone(2024, 1, 1, 0, 0, 0, 0, 0), 0, #duration(0, 0, 0, 0), #binary({})}}""";
+
+    @TempDir
+    Path folder;
+
+    private Path writeEveryType() {
+        Path file = folder.resolve("a.parquet");
+        try (ParquetSink sink = new ParquetSink(file, EVERY_TYPE)) {
+            for (Value row : Queries.value(Sources.NONE, ROWS).asList().values()) {
+                sink.write(row.asList().values().toArray(Value[]::new));
+            }
+        }
+        return file;
+    }
+
+    private static String rowsOf(TableValue table) {
+        return Literals.write(ListValue.of(table.rows().map(ListValue::of).toList()));
+    }
+
+    private Sources sources() {
+        return new WorkspaceSources(folder, Map.of(), Map.of());
+    }
+
+    private void duckDb(String sql) throws SQLException {
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql.replace("@", folder + "/"));
+        }
+    }
+
+    @Test
+    void everyStoredTypeComesBackAsItWasWritten() {
+        StoredTable table = new StoredTable("T", EVERY_TYPE, List.of(writeEveryType()), 3);
+        assertThat(rowsOf(table)).isEqualTo(Queries.evaluate(Sources.NONE, ROWS));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"snappy", "zstd", "gzip", "lz4", "brotli", "uncompressed"})
+    void duckDbReadsOurFilesAndWeReadItsCopies(String codec) throws SQLException {
+        writeEveryType();
+        duckDb("COPY (FROM '@a.parquet') TO '@b.parquet' (COMPRESSION " + codec + ")");
+        StoredTable table = new StoredTable("T", EVERY_TYPE, List.of(folder.resolve("b.parquet")), 3);
+        assertThat(rowsOf(table)).isEqualTo(Queries.evaluate(Sources.NONE, ROWS));
+    }
+
+    @Test
+    void rowsKeepTheirOrderAcrossRowGroupsAndFilesAndMissingColumnsAreNull() {
+        Path big = folder.resolve("big.parquet");
+        StoredColumn id = new StoredColumn("id", ColumnType.INT64);
+        try (ParquetSink sink = new ParquetSink(big, List.of(id))) {
+            IntStream.range(0, 600_000).forEach(i -> sink.write(new Value[] {NumberValue.of(i)}));
+        }
+        Path empty = folder.resolve("empty.parquet");
+        new ParquetSink(empty, List.of(id)).close();
+        StoredTable table = new StoredTable(
+                "T", List.of(new StoredColumn("ID", ColumnType.TEXT), id), List.of(big, empty, big), 1_200_000);
+        AtomicLong seen = new AtomicLong();
+        assertThat(table.rows()
+                        .filter(row ->
+                                row[0] == Value.NULL && row[1].force().asLong() == seen.getAndIncrement() % 600_000)
+                        .count())
+                .isEqualTo(1_200_000);
+        assertThat(rowsOf(new StoredTable("T", List.of(id), List.of(writeEveryType()), 3)))
+                .isEqualTo("{{null}, {null}, {null}}");
+    }
+
+    @Test
+    void nestedTypesBecomeListsAndRecords() throws SQLException {
+        duckDb("""
+                COPY (FROM (VALUES ([1, NULL], {'a': 'x', 'b': [[2], []]}, MAP {'k': 1.25}, 18446744073709551615::UBIGINT),
+                                   ([], NULL, NULL, NULL)) t(l, s, m, u)) TO '@n.parquet'""");
+        String document = "Parquet.Document(File.Contents(\"n.parquet\"))";
+        assertThat(Queries.json(sources(), document))
+                .isEqualTo("[{'l':[1,null],'s':{'a':'x','b':[[2],[]]},'m':[{'key':'k','value':1.25}],"
+                        + "'u':18446744073709551615},{'l':[],'s':null,'m':null,'u':null}]");
+        assertThat(((ParquetTable) Queries.value(sources(), document)).flatSchema())
+                .isEmpty();
+    }
+
+    @Test
+    void aFlatFileStatesItsSchemaAndReadsFromMemoryToo() throws SQLException {
+        duckDb("COPY (SELECT 1::INT AS i, 2.5::DECIMAL(9, 2) AS d) TO '@f.parquet'");
+        ParquetTable table = (ParquetTable)
+                Queries.value(sources(), "Parquet.Document(#binary(Binary.ToList(File.Contents(\"f.parquet\"))))");
+        assertThat(table.flatSchema())
+                .contains(List.of(new StoredColumn("i", ColumnType.INT64), new StoredColumn("d", ColumnType.DECIMAL)));
+        assertThat(rowsOf(table)).isEqualTo("{{1, 2.5}}");
+    }
+
+    @Test
+    void tryHidesWhatIsNotParquetButNotAFileThatIsCutOff() throws IOException {
+        String query = "try Parquet.Document(File.Contents(\"a.parquet\")){0}? otherwise 0";
+        Path file = writeEveryType();
+        Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 200));
+        assertThatThrownBy(() -> Queries.evaluate(sources(), query))
+                .isInstanceOf(Fault.class)
+                .hasMessageContaining("damaged or incomplete");
+        Files.writeString(file, "a,b");
+        assertThat(Queries.evaluate(sources(), query)).isEqualTo("0");
+    }
+
+    @Test
+    void aFileThatCannotBeWrittenIsAStorageFault() {
+        assertThatThrownBy(() -> new ParquetSink(folder.resolve("no/such/a.parquet"), EVERY_TYPE))
+                .isInstanceOfSatisfying(
+                        Fault.class, fault -> assertThat(fault.reason()).isEqualTo(Fault.Reason.STORAGE))
+                .hasMessageContaining("--home");
+    }
+}

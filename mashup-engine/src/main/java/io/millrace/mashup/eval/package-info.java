@@ -1,0 +1,2 @@
+/** Compiles syntax trees and evaluates them lazily. */
+package io.millrace.mashup.eval;

@@ -1,0 +1,2 @@
+/** Parses M source into syntax trees. */
+package io.millrace.mashup.syntax;
