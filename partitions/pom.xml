@@ -9,9 +9,14 @@
   </parent>
 
   <artifactId>partitions</artifactId>
-  <description>Stored data: partition plans, Parquet snapshots and atomic publishing.</description>
+  <description>Stored data: storage, the commit log, batch and live tables, and partition plans.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.millrace</groupId>
+      <artifactId>workspaces</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>io.millrace</groupId>
       <artifactId>mashup-engine</artifactId>

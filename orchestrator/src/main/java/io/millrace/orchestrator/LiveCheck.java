@@ -1,12 +1,12 @@
 package io.millrace.orchestrator;
 
 import io.millrace.orchestrator.home.Home;
-import io.millrace.orchestrator.home.WorkspaceSurroundings;
+import io.millrace.orchestrator.home.WorkspaceInputAccess;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.push.DatasetSpec;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.LiveFile;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.workspaces.format.LiveFile;
+import io.millrace.workspaces.format.WorkspaceFolder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,7 +37,7 @@ public record LiveCheck(List<Listed> entities, List<String> problems, List<Strin
                     .forEach(table -> entities.add(new Listed(file.name() + "/" + table, "push", List.of())));
             return;
         }
-        StreamPlan plan = WorkspaceSurroundings.of(home, folder).plan(file.text());
+        StreamPlan plan = WorkspaceInputAccess.of(home, folder).plan(file.text());
         plan.errors().forEach(error -> problems.add(error.describe(file.fileName())));
         plan.unchecked().forEach(error -> warnings.add(error.describe(file.fileName())));
         plan.outputs()

@@ -18,13 +18,13 @@ import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RollbackPlan;
 import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.orchestrator.support.Failures;
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Manifest;
-import io.millrace.partitions.StorageAudit;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.partitions.Transaction;
-import io.millrace.partitions.WorkspaceStore;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.StorageAudit;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.Transaction;
+import io.millrace.partitions.table.WorkspaceStore;
+import io.millrace.workspaces.format.WorkspaceFolder;
+import io.millrace.workspaces.model.EntityName;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -59,8 +59,8 @@ public final class Rollback {
         Manifest current = store.current();
         List<Outcome> outcomes = session.history().outcomes(target.run());
         RollbackPlan plan = RollbackPlan.of(folder, target, current, outcomes);
-        Map<EntityKey, String> kinds = new HashMap<>();
-        outcomes.forEach(row -> kinds.put(new EntityKey(row.dataflow(), row.entity()), row.kind()));
+        Map<EntityName, String> kinds = new HashMap<>();
+        outcomes.forEach(row -> kinds.put(new EntityName(row.dataflow(), row.entity()), row.kind()));
         plan.effects().forEach(effect -> progress.warn(effect.sentence()));
         RunLog log = new RunLog(session, new SimpleMeterRegistry(), ticket, folder, key, TRIGGER);
         log.expect(plan.restored().stream()
@@ -100,7 +100,7 @@ public final class Rollback {
         }
     }
 
-    private static Outcome outcome(EntityKey entity, String kind, RollbackPlan plan) {
+    private static Outcome outcome(EntityName entity, String kind, RollbackPlan plan) {
         String note = plan.effects().stream()
                 .filter(effect -> effect.key().equals(entity))
                 .map(effect -> "Restored as it was after run " + plan.target().run() + ". " + effect.description())

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.compute.EngineChoice;
-import io.millrace.partitions.Grain;
-import io.millrace.partitions.PartitionPlanner;
-import io.millrace.partitions.Range;
+import io.millrace.partitions.policy.PartitionPlanner;
+import io.millrace.partitions.policy.Range;
+import io.millrace.workspaces.settings.Grain;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -181,7 +181,7 @@ class IncrementalEqualsFullTest extends InWorkspace {
     }
 
     private static boolean isIn(Range range, Order order) {
-        return range.contains(Grain.DAY.around(LocalDate.ofInstant(order.at(), OSLO)));
+        return range.contains(Range.around(Grain.DAY, LocalDate.ofInstant(order.at(), OSLO)));
     }
 
     /** Inserts and updates rows from one day on, and deletes them from another. */

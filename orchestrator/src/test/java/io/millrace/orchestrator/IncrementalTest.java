@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.compute.EngineChoice;
 import io.millrace.orchestrator.support.NoDataException;
-import io.millrace.partitions.Partition;
+import io.millrace.partitions.table.Partition;
 import io.millrace.workspaces.DefinitionException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -11,14 +11,14 @@ import io.millrace.mashup.value.Evaluation;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.RefreshRequest;
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Manifest;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.partitions.WorkspaceStore;
-import io.millrace.workspaces.ComputeMode;
-import io.millrace.workspaces.Overrides;
-import io.millrace.workspaces.TextFiles;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.WorkspaceStore;
+import io.millrace.workspaces.format.WorkspaceFolder;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.settings.ComputeMode;
+import io.millrace.workspaces.settings.Overrides;
+import io.millrace.workspaces.settings.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -132,7 +132,7 @@ class RandomWorkspacesTest extends InWorkspace {
             Manifest version = store.current();
             for (Outcome outcome : result.outcomes()) {
                 RandomWorkspace workspace = batch.get(outcome.dataflow());
-                StoredEntity entity = version.entity(new EntityKey(outcome.dataflow(), outcome.entity()))
+                StoredEntity entity = version.entity(new EntityName(outcome.dataflow(), outcome.entity()))
                         .orElseThrow();
                 String section = workspace.section(loaded.get(outcome.dataflow()));
                 check(

@@ -33,7 +33,7 @@ import io.millrace.server.registry.WorkspaceFiles;
 import io.millrace.server.registry.WorkspaceRegistry;
 import io.millrace.server.schedule.Schedules;
 import io.millrace.server.streams.StreamRegistry;
-import io.millrace.workspaces.HomeSettings;
+import io.millrace.workspaces.settings.HomeSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -3,11 +3,11 @@ package io.millrace.streaming;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveStore;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.run.LiveStream;
 import io.millrace.streaming.run.Preview;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.Ledger;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -43,7 +43,7 @@ class AmqpInputTest {
                             .mapToObj(n -> n + " " + n % 2 + " 7 device" + n % 2)
                             .sorted()
                             .toList());
-            assertThat(Preview.of(stream.plan(), "in", Map.of(), 10, stream.ledger(), bench)
+            assertThat(Preview.of(stream.plan(), "in", Map.of(), 10, stream.store(), bench)
                             .rows())
                     .hasSize(10);
         }
@@ -58,8 +58,9 @@ class AmqpInputTest {
             bench.started();
             assertThat(bench.awaitRows(1)).containsExactly("1");
 
-            Ledger older = bench.ledger("Older");
-            older.update(commit -> commit.withProgress(Map.of("in: eventHub  false", Commit.InputState.at("7")), null));
+            LiveStore older = bench.store("Older");
+            older.update(
+                    commit -> commit.withProgress(Map.of("in: eventHub  false", LiveCommit.InputState.at("7")), null));
             InputSpec input = bench.node("one", older).plan().inputs().get("in");
             assertThat(input.usesAmqp()).isFalse();
             assertThat(older.newest().hasPositions(input.identity())).isTrue();

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.fail;
 
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.value.Fault;
-import io.millrace.partitions.LocalStorage;
-import io.millrace.partitions.Storage;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.LiveTable;
+import io.millrace.partitions.storage.LocalStorage;
+import io.millrace.partitions.storage.Storage;
 import io.millrace.streaming.definition.StreamPlan;
-import io.millrace.streaming.input.Surroundings;
+import io.millrace.streaming.input.InputAccess;
 import io.millrace.streaming.run.LiveStream;
 import io.millrace.streaming.run.RuntimeError;
 import io.millrace.streaming.run.StoredFields;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.streaming.store.LiveTable;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -34,7 +34,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A stream on real storage, with a definition and surroundings that a test can change. */
-final class Bench implements Surroundings, AutoCloseable {
+final class Bench implements InputAccess, AutoCloseable {
     final Map<String, String> variables = new HashMap<>();
     final Set<String> refusedHosts = new HashSet<>();
     volatile String yaml;
@@ -73,8 +73,8 @@ final class Bench implements Surroundings, AutoCloseable {
         return "inputs: {in: {" + input + ", fields: {n: int}}}\noutputs: {Out: in}";
     }
 
-    Ledger ledger(String id) {
-        return new Ledger(storage, clock, id);
+    LiveStore store(String id) {
+        return new LiveStore(storage, clock, id);
     }
 
     StreamPlan plan(String text) {
@@ -82,11 +82,11 @@ final class Bench implements Surroundings, AutoCloseable {
     }
 
     LiveStream node(String name) {
-        return node(name, ledger("Test"));
+        return node(name, store("Test"));
     }
 
-    LiveStream node(String name, Ledger ledger) {
-        LiveStream stream = new LiveStream(name, ledger, this, new LiveStream.Host() {
+    LiveStream node(String name, LiveStore store) {
+        LiveStream stream = new LiveStream(name, store, this, new LiveStream.Host() {
             @Override
             public String name() {
                 return "Test";
@@ -113,14 +113,14 @@ final class Bench implements Surroundings, AutoCloseable {
     }
 
     List<String> rows() {
-        return rows(ledger("Test"), "Out");
+        return rows(store("Test"), "Out");
     }
 
-    static List<String> rows(Ledger ledger, String name) {
-        LiveTable table = ledger.newest().tables().get(name);
+    static List<String> rows(LiveStore store, String name) {
+        LiveTable table = store.newest().tables().get(name);
         return table == null
                 ? List.of()
-                : table.read(ledger.storage(), table.chunks(), table.columns(), 0)
+                : table.read(store.storage(), table.chunks(), table.columns(), 0)
                         .map(row -> Stream.of(row).map(Driver::text).collect(Collectors.joining(" ")))
                         .toList();
     }
@@ -131,7 +131,7 @@ final class Bench implements Surroundings, AutoCloseable {
     }
 
     List<String> errors() {
-        return RuntimeError.read(ledger("Test"), Instant.MIN, Instant.MAX, 100).stream()
+        return RuntimeError.read(store("Test"), Instant.MIN, Instant.MAX, 100).stream()
                 .map(RuntimeError::message)
                 .toList();
     }

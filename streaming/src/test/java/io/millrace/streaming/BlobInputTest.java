@@ -7,7 +7,7 @@ import com.azure.storage.blob.BlobContainerClient;
 import com.azure.storage.blob.BlobServiceClientBuilder;
 import com.azure.storage.blob.specialized.AppendBlobClient;
 import io.millrace.connectors.servers.Azurite;
-import io.millrace.partitions.azure.AzureStorage;
+import io.millrace.partitions.storage.azure.AzureStorage;
 import io.millrace.streaming.run.LiveStream;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;

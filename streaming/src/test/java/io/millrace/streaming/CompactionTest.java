@@ -2,9 +2,9 @@ package io.millrace.streaming;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.streaming.event.Micros;
-import io.millrace.streaming.store.Compaction;
-import io.millrace.streaming.store.LiveTable;
+import io.millrace.partitions.live.Compaction;
+import io.millrace.partitions.live.LiveTable;
+import io.millrace.partitions.live.Micros;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

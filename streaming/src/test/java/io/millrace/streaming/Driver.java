@@ -6,16 +6,16 @@ import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.process.Intake;
 import io.millrace.streaming.process.Journal;
 import io.millrace.streaming.process.Message;
 import io.millrace.streaming.process.Pipeline;
 import io.millrace.streaming.process.Processor;
-import io.millrace.streaming.store.Commit;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
@@ -37,7 +37,7 @@ final class Driver implements Pipeline.Listener {
     private Processor processor;
     private byte[] snapshot;
     private final List<byte[]> journals = new ArrayList<>();
-    private Map<String, Commit.InputState> inputs = Map.of();
+    private Map<String, LiveCommit.InputState> inputs = Map.of();
 
     Driver(String yaml) {
         this.plan = plan(yaml).complete("Test");

@@ -7,10 +7,10 @@ import io.millrace.compute.EngineChoice;
 import io.millrace.compute.EngineSettings;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Evaluation;
-import io.millrace.streaming.event.Micros;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.push.DatasetSpec;
 import io.millrace.streaming.push.PushDataset;
-import io.millrace.streaming.store.Ledger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,8 +28,8 @@ class HotRowsTest {
     @TempDir
     Path folder;
 
-    private static String answer(ComputeEngine engine, Ledger ledger, String where) {
-        StoredTable table = ledger.newest().tables().get("T").stored("T", ledger.storage());
+    private static String answer(ComputeEngine engine, LiveStore store, String where) {
+        StoredTable table = store.newest().tables().get("T").stored("T", store.storage());
         return Evaluation.run(() -> engine.query(
                         "SELECT COUNT(*), SUM(n) FROM T " + where, Map.of("D", Map.of("T", table)))
                 .rows()
@@ -38,10 +38,9 @@ class HotRowsTest {
                 .get(0));
     }
 
-    private static void tend(ComputeEngine engine, Ledger ledger) {
+    private static void tend(ComputeEngine engine, LiveStore store) {
         engine.keepHot(
-                ledger.localFolder(),
-                ledger.newest().tables().get("T").recent("T", ledger.storage(), ledger.now() - DAY));
+                store.localFolder(), store.newest().tables().get("T").recent("T", store.storage(), store.now() - DAY));
     }
 
     private static byte[] rows(int count, String day) {
@@ -56,35 +55,35 @@ class HotRowsTest {
         try (Bench bench = new Bench(folder, "");
                 ComputeEngine engine = new ComputeEngine(
                         new EngineSettings(EngineChoice.AUTO, folder.resolve("scratch"), List.of(folder), 8 << 20))) {
-            Ledger ledger = bench.ledger("D");
+            LiveStore store = bench.store("D");
             PushDataset dataset = new PushDataset(
-                    ledger,
+                    store,
                     () -> DatasetSpec.read(
                             "D",
                             "tables: {name: T, columns: [{name: n, dataType: Int64}, {name: at, dataType: DateTime}]}"));
             dataset.tend();
-            assertThat(answer(engine, ledger, "")).isEqualTo("0 null");
+            assertThat(answer(engine, store, "")).isEqualTo("0 null");
             dataset.add("T", rows(10_000, "2024-01-01"));
             bench.ahead = Duration.ofDays(2);
             IntStream.range(0, 3).forEach(i -> dataset.add("T", rows(5, "2024-01-03")));
-            tend(engine, ledger);
+            tend(engine, store);
             assertThat(engine.cacheFigures().entities()).isEqualTo(3);
 
             dataset.add("T", rows(1, "2024-01-03"));
-            assertThat(answer(engine, ledger, "WHERE \"at\" >= DATE '2024-01-03'"))
+            assertThat(answer(engine, store, "WHERE \"at\" >= DATE '2024-01-03'"))
                     .isEqualTo("16 32");
             assertThat(engine.cacheFigures().hits()).isEqualTo(3);
-            assertThat(answer(engine, ledger, "")).isEqualTo("10016 20032");
+            assertThat(answer(engine, store, "")).isEqualTo("10016 20032");
 
             bench.ahead = Duration.ofDays(4);
-            tend(engine, ledger);
+            tend(engine, store);
             assertThat(engine.cacheFigures().entities()).isZero();
             IntStream.range(0, 3).forEach(i -> dataset.add("T", rows(10_000, "2024-01-05")));
-            tend(engine, ledger);
+            tend(engine, store);
             assertThat(engine.cacheFigures().entities())
                     .as("a day that is over the budget")
                     .isZero();
-            assertThat(answer(engine, ledger, "")).isEqualTo("40016 80032");
+            assertThat(answer(engine, store, "")).isEqualTo("40016 80032");
         }
     }
 }

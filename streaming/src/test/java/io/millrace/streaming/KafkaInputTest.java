@@ -3,9 +3,9 @@ package io.millrace.streaming;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.partitions.live.LiveCommit;
 import io.millrace.streaming.run.LiveStream;
 import io.millrace.streaming.run.Preview;
-import io.millrace.streaming.store.Commit;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -95,7 +95,7 @@ class KafkaInputTest {
         try (Bench bench = reading("grows", ", start: latest");
                 Admin admin = broker.admin()) {
             LiveStream stream = bench.started();
-            bench.await(() -> stream.ledger().newest().inputs().values().stream()
+            bench.await(() -> stream.store().newest().inputs().values().stream()
                     .anyMatch(input -> !input.partitions().isEmpty()));
             stream.stop();
             admin.createPartitions(Map.of("grows", NewPartitions.increaseTo(2)))
@@ -105,7 +105,7 @@ class KafkaInputTest {
             send("grows", 1, 2, 4);
             stream.start(false);
             assertThat(bench.awaitRows(4)).containsExactlyInAnyOrderElementsOf(Bench.range(0, 4));
-            assertThat(Preview.of(stream.plan(), "in", Map.of(), 100, stream.ledger(), bench)
+            assertThat(Preview.of(stream.plan(), "in", Map.of(), 100, stream.store(), bench)
                             .rows())
                     .hasSize(9);
         }
@@ -139,9 +139,9 @@ class KafkaInputTest {
             bench.awaitRows(3);
             stream.stop();
             // The position is now past the end, as it is after the broker has lost its newest messages.
-            stream.ledger()
+            stream.store()
                     .update(commit -> commit.withProgress(
-                            Map.of(stream.plan().inputs().get("in").identity(), Commit.InputState.at("9")),
+                            Map.of(stream.plan().inputs().get("in").identity(), LiveCommit.InputState.at("9")),
                             commit.state()));
             send("cut", 0, 3, 5);
             stream.start(false);

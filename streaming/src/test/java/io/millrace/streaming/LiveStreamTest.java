@@ -12,18 +12,18 @@ import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
-import io.millrace.partitions.Storage;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.LiveTable;
+import io.millrace.partitions.storage.Storage;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldType;
-import io.millrace.streaming.input.Surroundings;
+import io.millrace.streaming.input.InputAccess;
 import io.millrace.streaming.run.LiveStream;
 import io.millrace.streaming.run.Preview;
 import io.millrace.streaming.run.RowFeed;
 import io.millrace.streaming.run.RuntimeError;
 import io.millrace.streaming.run.StreamRefusal;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.streaming.store.LiveTable;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -123,7 +123,7 @@ class LiveStreamTest {
         LiveStream sender = bench.node("sender");
         LiveStream stream = bench.node(
                 "one",
-                new Ledger(
+                new LiveStore(
                         watched((method, key) -> {
                             if ((method.equals("commit") || key.contains("/log/entries/"))
                                     && Thread.currentThread() instanceof Evaluation
@@ -152,7 +152,7 @@ class LiveStreamTest {
         CompletableFuture<Void> thawed = new CompletableFuture<>();
         LiveStream slow = bench.node(
                 "slow",
-                new Ledger(
+                new LiveStore(
                         watched((method, key) -> {
                             if (method.equals("commit")) {
                                 frozen.countDown();
@@ -190,7 +190,7 @@ class LiveStreamTest {
         bench.awaitRows(40);
         bench.ahead = Duration.ofMinutes(2);
         stream.tidy();
-        assertThat(stream.ledger().inbox("in").read(2)).isEmpty();
+        assertThat(stream.store().inbox("in").read(2)).isEmpty();
         stale.push("in", "", Bench.numbers(40, 41));
         assertThat(bench.awaitRows(41)).isEqualTo(Bench.range(0, 41));
     }
@@ -217,9 +217,9 @@ class LiveStreamTest {
         stream.push("in", "", bytes("{\"n\":1}\nnonsense\n{\"n\":2}"));
         assertThat(bench.awaitRows(2)).containsExactly("1", "2");
         assertThat(bench.errors()).singleElement().asString().contains("not valid JSON");
-        assertThat(RuntimeError.read(stream.ledger(), Instant.now().plusSeconds(1), Instant.MAX, 10))
+        assertThat(RuntimeError.read(stream.store(), Instant.now().plusSeconds(1), Instant.MAX, 10))
                 .isEmpty();
-        assertThat(RuntimeError.read(stream.ledger(), Instant.MIN, Instant.now().minusSeconds(600), 10))
+        assertThat(RuntimeError.read(stream.store(), Instant.MIN, Instant.now().minusSeconds(600), 10))
                 .isEmpty();
     }
 
@@ -265,7 +265,7 @@ class LiveStreamTest {
         LiveStream stream = bench.started();
         stream.push("in", "", Bench.numbers(0, 1));
         bench.awaitRows(1);
-        Supplier<LiveTable> out = () -> stream.ledger().newest().tables().get("Out");
+        Supplier<LiveTable> out = () -> stream.store().newest().tables().get("Out");
         Path file = bench.storage.file(out.get().chunks().get(0).file());
         byte[] bytes = Files.readAllBytes(file);
         bytes[bytes.length / 8] ^= 1;
@@ -281,7 +281,7 @@ class LiveStreamTest {
 
     @Test
     void anAppendThatWasPausedUntilItsCommitWasTrimmedIsNotRepeated() {
-        Ledger other = bench.ledger("Test");
+        LiveStore other = bench.store("Test");
         Storage real = bench.storage;
         bench.storage = (Storage) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, arguments) -> {
@@ -292,7 +292,7 @@ class LiveStreamTest {
                     }
                     return result;
                 });
-        assertThatThrownBy(() -> bench.ledger("Test").update(commit -> commit.withLease(null, commit.failure() + "x")))
+        assertThatThrownBy(() -> bench.store("Test").update(commit -> commit.withLease(null, commit.failure() + "x")))
                 .hasMessageContaining("not known whether it counted");
         assertThat(other.newest().failure()).isEqualTo("x");
     }
@@ -300,19 +300,19 @@ class LiveStreamTest {
     @Test
     void filesAreMergedAndSweptWhileAFollowerMissesNoRow() throws InterruptedException {
         LiveStream stream = bench.started();
-        RowFeed feed = new RowFeed(stream.ledger(), "Out", -1, 0);
+        RowFeed feed = new RowFeed(stream.store(), "Out", -1, 0);
         for (int n = 0; n < 14; n++) {
             stream.push("in", "", Bench.numbers(n, n + 1));
             bench.awaitRows(n + 1);
         }
-        bench.await(() -> stream.ledger().newest().tables().get("Out").chunks().size() < 10);
+        bench.await(() -> stream.store().newest().tables().get("Out").chunks().size() < 10);
         stream.stop();
-        stream.ledger().sweep(Duration.ZERO);
+        stream.store().sweep(Duration.ZERO);
         long files = bench.storage.list("live").stream()
                 .filter(entry -> entry.key().endsWith(".parquet"))
                 .count();
         bench.ahead = Duration.ofMinutes(6);
-        stream.ledger().sweep(Duration.ZERO);
+        stream.store().sweep(Duration.ZERO);
         assertThat(bench.storage.list("live").stream()
                         .filter(entry -> entry.key().endsWith(".parquet"))
                         .count())
@@ -391,7 +391,7 @@ class LiveStreamTest {
         try (ParquetSink sink = new ParquetSink(file, columns)) {
             sink.write(new Value[] {NumberValue.of(1), TextValue.of(name)});
         }
-        bench.entity = new Surroundings.Published(name, new StoredTable("Names", columns, List.of(file), 1));
+        bench.entity = new InputAccess.Published(name, new StoredTable("Names", columns, List.of(file), 1));
     }
 
     @Test
@@ -418,7 +418,7 @@ class LiveStreamTest {
         stream.push("in", "", Bench.numbers(0, 10));
         StreamPlan draft = bench.plan(
                 "inputs: {in: {type: http}}\nsteps: {odd: {from: in, filter: 'Number.IsOdd([n])'}, unfinished: {}}");
-        Preview preview = Preview.of(draft, "odd", Map.of(), 2, stream.ledger(), bench);
+        Preview preview = Preview.of(draft, "odd", Map.of(), 2, stream.store(), bench);
         assertThat(preview.fields()).containsExactly(new Field("n", FieldType.INT));
         assertThat(preview.rows()).extracting(row -> row[0].asInt()).containsExactly(7, 9);
         assertThat(bench.rows()).isEmpty();

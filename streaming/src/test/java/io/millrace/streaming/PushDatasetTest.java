@@ -3,7 +3,7 @@ package io.millrace.streaming;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.millrace.streaming.input.Surroundings;
+import io.millrace.streaming.input.InputAccess;
 import io.millrace.streaming.push.DatasetSpec;
 import io.millrace.streaming.push.PushDataset;
 import io.millrace.streaming.run.LiveStream;
@@ -44,7 +44,7 @@ class PushDatasetTest {
     }
 
     private PushDataset dataset() {
-        return new PushDataset(bench.ledger("D"), () -> DatasetSpec.read("D.push.yaml", yaml));
+        return new PushDataset(bench.store("D"), () -> DatasetSpec.read("D.push.yaml", yaml));
     }
 
     private static byte[] rows(int from, int to) {
@@ -55,7 +55,7 @@ class PushDatasetTest {
     }
 
     private List<String> stored() {
-        return Bench.rows(bench.ledger("D"), "T");
+        return Bench.rows(bench.store("D"), "T");
     }
 
     @Test
@@ -81,7 +81,7 @@ class PushDatasetTest {
         PushDataset dataset = dataset();
         dataset.tend();
         bench.pushed =
-                new Surroundings.Pushed(dataset.ledger(), "T", dataset.spec().fieldsOf("T"));
+                new InputAccess.Pushed(dataset.store(), "T", dataset.spec().fieldsOf("T"));
         LiveStream stream = bench.started();
         dataset.add("T", rows(0, 1));
         bench.awaitRows(1);
@@ -91,7 +91,7 @@ class PushDatasetTest {
         while (sent < 500) {
             dataset.add("T", rows(sent, sent += 1 + random.nextInt(random.nextInt(4) == 0 ? 60 : 4)));
             dataset.tend();
-            assertThat(dataset.ledger().newest().tables().get("T").rows()).isBetween(Math.min(sent, 200L), 210L);
+            assertThat(dataset.store().newest().tables().get("T").rows()).isBetween(Math.min(sent, 200L), 210L);
         }
         assertThat(stored()).isEqualTo(Bench.range(sent - stored().size(), sent));
         bench.started();

@@ -2,11 +2,11 @@ package io.millrace.streaming;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.partitions.live.StateReader;
+import io.millrace.partitions.live.StateWriter;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.event.EventDecoder;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.event.StateReader;
-import io.millrace.streaming.event.StateWriter;
 import io.millrace.streaming.process.Pipeline;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.millrace.streaming;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.partitions.Storage;
+import io.millrace.partitions.storage.Storage;
 import io.millrace.streaming.run.LiveStream;
 import java.io.File;
 import java.io.IOException;
@@ -70,7 +70,7 @@ class StoredStreamTest {
             bench.awaitRows(2010);
             stream.close();
             send(stream, 2);
-            assertThat(stream.ledger().newest().state().journals()).isPositive();
+            assertThat(stream.store().newest().state().journals()).isPositive();
             for (Storage.Entry entry : bench.storage.list("live")) {
                 zip.putNextEntry(new ZipEntry(entry.key()));
                 zip.write(bench.storage.read(entry.key()).orElseThrow());
@@ -94,12 +94,10 @@ class StoredStreamTest {
             old.awaitRows(2021);
             fresh.awaitRows(2021);
             for (String output : whole.plan().outputs().keySet()) {
-                assertThat(Bench.rows(resumed.ledger(), output).stream()
-                                .sorted()
-                                .toList())
+                assertThat(Bench.rows(resumed.store(), output).stream().sorted().toList())
                         .as(output)
                         .isNotEmpty()
-                        .isEqualTo(Bench.rows(whole.ledger(), output).stream()
+                        .isEqualTo(Bench.rows(whole.store(), output).stream()
                                 .sorted()
                                 .toList());
             }

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.mashup.parquet.ColumnType;
+import io.millrace.workspaces.format.WorkspaceFolder;
+import io.millrace.workspaces.lineage.Workspace;
+import io.millrace.workspaces.settings.Overrides;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

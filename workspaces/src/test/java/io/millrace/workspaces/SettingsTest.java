@@ -4,6 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.mashup.value.Literals;
+import io.millrace.workspaces.model.Dataflow;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.settings.ComputeMode;
+import io.millrace.workspaces.settings.EntitySettings;
+import io.millrace.workspaces.settings.Grain;
+import io.millrace.workspaces.settings.IncrementalSettings;
+import io.millrace.workspaces.settings.Overrides;
+import io.millrace.workspaces.settings.Secret;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -49,10 +57,10 @@ class SettingsTest extends InFolder {
                         List.of(),
                         Map.of(),
                         null,
-                        new Incremental(
+                        new IncrementalSettings(
                                 "At",
-                                new Incremental.Span(3, Incremental.Unit.YEAR),
-                                new Incremental.Span(1, Incremental.Unit.DAY),
+                                new IncrementalSettings.Span(3, Grain.YEAR),
+                                new IncrementalSettings.Span(1, Grain.DAY),
                                 false,
                                 "Changed",
                                 true,

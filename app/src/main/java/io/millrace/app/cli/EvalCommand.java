@@ -10,7 +10,7 @@ import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.Expressions;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.TextFiles;
+import io.millrace.workspaces.settings.TextFiles;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;

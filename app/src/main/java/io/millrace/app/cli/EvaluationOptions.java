@@ -1,8 +1,8 @@
 package io.millrace.app.cli;
 
 import io.millrace.mashup.culture.Culture;
-import io.millrace.workspaces.Cultures;
 import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.settings.Cultures;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;

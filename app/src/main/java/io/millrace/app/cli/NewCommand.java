@@ -1,8 +1,8 @@
 package io.millrace.app.cli;
 
 import io.millrace.connectors.scaffold.Scaffold;
-import io.millrace.workspaces.Cultures;
 import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.settings.Cultures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

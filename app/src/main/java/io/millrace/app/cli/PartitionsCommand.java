@@ -9,7 +9,7 @@ import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.Reader;
-import io.millrace.partitions.Range;
+import io.millrace.partitions.policy.Range;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;

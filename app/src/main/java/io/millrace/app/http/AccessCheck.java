@@ -7,7 +7,7 @@ import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Disclosure;
 import io.millrace.server.accounts.Role;
 import io.millrace.server.registry.HostedWorkspace;
-import io.millrace.workspaces.DataflowFile;
+import io.millrace.workspaces.format.DataflowFile;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

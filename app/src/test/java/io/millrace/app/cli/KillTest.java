@@ -3,9 +3,9 @@ package io.millrace.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.orchestrator.home.Home;
-import io.millrace.partitions.Storage;
-import io.millrace.partitions.WorkspaceStore;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.partitions.storage.Storage;
+import io.millrace.partitions.table.WorkspaceStore;
+import io.millrace.workspaces.format.WorkspaceFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import io.millrace.app.Main;
 import io.millrace.app.http.Client;
 import io.millrace.app.http.ServedWorkspace;
 import io.millrace.streaming.KafkaBroker;
-import io.millrace.workspaces.TextFiles;
+import io.millrace.workspaces.settings.TextFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.connectors.servers.DatabaseServer;
 import io.millrace.orchestrator.plan.Ticket;
-import io.millrace.partitions.LocalStorage;
-import io.millrace.partitions.Manifest;
-import io.millrace.partitions.WorkspaceStore;
+import io.millrace.partitions.storage.LocalStorage;
+import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.WorkspaceStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

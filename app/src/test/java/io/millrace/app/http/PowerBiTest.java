@@ -2,7 +2,7 @@ package io.millrace.app.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.workspaces.YamlEdit;
+import io.millrace.workspaces.settings.YamlEdit;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

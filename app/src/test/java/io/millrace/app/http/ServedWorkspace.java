@@ -3,7 +3,7 @@ package io.millrace.app.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.server.registry.WorkspaceFiles;
-import io.millrace.workspaces.TextFiles;
+import io.millrace.workspaces.settings.TextFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

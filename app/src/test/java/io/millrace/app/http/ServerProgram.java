@@ -3,7 +3,7 @@ package io.millrace.app.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.app.Main;
-import io.millrace.workspaces.TextFiles;
+import io.millrace.workspaces.settings.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

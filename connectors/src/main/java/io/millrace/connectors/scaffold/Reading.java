@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One way to read a column's values: as numbers, dates, times or logicals, in one culture. */
-final class Reading {
+public final class Reading {
     enum Family {
         LOGICAL,
         NUMBER,

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Tells a row of totals from a row of data. */
-final class Totals {
+public final class Totals {
     /** What spreadsheets and their pivot tables write, in their commonest languages. */
     private static final Pattern LABEL = Pattern.compile("(?iu)\\s*("
             + "((grand|sub)[ -]?)?(totals?|sum)|(gesamt|zwischen|end)?(summe|ergebnis)|(ins)?gesamt|gesamtbetrag"

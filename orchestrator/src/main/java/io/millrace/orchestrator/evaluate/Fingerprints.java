@@ -4,15 +4,15 @@ import io.millrace.connectors.access.Observations;
 import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.orchestrator.support.Version;
-import io.millrace.partitions.Digest;
-import io.millrace.partitions.Fingerprint;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.workspaces.Dataflow;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.EntityName;
-import io.millrace.workspaces.EntitySettings;
-import io.millrace.workspaces.Incremental;
-import io.millrace.workspaces.Workspace;
+import io.millrace.partitions.storage.Digest;
+import io.millrace.partitions.table.Fingerprint;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.workspaces.lineage.Workspace;
+import io.millrace.workspaces.model.Dataflow;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.settings.EntitySettings;
+import io.millrace.workspaces.settings.IncrementalSettings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -93,7 +93,7 @@ public final class Fingerprints {
         if (ordered.contains(entity.name())) {
             parts.add("in order");
         }
-        Incremental policy = settings.incremental();
+        IncrementalSettings policy = settings.incremental();
         if (policy != null) {
             parts.add(policy.column() + " " + policy.changeColumn() + " " + policy.detectInHistory());
             Optional.ofNullable(settings.key()).ifPresent(key -> parts.add("key " + key));

@@ -8,7 +8,7 @@ import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.RecordValue;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.TextValue;
-import io.millrace.workspaces.Link;
+import io.millrace.workspaces.model.Link;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -13,11 +13,11 @@ import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
-import io.millrace.workspaces.Dataflow;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.EntityName;
-import io.millrace.workspaces.Query;
-import io.millrace.workspaces.Shape;
+import io.millrace.workspaces.model.Dataflow;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.model.Query;
+import io.millrace.workspaces.model.QueryShape;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,7 @@ public final class Queries {
         return referrers.entrySet().stream()
                 .filter(used -> users.getOrDefault(used.getKey(), 0) > 1)
                 .filter(used -> used.getValue().size() > 1
-                        || used.getValue().values().stream().anyMatch(only -> only.shape() != Shape.UNKNOWN))
+                        || used.getValue().values().stream().anyMatch(only -> only.shape() != QueryShape.UNKNOWN))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
     }

@@ -8,19 +8,18 @@ import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.home.OtherWorkspaces;
-import io.millrace.orchestrator.plan.RefreshPlan;
-import io.millrace.partitions.Manifest;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.partitions.WorkspaceStore;
-import io.millrace.workspaces.ComputeMode;
-import io.millrace.workspaces.Dataflow;
+import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.EntityName;
-import io.millrace.workspaces.LiveFile;
-import io.millrace.workspaces.Query;
-import io.millrace.workspaces.Workspace;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.workspaces.format.LiveFile;
+import io.millrace.workspaces.format.WorkspaceFolder;
+import io.millrace.workspaces.lineage.Workspace;
+import io.millrace.workspaces.model.Dataflow;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.model.Query;
+import io.millrace.workspaces.settings.ComputeMode;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -81,7 +80,7 @@ public final class RunData implements Navigation.Entities {
     }
 
     public Optional<StoredEntity> published(EntityName name) {
-        return base.entity(RefreshPlan.key(name));
+        return base.entity(name);
     }
 
     public Optional<StoredEntity> current(EntityName name) {

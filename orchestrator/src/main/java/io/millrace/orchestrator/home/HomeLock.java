@@ -3,7 +3,7 @@ package io.millrace.orchestrator.home;
 import io.millrace.mashup.source.Pause;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
-import io.millrace.partitions.LocalStorage;
+import io.millrace.partitions.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

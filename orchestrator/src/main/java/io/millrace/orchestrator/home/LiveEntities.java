@@ -1,16 +1,16 @@
 package io.millrace.orchestrator.home;
 
 import io.millrace.mashup.parquet.StoredTable;
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Fingerprint;
-import io.millrace.partitions.Manifest;
-import io.millrace.partitions.Partition;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.partitions.WorkspaceStore;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.streaming.store.LiveTable;
-import io.millrace.workspaces.LiveFile;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.LiveTable;
+import io.millrace.partitions.table.Fingerprint;
+import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.WorkspaceStore;
+import io.millrace.workspaces.format.LiveFile;
+import io.millrace.workspaces.format.WorkspaceFolder;
+import io.millrace.workspaces.model.EntityName;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +20,8 @@ import java.util.function.BiConsumer;
 public final class LiveEntities {
     private LiveEntities() {}
 
-    public static Ledger ledger(LiveFile file, WorkspaceStore store, Home home) {
-        return new Ledger(store.storage(), home.clock(), file.storageId());
+    public static LiveStore ledger(LiveFile file, WorkspaceStore store, Home home) {
+        return new LiveStore(store.storage(), home.clock(), file.storageId());
     }
 
     /** By name of the stream or dataset, and then of the table. */
@@ -39,7 +39,7 @@ public final class LiveEntities {
 
     /** A version of a workspace with these added. A run that reads it keeps to the files that it lists. */
     public static Manifest addedTo(Manifest version, WorkspaceFolder folder, WorkspaceStore store, Home home) {
-        Map<EntityKey, StoredEntity> entities = new LinkedHashMap<>(version.entities());
+        Map<EntityName, StoredEntity> entities = new LinkedHashMap<>(version.entities());
         each(
                 folder,
                 store,
@@ -66,12 +66,12 @@ public final class LiveEntities {
     }
 
     private static void each(
-            WorkspaceFolder folder, WorkspaceStore store, Home home, BiConsumer<EntityKey, LiveTable> use) {
+            WorkspaceFolder folder, WorkspaceStore store, Home home, BiConsumer<EntityName, LiveTable> use) {
         folder.live().stream()
                 .filter(file -> folder.includes(file.name()))
                 .forEach(file -> ledger(file, store, home)
                         .newest()
                         .entities()
-                        .forEach((name, table) -> use.accept(new EntityKey(file.name(), name), table)));
+                        .forEach((name, table) -> use.accept(new EntityName(file.name(), name), table)));
     }
 }

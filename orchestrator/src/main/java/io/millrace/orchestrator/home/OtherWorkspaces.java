@@ -1,14 +1,14 @@
 package io.millrace.orchestrator.home;
 
 import io.millrace.mashup.value.Fault;
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Manifest;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.partitions.WorkspaceStore;
+import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.Link;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.workspaces.format.WorkspaceFolder;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.model.Link;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,7 +108,7 @@ public final class OtherWorkspaces {
         List<StoredEntity> all = other.entitiesOf(dataflow);
         if (all.isEmpty()) {
             List<String> names = other.manifest().entities().keySet().stream()
-                    .map(EntityKey::dataflow)
+                    .map(EntityName::dataflow)
                     .distinct()
                     .toList();
             throw broken("The workspace '" + other.claim().name() + "' has published no dataflow '" + dataflow + "'. "

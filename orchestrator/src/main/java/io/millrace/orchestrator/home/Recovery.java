@@ -4,7 +4,7 @@ import io.millrace.history.History;
 import io.millrace.history.Run;
 import io.millrace.history.Status;
 import io.millrace.mashup.value.Fault;
-import io.millrace.partitions.Manifest;
+import io.millrace.partitions.table.Manifest;
 import io.millrace.workspaces.DefinitionException;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package io.millrace.orchestrator.home;
 
-import io.millrace.partitions.LocalStorage;
+import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.workspaces.DefinitionException;
 import java.io.IOException;
 import java.nio.file.FileSystems;

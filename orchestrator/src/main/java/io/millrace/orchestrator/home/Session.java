@@ -7,7 +7,7 @@ import io.millrace.history.Sql;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.orchestrator.support.Background;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.HomeSettings;
+import io.millrace.workspaces.settings.HomeSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

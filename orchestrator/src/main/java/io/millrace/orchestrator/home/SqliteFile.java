@@ -1,7 +1,7 @@
 package io.millrace.orchestrator.home;
 
 import com.zaxxer.hikari.HikariDataSource;
-import io.millrace.partitions.LocalStorage;
+import io.millrace.partitions.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,12 @@
 package io.millrace.orchestrator.incremental;
 
 import io.millrace.mashup.parquet.StoredTable;
-import io.millrace.partitions.DaySet;
-import io.millrace.partitions.Grain;
-import io.millrace.partitions.Partition;
-import io.millrace.partitions.PlannedPartition.Change;
-import io.millrace.workspaces.Incremental;
+import io.millrace.partitions.policy.DaySet;
+import io.millrace.partitions.policy.Range;
+import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.PlannedPartition.Change;
+import io.millrace.workspaces.settings.Grain;
+import io.millrace.workspaces.settings.IncrementalSettings;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares a survey of the source with what is stored, day by day. Use it within {@link Evaluator#run}. */
 final class ChangeDetector {
-    private final Incremental policy;
+    private final IncrementalSettings policy;
     private final Survey source;
     private final HeldRows held;
     private DaySet editedUnderBookmark = DaySet.NONE;
 
-    ChangeDetector(Incremental policy, Survey source, HeldRows held) {
+    ChangeDetector(IncrementalSettings policy, Survey source, HeldRows held) {
         this.policy = policy;
         this.source = source;
         this.held = held;
@@ -118,8 +119,9 @@ final class ChangeDetector {
         DaySet rest = days.minus(DaySet.of(shrunk.stream()));
         DaySet partly = DaySet.of(shrunk.stream()
                 .filter(day -> source.on(day).rows() > 0)
-                .filter(day ->
-                        keyed || hasRisen(partition, day) || editedUnderBookmark.overlaps(Grain.DAY.around(day))));
+                .filter(day -> keyed
+                        || hasRisen(partition, day)
+                        || editedUnderBookmark.overlaps(Range.around(Grain.DAY, day))));
         return List.of(
                 new Change(source.rows(rest) == 0 ? DaySet.NONE : rest, false, reason),
                 new Change(partly, keyed, reason));

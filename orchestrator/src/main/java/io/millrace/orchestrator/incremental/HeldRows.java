@@ -2,12 +2,12 @@ package io.millrace.orchestrator.incremental;
 
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.TableValue;
-import io.millrace.partitions.DaySet;
-import io.millrace.partitions.Partition;
-import io.millrace.partitions.Range;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.partitions.WorkspaceStore;
-import io.millrace.workspaces.Incremental;
+import io.millrace.partitions.policy.DaySet;
+import io.millrace.partitions.policy.Range;
+import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.WorkspaceStore;
+import io.millrace.workspaces.settings.IncrementalSettings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ final class HeldRows {
     private final @Nullable String changeColumn;
     private final Map<Range, Survey> surveys = new HashMap<>();
 
-    HeldRows(WorkspaceStore store, RowOperations operations, StoredEntity intact, Incremental policy) {
+    HeldRows(WorkspaceStore store, RowOperations operations, StoredEntity intact, IncrementalSettings policy) {
         this.store = store;
         this.operations = operations;
         this.intact = intact;

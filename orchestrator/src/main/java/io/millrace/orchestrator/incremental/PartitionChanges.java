@@ -1,10 +1,10 @@
 package io.millrace.orchestrator.incremental;
 
-import io.millrace.partitions.DaySet;
-import io.millrace.partitions.Partition;
-import io.millrace.partitions.PlannedPartition.Change;
-import io.millrace.partitions.Range;
-import io.millrace.workspaces.Incremental;
+import io.millrace.partitions.policy.DaySet;
+import io.millrace.partitions.policy.Range;
+import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.PlannedPartition.Change;
+import io.millrace.workspaces.settings.IncrementalSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -17,7 +17,7 @@ final class PartitionChanges {
     private static final String INPUT_CHANGED = "Its input changed.";
     private static final String IN_RANGE = "It is in the refresh range.";
 
-    private final Incremental policy;
+    private final IncrementalSettings policy;
     private final StoredState state;
     private final InputReach inputs;
     private final @Nullable Provenance provenance;
@@ -33,7 +33,7 @@ final class PartitionChanges {
 
     /** @param inputsDigest null unless the entity is computed and has no provenance */
     PartitionChanges(
-            Incremental policy,
+            IncrementalSettings policy,
             StoredState state,
             InputReach inputs,
             @Nullable Provenance provenance,

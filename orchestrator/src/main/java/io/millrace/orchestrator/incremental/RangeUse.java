@@ -2,7 +2,7 @@ package io.millrace.orchestrator.incremental;
 
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.syntax.Expr;
-import io.millrace.workspaces.Entity;
+import io.millrace.workspaces.model.Entity;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

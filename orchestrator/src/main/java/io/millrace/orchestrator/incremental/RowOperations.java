@@ -19,11 +19,11 @@ import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.evaluate.Queries;
-import io.millrace.partitions.DaySet;
-import io.millrace.partitions.Range;
+import io.millrace.partitions.policy.DaySet;
+import io.millrace.partitions.policy.Range;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.Incremental;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.settings.IncrementalSettings;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
@@ -39,9 +39,9 @@ final class RowOperations {
     private final Evaluator evaluator;
     private final Queries queries;
     private final Entity entity;
-    private final Incremental policy;
+    private final IncrementalSettings policy;
 
-    RowOperations(Evaluator evaluator, Entity entity, Incremental policy) {
+    RowOperations(Evaluator evaluator, Entity entity, IncrementalSettings policy) {
         this.evaluator = evaluator;
         this.queries = evaluator.queries(entity);
         this.entity = entity;

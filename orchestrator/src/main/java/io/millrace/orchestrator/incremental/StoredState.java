@@ -3,14 +3,13 @@ package io.millrace.orchestrator.incremental;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.evaluate.Fingerprints;
-import io.millrace.orchestrator.plan.RefreshPlan;
-import io.millrace.partitions.DaySet;
-import io.millrace.partitions.Partition;
-import io.millrace.partitions.PartitionPlanner;
-import io.millrace.partitions.Policy;
-import io.millrace.partitions.Range;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.workspaces.Entity;
+import io.millrace.partitions.policy.DaySet;
+import io.millrace.partitions.policy.PartitionPlanner;
+import io.millrace.partitions.policy.Policy;
+import io.millrace.partitions.policy.Range;
+import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.workspaces.model.Entity;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +46,7 @@ record StoredState(
                         ? Optional.empty()
                         : evaluator
                                 .store()
-                                .unfinished(RefreshPlan.key(entity.name()))
+                                .unfinished(entity.name())
                                 .filter(found ->
                                         found.fingerprint().definition().equals(definition)))
                 .filter(found -> !full)

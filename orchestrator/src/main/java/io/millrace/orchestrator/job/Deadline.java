@@ -2,7 +2,7 @@ package io.millrace.orchestrator.job;
 
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Fault;
-import io.millrace.workspaces.Entity;
+import io.millrace.workspaces.model.Entity;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;

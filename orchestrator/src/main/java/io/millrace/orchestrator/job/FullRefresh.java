@@ -10,11 +10,11 @@ import io.millrace.orchestrator.evaluate.Fingerprints;
 import io.millrace.orchestrator.evaluate.RunData;
 import io.millrace.orchestrator.plan.Damage;
 import io.millrace.orchestrator.support.Failures;
-import io.millrace.partitions.Partition;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.EntityName;
-import io.millrace.workspaces.Query;
+import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.model.Query;
 import java.util.List;
 import java.util.Optional;
 

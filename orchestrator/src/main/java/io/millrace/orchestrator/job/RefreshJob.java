@@ -1,8 +1,8 @@
 package io.millrace.orchestrator.job;
 
 import io.millrace.orchestrator.support.Background;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.EntityName;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

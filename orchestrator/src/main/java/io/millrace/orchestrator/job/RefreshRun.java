@@ -14,13 +14,12 @@ import io.millrace.orchestrator.plan.RefreshPlan;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.support.Background;
 import io.millrace.orchestrator.support.Failures;
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Partition;
-import io.millrace.partitions.StorageAudit;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.partitions.Transaction;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.EntityName;
+import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.StorageAudit;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.Transaction;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -178,7 +177,7 @@ public final class RefreshRun {
         cancellation.check();
         RunData data = evaluator.data();
         List<StoredEntity> written = new ArrayList<>();
-        List<EntityKey> removed = new ArrayList<>(plan.removed());
+        List<EntityName> removed = new ArrayList<>(plan.removed());
         for (Entity entity : plan.entities()) {
             data.written(entity.name()).ifPresent(written::add);
             if (data.isHelper(entity.name())) {
@@ -218,10 +217,10 @@ public final class RefreshRun {
     /** What the manifest will say of an entity whose work is done. */
     StoredEntity entry(Entity entity, List<StoredColumn> columns, List<Partition> partitions) {
         return new StoredEntity(
-                RefreshPlan.key(entity.name()),
+                entity.name(),
                 entity.dataflow().id(),
                 log.id(),
-                evaluator.data().inputsOf(entity).stream().map(RefreshPlan::key).toList(),
+                evaluator.data().inputsOf(entity).stream().toList(),
                 columns,
                 partitions,
                 evaluator.fingerprints().of(entity),

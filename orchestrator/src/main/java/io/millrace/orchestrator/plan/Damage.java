@@ -1,9 +1,9 @@
 package io.millrace.orchestrator.plan;
 
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Partition;
-import io.millrace.partitions.StorageAudit;
-import io.millrace.partitions.StoredEntity;
+import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.StorageAudit;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.workspaces.model.EntityName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** The lost and damaged files of a stored entity, and what can be done about them. */
 public final class Damage {
     private final StorageAudit audit;
-    private final EntityKey entity;
+    private final EntityName entity;
     private final Map<String, String> byFile;
 
     public Damage(StorageAudit audit, StoredEntity stored) {

@@ -1,9 +1,9 @@
 package io.millrace.orchestrator.plan;
 
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Manifest;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.workspaces.format.WorkspaceFolder;
+import io.millrace.workspaces.model.EntityName;
 import java.util.List;
 
 /**
@@ -21,7 +21,7 @@ public record Effect(String dataflow, String entity, Action action, long rows, S
         DISCARD
     }
 
-    public Effect(EntityKey key, Action action, long rows, String description) {
+    public Effect(EntityName key, Action action, long rows, String description) {
         this(key.dataflow(), key.entity(), action, rows, description);
     }
 
@@ -52,8 +52,8 @@ public record Effect(String dataflow, String entity, Action action, long rows, S
         return count + (count == 1 ? " row" : " rows");
     }
 
-    public EntityKey key() {
-        return new EntityKey(dataflow, entity);
+    public EntityName key() {
+        return new EntityName(dataflow, entity);
     }
 
     public String sentence() {

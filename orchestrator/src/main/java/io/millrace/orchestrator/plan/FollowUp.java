@@ -1,6 +1,6 @@
 package io.millrace.orchestrator.plan;
 
-import io.millrace.workspaces.EntityName;
+import io.millrace.workspaces.model.EntityName;
 import java.util.List;
 
 /**

@@ -4,14 +4,13 @@ import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.Kind;
-import io.millrace.partitions.Grain;
-import io.millrace.partitions.Partition;
-import io.millrace.partitions.PartitionPlanner;
-import io.millrace.partitions.Policy;
-import io.millrace.partitions.Range;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.Incremental;
+import io.millrace.partitions.policy.PartitionPlanner;
+import io.millrace.partitions.policy.Policy;
+import io.millrace.partitions.policy.Range;
+import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.settings.IncrementalSettings;
 import java.time.LocalDate;
 import java.time.Period;
 import java.util.List;
@@ -28,19 +27,19 @@ public final class Policies {
 
     private Policies() {}
 
-    public static Policy of(Incremental written) {
+    public static Policy of(IncrementalSettings written) {
         return new Policy(
                 written.column(),
                 written.store().count(),
-                Grain.valueOf(written.store().unit().name()),
+                written.store().grain(),
                 written.refresh().count(),
-                Grain.valueOf(written.refresh().unit().name()),
+                written.refresh().grain(),
                 written.completePeriodsOnly(),
                 !written.exported());
     }
 
     public static Optional<String> objection(Entity entity) {
-        Incremental written = entity.query().settings().incremental();
+        IncrementalSettings written = entity.query().settings().incremental();
         return written == null
                 ? Optional.empty()
                 : PartitionPlanner.objection(of(written))
@@ -49,7 +48,7 @@ public final class Policies {
     }
 
     public static Optional<String> warning(Entity entity) {
-        Incremental written = entity.query().settings().incremental();
+        IncrementalSettings written = entity.query().settings().incremental();
         return written != null
                         && entity.query().settings().key() == null
                         && written.column().equals(written.changeColumn())
@@ -62,7 +61,7 @@ public final class Policies {
     /** What a change of policy would discard, if anything. */
     public static Optional<String> loss(Entity entity, StoredEntity stored, LocalDate today) {
         StoredEntity.Window before = stored.window();
-        Incremental written = entity.query().settings().incremental();
+        IncrementalSettings written = entity.query().settings().incremental();
         if (before == null || stored.rows() == 0) {
             return Optional.empty();
         }
@@ -93,7 +92,7 @@ public final class Policies {
     /** Says so if a jump of the date would expire most of an entity's rows at once. */
     public static Optional<String> massExpiry(Entity entity, StoredEntity stored, LocalDate today) {
         StoredEntity.Window before = stored.window();
-        Incremental written = entity.query().settings().incremental();
+        IncrementalSettings written = entity.query().settings().incremental();
         if (before == null
                 || written == null
                 || !before.loadedOn().plus(ROUTINE_GAP).isBefore(today)) {

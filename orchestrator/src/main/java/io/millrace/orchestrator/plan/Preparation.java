@@ -5,15 +5,15 @@ import io.millrace.compute.SparkCluster;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.orchestrator.home.Permit;
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Manifest;
-import io.millrace.partitions.WorkspaceStore;
+import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.SparkSettings;
-import io.millrace.workspaces.Triggers;
-import io.millrace.workspaces.Workspace;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.workspaces.format.WorkspaceFolder;
+import io.millrace.workspaces.lineage.Workspace;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.settings.SparkSettings;
+import io.millrace.workspaces.settings.Triggers;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -71,7 +71,7 @@ public record Preparation(
             problems.addAll(entity.problems());
             problems.addAll(others.problemsOf(entity));
             Policies.objection(entity)
-                    .or(() -> base.entity(RefreshPlan.key(entity.name()))
+                    .or(() -> base.entity(entity.name())
                             .filter(stored -> !plan.inFull().contains(entity.name()))
                             .flatMap(stored -> Policies.loss(entity, stored, today(entity, now))
                                     .or(() -> request.allowExpiry() || request.partition() != null
@@ -85,9 +85,7 @@ public record Preparation(
                 .filter(dataflow -> workspace.folder().includes(dataflow.name()))
                 .forEach(dataflow -> dataflow.objection().ifPresent(problems::add));
         // A chain is published as a whole, so it cannot do without a dataflow that is known to be part of it.
-        List<EntityKey> planned = plan.entities().stream()
-                .map(entity -> RefreshPlan.key(entity.name()))
-                .toList();
+        List<EntityName> planned = plan.entities().stream().map(Entity::name).toList();
         base.entities().values().stream()
                 .filter(stored -> !workspace.unreadable().isEmpty()
                         && workspace.dataflow(null, stored.key().dataflow()).isEmpty())
@@ -110,7 +108,7 @@ public record Preparation(
         return LocalDate.ofInstant(now, entity.dataflow().policyZone());
     }
 
-    private static boolean standsApart(WorkspaceFolder folder, EntityKey entity) {
+    private static boolean standsApart(WorkspaceFolder folder, EntityName entity) {
         try {
             return folder.file(entity.dataflow())
                     .map(file -> file.triggers(folder.settings()))

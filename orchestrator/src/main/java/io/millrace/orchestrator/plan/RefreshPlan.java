@@ -1,15 +1,14 @@
 package io.millrace.orchestrator.plan;
 
 import io.millrace.mashup.value.Suggestions;
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Manifest;
-import io.millrace.partitions.Partition;
-import io.millrace.partitions.StoredEntity;
+import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.StoredEntity;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.EntityName;
-import io.millrace.workspaces.Triggers;
-import io.millrace.workspaces.Workspace;
+import io.millrace.workspaces.lineage.Workspace;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.settings.Triggers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -28,7 +27,7 @@ import java.util.stream.Stream;
  * @param followUps the parts of the chain that have transactions of their own
  */
 public record RefreshPlan(
-        List<Entity> entities, List<EntityKey> removed, Set<EntityName> inFull, List<FollowUp> followUps) {
+        List<Entity> entities, List<EntityName> removed, Set<EntityName> inFull, List<FollowUp> followUps) {
 
     /** The selected dataflows' entities, and the entities elsewhere in the workspace that depend on them. */
     public static RefreshPlan of(Workspace workspace, Manifest stored, RefreshRequest request, Progress progress) {
@@ -87,7 +86,7 @@ public record RefreshPlan(
     }
 
     private static Stream<Partition> partitionsOf(Entity entity, Manifest stored) {
-        return stored.entity(key(entity.name())).filter(found -> found.window() != null).stream()
+        return stored.entity(entity.name()).filter(found -> found.window() != null).stream()
                 .flatMap(found -> found.partitions().stream());
     }
 
@@ -99,7 +98,7 @@ public record RefreshPlan(
         }
         return entity.reads().stream()
                 .filter(input ->
-                        !planned.contains(input) && stored.entity(key(input)).isEmpty())
+                        !planned.contains(input) && stored.entity(input).isEmpty())
                 .map(input -> input.dataflow().equals(entity.dataflow().name())
                         ? gather(workspace, workspace.entity(input), stored, planned, needed)
                         : Optional.of(input))
@@ -107,10 +106,10 @@ public record RefreshPlan(
                 .findFirst();
     }
 
-    private static List<EntityKey> undefined(Workspace workspace, Manifest stored, boolean full, Progress progress) {
-        Set<EntityKey> defined =
-                workspace.entities().stream().map(entity -> key(entity.name())).collect(Collectors.toSet());
-        List<EntityKey> removed = new ArrayList<>();
+    private static List<EntityName> undefined(Workspace workspace, Manifest stored, boolean full, Progress progress) {
+        Set<EntityName> defined =
+                workspace.entities().stream().map(Entity::name).collect(Collectors.toSet());
+        List<EntityName> removed = new ArrayList<>();
         for (StoredEntity entity : stored.entities().values()) {
             if (defined.contains(entity.key())
                     || !workspace.folder().includes(entity.key().dataflow())) {
@@ -124,9 +123,5 @@ public record RefreshPlan(
             }
         }
         return removed;
-    }
-
-    public static EntityKey key(EntityName name) {
-        return new EntityKey(name.dataflow(), name.entity());
     }
 }

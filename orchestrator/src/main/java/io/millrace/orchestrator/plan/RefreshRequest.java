@@ -2,7 +2,7 @@ package io.millrace.orchestrator.plan;
 
 import io.millrace.compute.EngineChoice;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.Overrides;
+import io.millrace.workspaces.settings.Overrides;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;

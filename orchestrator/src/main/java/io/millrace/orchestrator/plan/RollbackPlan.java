@@ -3,13 +3,13 @@ package io.millrace.orchestrator.plan;
 import io.millrace.history.Outcome;
 import io.millrace.mashup.plan.Memo;
 import io.millrace.orchestrator.evaluate.Navigation;
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Manifest;
-import io.millrace.partitions.StoredEntity;
+import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.StoredEntity;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.Overrides;
-import io.millrace.workspaces.Workspace;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.workspaces.format.WorkspaceFolder;
+import io.millrace.workspaces.lineage.Workspace;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.settings.Overrides;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -37,9 +37,9 @@ public record RollbackPlan(Manifest target, List<StoredEntity> restored, List<Ef
      * @param outcomes of the target's run
      */
     public static RollbackPlan of(WorkspaceFolder folder, Manifest target, Manifest current, List<Outcome> outcomes) {
-        Set<EntityKey> tookPart = new HashSet<>(target.changed());
-        outcomes.forEach(row -> tookPart.add(new EntityKey(row.dataflow(), row.entity())));
-        Predicate<EntityKey> exists = stillExists(folder, current);
+        Set<EntityName> tookPart = new HashSet<>(target.changed());
+        outcomes.forEach(row -> tookPart.add(new EntityName(row.dataflow(), row.entity())));
+        Predicate<EntityName> exists = stillExists(folder, current);
         List<StoredEntity> named = target.entities().values().stream()
                 .filter(entity -> tookPart.contains(entity.key())
                         && folder.includes(entity.key().dataflow()))
@@ -50,9 +50,9 @@ public record RollbackPlan(Manifest target, List<StoredEntity> restored, List<Ef
                     + folder.selected().orElse(folder.name())
                     + " that still exists. 'millrace history' lists the runs that did.");
         }
-        Map<EntityKey, StoredEntity> restored = new LinkedHashMap<>();
+        Map<EntityName, StoredEntity> restored = new LinkedHashMap<>();
         named.forEach(entity -> restored.put(entity.key(), entity));
-        Set<EntityKey> newer = new LinkedHashSet<>();
+        Set<EntityName> newer = new LinkedHashSet<>();
         Deque<StoredEntity> changing = new ArrayDeque<>(named);
         while (!changing.isEmpty()) {
             StoredEntity input = changing.remove();
@@ -86,15 +86,14 @@ public record RollbackPlan(Manifest target, List<StoredEntity> restored, List<Ef
     }
 
     /** An entity that has no data now comes back only if it is defined, or its dataflow cannot be read to tell. */
-    private static Predicate<EntityKey> stillExists(WorkspaceFolder folder, Manifest current) {
+    private static Predicate<EntityName> stillExists(WorkspaceFolder folder, Manifest current) {
         Supplier<Workspace> workspace = new Memo<>(
                 () -> Workspace.readable(folder.selecting(null), Overrides.NONE, Navigation.libraryWithoutData()));
         return key -> folder.file(key.dataflow()).isPresent()
                 && (current.entity(key).isPresent()
                         || workspace.get().whyUnreadable(key.dataflow()).isPresent()
                         || workspace.get().entities().stream()
-                                .anyMatch(
-                                        entity -> RefreshPlan.key(entity.name()).equals(key)));
+                                .anyMatch(entity -> entity.name().equals(key)));
     }
 
     private static boolean isCurrent(StoredEntity entity, Manifest current) {

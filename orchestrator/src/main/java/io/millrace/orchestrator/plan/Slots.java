@@ -1,7 +1,7 @@
 package io.millrace.orchestrator.plan;
 
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.Schedule;
+import io.millrace.workspaces.settings.Schedule;
 import java.text.ParseException;
 import java.time.Instant;
 import java.time.LocalDateTime;

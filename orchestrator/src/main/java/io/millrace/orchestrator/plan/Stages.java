@@ -1,7 +1,7 @@
 package io.millrace.orchestrator.plan;
 
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.EntityName;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

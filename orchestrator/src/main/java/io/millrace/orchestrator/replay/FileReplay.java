@@ -4,14 +4,14 @@ import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.home.Home;
-import io.millrace.orchestrator.home.WorkspaceSurroundings;
+import io.millrace.orchestrator.home.WorkspaceInputAccess;
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.PlanNode;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.definition.YamlDocument;
 import io.millrace.streaming.event.EventDecoder;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.process.Message;
 import io.millrace.streaming.process.Pipeline;
 import io.millrace.streaming.process.Replay;
@@ -19,8 +19,8 @@ import io.millrace.streaming.run.LookupTables;
 import io.millrace.streaming.run.Preview;
 import io.millrace.streaming.run.StoredFields;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.LiveFile;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.workspaces.format.LiveFile;
+import io.millrace.workspaces.format.WorkspaceFolder;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -67,7 +67,7 @@ public final class FileReplay {
                 .filter(found -> found.sort() == LiveFile.Sort.STREAM)
                 .orElseThrow(() -> new DefinitionException(
                         path + " is not a streaming dataflow. Name a file such as Tolls.stream.yaml."));
-        WorkspaceSurroundings surroundings = WorkspaceSurroundings.of(home, folder);
+        WorkspaceInputAccess surroundings = WorkspaceInputAccess.of(home, folder);
         Map<String, List<Message>> tableFiles = new HashMap<>();
         Function<InputSpec, List<Message>> tableFile = input -> tableFiles.computeIfAbsent(
                 input.name(),

@@ -2,7 +2,7 @@ package io.millrace.orchestrator.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.workspaces.Schedule;
+import io.millrace.workspaces.settings.Schedule;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;

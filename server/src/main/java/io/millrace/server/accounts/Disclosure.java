@@ -4,7 +4,7 @@ import io.millrace.history.Folding;
 import io.millrace.history.Outcome;
 import io.millrace.history.Run;
 import io.millrace.mashup.source.Addresses;
-import io.millrace.workspaces.SourceUse;
+import io.millrace.workspaces.lineage.SourceUse;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,22 +5,22 @@ import io.millrace.orchestrator.plan.Policies;
 import io.millrace.orchestrator.plan.Slots;
 import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.orchestrator.support.Refusal;
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Manifest;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.partitions.Transaction;
+import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.Transaction;
 import io.millrace.server.Server;
 import io.millrace.server.queue.Runs;
 import io.millrace.server.registry.FileNames;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
-import io.millrace.workspaces.DataflowFile;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.ModelJson;
-import io.millrace.workspaces.Overrides;
-import io.millrace.workspaces.TextFiles;
-import io.millrace.workspaces.Workspace;
-import io.millrace.workspaces.YamlEdit;
+import io.millrace.workspaces.format.DataflowFile;
+import io.millrace.workspaces.format.ExportWriter;
+import io.millrace.workspaces.lineage.Workspace;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.settings.Overrides;
+import io.millrace.workspaces.settings.TextFiles;
+import io.millrace.workspaces.settings.YamlEdit;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -156,7 +156,8 @@ public final class DataflowEdits {
                 WorkspaceEdits.move(current.settingsPath(), settings);
             }
             if (current.isExport()) {
-                WorkspaceFiles.write(current.textPath(), ModelJson.renamed(TextFiles.read(current.textPath()), name));
+                WorkspaceFiles.write(
+                        current.textPath(), ExportWriter.renamed(TextFiles.read(current.textPath()), name));
             } else {
                 WorkspaceEdits.move(current.path(), current.path().resolveSibling(name + fileName.substring(dot)));
             }
@@ -205,11 +206,11 @@ public final class DataflowEdits {
 
     /** A dataflow in any format as the JSON that Power BI imports. */
     public String export(HostedWorkspace hosted, DataflowFile file) {
-        Map<EntityKey, StoredEntity> stored = hosted.storedEntities();
-        return ModelJson.of(
+        Map<EntityName, StoredEntity> stored = hosted.storedEntities();
+        return ExportWriter.of(
                 file,
                 hosted.parsed(file).orElse(null),
-                entity -> Optional.ofNullable(stored.get(new EntityKey(file.name(), entity)))
+                entity -> Optional.ofNullable(stored.get(new EntityName(file.name(), entity)))
                         .map(StoredEntity::columns));
     }
 }

@@ -5,10 +5,10 @@ import io.millrace.server.Server;
 import io.millrace.server.registry.FileNames;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
-import io.millrace.workspaces.DataflowFile;
-import io.millrace.workspaces.ModelJson;
-import io.millrace.workspaces.TextFiles;
-import io.millrace.workspaces.YamlEdit;
+import io.millrace.workspaces.format.DataflowFile;
+import io.millrace.workspaces.format.ExportWriter;
+import io.millrace.workspaces.settings.TextFiles;
+import io.millrace.workspaces.settings.YamlEdit;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -95,7 +95,7 @@ public final class Imports {
 
     /** An export that knows its id keeps it, so that links to it work as they are. */
     private static String create(HostedWorkspace hosted, DataflowFile incoming, String name, String json) {
-        String content = name.equals(incoming.name()) ? json : ModelJson.renamed(json, name);
+        String content = name.equals(incoming.name()) ? json : ExportWriter.renamed(json, name);
         Path folder = hosted.folder().path();
         String own = incoming.id();
         return DataflowEdits.add(

@@ -4,7 +4,7 @@ import io.millrace.mashup.source.Addresses;
 import io.millrace.mashup.source.Credential;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.home.Permit;
-import io.millrace.partitions.azure.AzureStorage;
+import io.millrace.partitions.storage.azure.AzureStorage;
 import io.millrace.server.registry.WorkspaceFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;

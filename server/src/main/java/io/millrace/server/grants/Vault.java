@@ -6,7 +6,7 @@ import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.ServerAddress;
 import io.millrace.orchestrator.support.Refusal;
-import io.millrace.partitions.LocalStorage;
+import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.server.accounts.AccessTokens;
 import io.millrace.server.cluster.ServerDatabase;
 import io.millrace.server.cluster.StoredJson;

@@ -7,7 +7,7 @@ import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import io.millrace.compute.ComputeEngine;
 import io.millrace.orchestrator.home.Session;
-import io.millrace.partitions.StoredEntity;
+import io.millrace.partitions.table.StoredEntity;
 import io.millrace.server.queue.QueueTable;
 import io.millrace.server.queue.RunQueue;
 import io.millrace.server.registry.HostedWorkspace;

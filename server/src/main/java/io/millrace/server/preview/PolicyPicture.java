@@ -2,19 +2,18 @@ package io.millrace.server.preview;
 
 import io.millrace.orchestrator.plan.Policies;
 import io.millrace.orchestrator.plan.Preparation;
-import io.millrace.orchestrator.plan.RefreshPlan;
 import io.millrace.orchestrator.support.Refusal;
-import io.millrace.partitions.Layout;
-import io.millrace.partitions.Partition;
-import io.millrace.partitions.PartitionPlanner;
-import io.millrace.partitions.Range;
-import io.millrace.partitions.StoredEntity;
+import io.millrace.partitions.policy.Layout;
+import io.millrace.partitions.policy.PartitionPlanner;
+import io.millrace.partitions.policy.Range;
+import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.StoredEntity;
 import io.millrace.server.editing.DataflowEdits;
 import io.millrace.server.registry.HostedWorkspace;
-import io.millrace.workspaces.DataflowFile;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.EntityName;
-import io.millrace.workspaces.Incremental;
+import io.millrace.workspaces.format.DataflowFile;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.settings.IncrementalSettings;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -50,7 +49,7 @@ public record PolicyPicture(
             String refresh,
             boolean completePeriodsOnly,
             @Nullable String detectChanges) {
-        Exported(Incremental policy) {
+        Exported(IncrementalSettings policy) {
             this(
                     policy.column(),
                     spell(policy.store()),
@@ -59,8 +58,8 @@ public record PolicyPicture(
                     policy.changeColumn());
         }
 
-        private static String spell(Incremental.Span span) {
-            return span.count() + " " + span.unit().name().toLowerCase(Locale.ROOT) + "s";
+        private static String spell(IncrementalSettings.Span span) {
+            return span.count() + " " + span.grain().name().toLowerCase(Locale.ROOT) + "s";
         }
     }
 
@@ -71,7 +70,7 @@ public record PolicyPicture(
                 .findFirst()
                 .orElseThrow(() -> Refusal.Kind.NOT_FOUND.because("There is no entity " + name + "."));
         LocalDate today = Preparation.today(entity, now);
-        Optional<StoredEntity> stored = hosted.store().current().entity(RefreshPlan.key(name));
+        Optional<StoredEntity> stored = hosted.store().current().entity(name);
         Exported exported =
                 withSettings.exportedPolicy(entityName).map(Exported::new).orElse(null);
         Optional<String> objection = Policies.objection(entity);
@@ -82,11 +81,11 @@ public record PolicyPicture(
                         Policies.warning(entity), stored.flatMap(found -> Policies.loss(entity, found, today)))
                 .flatMap(Optional::stream)
                 .toList();
-        Incremental policy = entity.query().settings().incremental();
+        IncrementalSettings policy = entity.query().settings().incremental();
         return new PolicyPicture(exported, policy == null ? List.of() : parts(policy, stored, today), null, warnings);
     }
 
-    private static List<Part> parts(Incremental policy, Optional<StoredEntity> stored, LocalDate today) {
+    private static List<Part> parts(IncrementalSettings policy, Optional<StoredEntity> stored, LocalDate today) {
         Optional<StoredEntity.Window> window = stored.map(StoredEntity::window);
         List<Range> held = window.isEmpty()
                 ? List.of()

@@ -5,15 +5,14 @@ import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.plan.FollowUp;
 import io.millrace.orchestrator.support.Failures;
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Manifest;
+import io.millrace.partitions.table.Manifest;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceRegistry;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.EntityName;
-import io.millrace.workspaces.Link;
-import io.millrace.workspaces.Triggers;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.model.Link;
+import io.millrace.workspaces.settings.Triggers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -54,7 +53,7 @@ public final class DownstreamRuns {
 
     private List<QueuedRun> after(QueuedRun order, HostedWorkspace source) {
         List<QueuedRun> orders = new ArrayList<>();
-        Supplier<List<EntityKey>> changed = SingletonSupplier.of(() ->
+        Supplier<List<EntityName>> changed = SingletonSupplier.of(() ->
                 source.store().publishedBy(order.id()).map(Manifest::changed).orElse(List.of()))::obtain;
         for (HostedWorkspace other : registry.lastSeen()) {
             Map<String, List<EntityName>> byDataflow = new LinkedHashMap<>();
@@ -66,7 +65,7 @@ public final class DownstreamRuns {
                         || !home.permit(other.key()).mayRead(source.key())) {
                     continue;
                 }
-                Optional<EntityKey> cause = changed.get().stream()
+                Optional<EntityName> cause = changed.get().stream()
                         .filter(key -> entity.outsideLinks().stream().anyMatch(link -> means(link, source, key)))
                         .findFirst();
                 cause.ifPresent(key -> {
@@ -114,7 +113,7 @@ public final class DownstreamRuns {
         return chains;
     }
 
-    private static boolean means(Link link, HostedWorkspace source, EntityKey entity) {
+    private static boolean means(Link link, HostedWorkspace source, EntityName entity) {
         String workspaceId = source.folder().settings().id();
         boolean byId = source.folder()
                 .file(entity.dataflow())

@@ -5,7 +5,7 @@ import io.millrace.history.Status;
 import io.millrace.orchestrator.plan.FollowUp;
 import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.server.registry.HostedWorkspace;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.workspaces.format.WorkspaceFolder;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.OffsetDateTime;

@@ -17,7 +17,7 @@ import io.millrace.server.cluster.Nodes;
 import io.millrace.server.cluster.Repeater;
 import io.millrace.server.cluster.ServerDatabase;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.HomeSettings;
+import io.millrace.workspaces.settings.HomeSettings;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;

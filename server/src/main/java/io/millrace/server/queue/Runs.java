@@ -11,7 +11,7 @@ import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.support.Refusal;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceRegistry;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.workspaces.format.WorkspaceFolder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

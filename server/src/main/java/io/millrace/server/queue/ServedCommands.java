@@ -11,7 +11,7 @@ import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.server.Server;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.workspaces.format.WorkspaceFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.millrace.server.queue;
 
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.EntityName;
-import io.millrace.workspaces.Workspace;
+import io.millrace.workspaces.lineage.Workspace;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;

@@ -2,23 +2,21 @@ package io.millrace.server.reading;
 
 import io.millrace.history.Run;
 import io.millrace.orchestrator.home.Permit;
-import io.millrace.orchestrator.plan.RefreshPlan;
 import io.millrace.orchestrator.plan.Slots;
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.StoredEntity;
+import io.millrace.partitions.table.StoredEntity;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Disclosure;
 import io.millrace.server.queue.Runs;
 import io.millrace.server.registry.HostedWorkspace;
-import io.millrace.workspaces.Dataflow;
-import io.millrace.workspaces.DataflowFile;
-import io.millrace.workspaces.Entity;
-import io.millrace.workspaces.EntityName;
-import io.millrace.workspaces.Link;
-import io.millrace.workspaces.Query;
-import io.millrace.workspaces.Schedule;
-import io.millrace.workspaces.SourceUse;
-import io.millrace.workspaces.Triggers;
+import io.millrace.workspaces.format.DataflowFile;
+import io.millrace.workspaces.lineage.SourceUse;
+import io.millrace.workspaces.model.Dataflow;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.model.Link;
+import io.millrace.workspaces.model.Query;
+import io.millrace.workspaces.settings.Schedule;
+import io.millrace.workspaces.settings.Triggers;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -163,10 +161,9 @@ public final class Overview {
 
     /** Each entity after those that it reads. */
     public static List<Node> lineage(HostedWorkspace hosted, Disclosure disclosure) {
-        Map<EntityKey, StoredEntity> stored = hosted.storedEntities();
+        Map<EntityName, StoredEntity> stored = hosted.storedEntities();
         return hosted.workspace().entities().stream()
-                .map(entity ->
-                        node(entity, Optional.ofNullable(stored.get(RefreshPlan.key(entity.name()))), disclosure))
+                .map(entity -> node(entity, Optional.ofNullable(stored.get(entity.name())), disclosure))
                 .toList();
     }
 

@@ -20,15 +20,15 @@ import io.millrace.orchestrator.support.Failures;
 import io.millrace.orchestrator.support.NoDataException;
 import io.millrace.orchestrator.support.Refusal;
 import io.millrace.orchestrator.support.TimeLimit;
-import io.millrace.partitions.EntityKey;
-import io.millrace.partitions.Manifest;
-import io.millrace.partitions.StoredEntity;
-import io.millrace.partitions.WorkspaceStore;
+import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.server.Server;
 import io.millrace.server.registry.HostedWorkspace;
-import io.millrace.workspaces.DataflowFile;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.HomeSettings;
+import io.millrace.workspaces.format.DataflowFile;
+import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.settings.HomeSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -116,14 +116,14 @@ public final class PublishedData {
 
     public StoredEntity entity(HostedWorkspace hosted, DataflowFile file, String name) {
         Manifest current = hosted.store().current();
-        return current.entity(new EntityKey(file.name(), name))
+        return current.entity(new EntityName(file.name(), name))
                 .orElseThrow(() -> new NoDataException("'" + file.name() + "' has no entity '" + name + "' with data. "
                         + DefinitionException.hint(
                                 "entity",
                                 name,
                                 current.entities().keySet().stream()
                                         .filter(key -> key.dataflow().equals(file.name()))
-                                        .map(EntityKey::entity)
+                                        .map(EntityName::entity)
                                         .toList())));
     }
 

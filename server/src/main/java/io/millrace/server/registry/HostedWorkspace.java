@@ -5,16 +5,16 @@ import io.millrace.orchestrator.evaluate.Navigation;
 import io.millrace.orchestrator.home.Catalog;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.support.Refusal;
-import io.millrace.partitions.EntityKey;
+import io.millrace.workspaces.model.EntityName;
 import io.millrace.partitions.StoredEntity;
-import io.millrace.partitions.WorkspaceStore;
-import io.millrace.workspaces.Dataflow;
-import io.millrace.workspaces.DataflowFile;
+import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.Overrides;
-import io.millrace.workspaces.Triggers;
-import io.millrace.workspaces.Workspace;
-import io.millrace.workspaces.WorkspaceFolder;
+import io.millrace.workspaces.format.DataflowFile;
+import io.millrace.workspaces.format.WorkspaceFolder;
+import io.millrace.workspaces.lineage.Workspace;
+import io.millrace.workspaces.model.Dataflow;
+import io.millrace.workspaces.settings.Overrides;
+import io.millrace.workspaces.settings.Triggers;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Objects;
@@ -137,7 +137,7 @@ public final class HostedWorkspace {
     }
 
     /** What is published. It is empty if the storage does not answer, since the definitions are worth showing without it. */
-    public Map<EntityKey, StoredEntity> storedEntities() {
+    public Map<EntityName, StoredEntity> storedEntities() {
         try {
             return store().current().entities();
         } catch (Fault unreachable) {

@@ -2,9 +2,9 @@ package io.millrace.server.registry;
 
 import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.orchestrator.support.Refusal;
-import io.millrace.partitions.LocalStorage;
+import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.server.cluster.ServerDatabase;
-import io.millrace.workspaces.TextFiles;
+import io.millrace.workspaces.settings.TextFiles;
 import java.io.ByteArrayInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;

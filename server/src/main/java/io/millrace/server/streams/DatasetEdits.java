@@ -9,7 +9,7 @@ import io.millrace.server.registry.WorkspaceFiles;
 import io.millrace.streaming.definition.YamlDocument;
 import io.millrace.streaming.push.DatasetSpec;
 import io.millrace.streaming.push.PushDataset;
-import io.millrace.workspaces.LiveFile;
+import io.millrace.workspaces.format.LiveFile;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,18 +2,18 @@ package io.millrace.server.streams;
 
 import io.millrace.compute.ComputeEngine;
 import io.millrace.orchestrator.home.LiveEntities;
-import io.millrace.orchestrator.home.WorkspaceSurroundings;
+import io.millrace.orchestrator.home.WorkspaceInputAccess;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.Micros;
 import io.millrace.server.Server;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.streaming.definition.StreamPlan;
-import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.push.DatasetSpec;
 import io.millrace.streaming.push.PushDataset;
 import io.millrace.streaming.run.LiveStream;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.workspaces.LiveFile;
-import io.millrace.workspaces.TextFiles;
+import io.millrace.workspaces.format.LiveFile;
+import io.millrace.workspaces.settings.TextFiles;
 import java.nio.file.Files;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -30,8 +30,8 @@ final class HostedStream implements LiveStream.Host, AutoCloseable {
     private record Specified(String text, DatasetSpec spec) {}
 
     private final Server server;
-    private final Ledger ledger;
-    private final WorkspaceSurroundings surroundings;
+    private final LiveStore store;
+    private final WorkspaceInputAccess surroundings;
     private final LiveStream stream;
     private final PushDataset dataset;
     private final StreamMeters meters;
@@ -50,19 +50,19 @@ final class HostedStream implements LiveStream.Host, AutoCloseable {
             String node,
             HostedWorkspace hosted,
             LiveFile file,
-            BiFunction<HostedWorkspace, LiveFile, Ledger> ledgers) {
+            BiFunction<HostedWorkspace, LiveFile, LiveStore> liveStores) {
         this.server = server;
         this.hosted = hosted;
         this.file = file;
-        this.ledger = LiveEntities.ledger(file, hosted.store(), server.home());
-        this.surroundings = new WorkspaceSurroundings(
+        this.store = LiveEntities.ledger(file, hosted.store(), server.home());
+        this.surroundings = new WorkspaceInputAccess(
                 server.home(),
                 hosted.key(),
                 () -> this.hosted.folder(),
                 hosted.store(),
-                other -> ledgers.apply(this.hosted, other));
-        this.stream = new LiveStream(node, ledger, surroundings, this);
-        this.dataset = new PushDataset(ledger, this::spec);
+                other -> liveStores.apply(this.hosted, other));
+        this.stream = new LiveStream(node, store, surroundings, this);
+        this.dataset = new PushDataset(store, this::spec);
         this.meters = new StreamMeters(server.meters(), hosted.key(), file.name());
     }
 
@@ -83,8 +83,8 @@ final class HostedStream implements LiveStream.Host, AutoCloseable {
         return dataset;
     }
 
-    Ledger ledger() {
-        return ledger;
+    LiveStore store() {
+        return store;
     }
 
     @Override
@@ -99,8 +99,8 @@ final class HostedStream implements LiveStream.Host, AutoCloseable {
         String text = file.text();
         if (known == null
                 || !known.plan().yaml().equals(text)
-                || (known.plan().readsTables() && Math.abs(ledger.now() - known.at()) > PLAN_KEPT)) {
-            known = new Planned(surroundings.plan(text), ledger.now());
+                || (known.plan().readsTables() && Math.abs(store.now() - known.at()) > PLAN_KEPT)) {
+            known = new Planned(surroundings.plan(text), store.now());
             planned = known;
         }
         return known.plan();
@@ -118,12 +118,12 @@ final class HostedStream implements LiveStream.Host, AutoCloseable {
 
     @Override
     public Consumer<String> began(StreamPlan plan) {
-        return new StreamHistory(server.history(), server.home().clock(), hosted.key()).begin(name(), plan, ledger);
+        return new StreamHistory(server.history(), server.home().clock(), hosted.key()).begin(name(), plan, store);
     }
 
     /** Starts or stops a stream as the storage says. */
     void supervise() {
-        if (file.sort() == LiveFile.Sort.STREAM && ledger.now() > retiredUntil) {
+        if (file.sort() == LiveFile.Sort.STREAM && store.now() > retiredUntil) {
             stream.tend();
             if (stream.runsHere()) {
                 meters.show(stream.status());
@@ -136,7 +136,7 @@ final class HostedStream implements LiveStream.Host, AutoCloseable {
     /** The work that may take a while: merging, the cache, and deleting. For one thread. */
     void maintain(ComputeEngine engine) {
         synchronized (upkeep) {
-            if (ledger.now() > retiredUntil) {
+            if (store.now() > retiredUntil) {
                 tidy(engine);
             }
         }
@@ -145,37 +145,37 @@ final class HostedStream implements LiveStream.Host, AutoCloseable {
     /** Keeps off the storage for as long as the server may take to see that the files are gone. */
     void retire() {
         synchronized (upkeep) {
-            retiredUntil = ledger.now() + TIDY_INTERVAL;
+            retiredUntil = store.now() + TIDY_INTERVAL;
         }
     }
 
     private void tidy(ComputeEngine engine) {
-        long now = ledger.now();
+        long now = store.now();
         boolean due = Math.abs(now - tidiedAt) > TIDY_INTERVAL;
-        if (!due && ledger.lastAppended() == tended) {
+        if (!due && store.lastAppended() == tended) {
             return;
         }
-        tended = ledger.lastAppended();
+        tended = store.lastAppended();
         tidiedAt = due ? now : tidiedAt;
         boolean isStream = file.sort() == LiveFile.Sort.STREAM;
         if (!isStream) {
             dataset.tend();
         }
-        Commit newest = ledger.newest();
+        LiveCommit newest = store.newest();
         long since = now - (isStream ? stream.plan().retention() : StreamPlan.USUAL_RETENTION);
         engine.keepHot(
-                ledger.localFolder(),
+                store.localFolder(),
                 newest.entities().entrySet().stream()
-                        .flatMap(table -> table.getValue().recent(table.getKey(), ledger.storage(), since).stream())
+                        .flatMap(table -> table.getValue().recent(table.getKey(), store.storage(), since).stream())
                         .toList());
         if (due && isStream) {
             stream.tidy();
         } else if (due) {
-            ledger.trimLog(newest);
+            store.trimLog(newest);
         }
         if (Math.abs(now - sweptAt) > SWEEP_INTERVAL) {
             sweptAt = now;
-            ledger.sweep(hosted.folder().settings().gracePeriod());
+            store.sweep(hosted.folder().settings().gracePeriod());
         }
     }
 

@@ -2,9 +2,10 @@ package io.millrace.server.streams;
 
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
-import io.millrace.orchestrator.home.WorkspaceSurroundings;
+import io.millrace.orchestrator.home.WorkspaceInputAccess;
 import io.millrace.orchestrator.support.Refusal;
 import io.millrace.orchestrator.support.TimeLimit;
+import io.millrace.partitions.live.LiveStore;
 import io.millrace.server.Server;
 import io.millrace.server.registry.FileNames;
 import io.millrace.server.registry.HostedWorkspace;
@@ -14,8 +15,7 @@ import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.definition.YamlDocument;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.run.Preview;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.workspaces.LiveFile;
+import io.millrace.workspaces.format.LiveFile;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -146,17 +146,17 @@ public final class StreamEdits {
 
     public Preview preview(
             HostedWorkspace hosted, String name, String yaml, String step, Map<String, byte[]> samples, int limit) {
-        WorkspaceSurroundings surroundings = streams.surroundings(hosted);
-        Ledger ledger = StreamRegistry.find(hosted, STREAM, name)
-                .map(file -> streams.served(hosted, file).ledger())
+        WorkspaceInputAccess surroundings = streams.surroundings(hosted);
+        LiveStore store = StreamRegistry.find(hosted, STREAM, name)
+                .map(file -> streams.served(hosted, file).store())
                 .orElseGet(
-                        () -> new Ledger(hosted.store().storage(), server.home().clock(), "draft"));
+                        () -> new LiveStore(hosted.store().storage(), server.home().clock(), "draft"));
         Cancellation cancellation = new Cancellation();
         TimeLimit deadline =
                 new TimeLimit(cancellation, server.settings().limits().previewTime(), "The preview", "previewTime");
         try (deadline) {
             StreamPlan plan = surroundings.plan(yaml);
-            return Evaluation.run(cancellation, () -> Preview.of(plan, step, samples, limit, ledger, surroundings));
+            return Evaluation.run(cancellation, () -> Preview.of(plan, step, samples, limit, store, surroundings));
         }
     }
 }

@@ -11,10 +11,10 @@ import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.home.Recovery;
 import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.orchestrator.support.Failures;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.LiveTable;
 import io.millrace.streaming.definition.StreamPlan;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.streaming.store.LiveTable;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -42,10 +42,10 @@ final class StreamHistory {
     }
 
     /** Gives what is to be told of the end: the error, or empty. */
-    Consumer<String> begin(String stream, StreamPlan plan, Ledger ledger) {
+    Consumer<String> begin(String stream, StreamPlan plan, LiveStore store) {
         String id = Ticket.issue(clock).id();
         OffsetDateTime start = OffsetDateTime.now(clock.withZone(ZoneOffset.UTC));
-        Commit before = ledger.newest();
+        LiveCommit before = store.newest();
         LOG.info("The stream {}/{} starts.", workspace, stream);
         attempt(() -> {
             // This node has the lease, so any run that is still open has lost it.
@@ -66,7 +66,7 @@ final class StreamHistory {
             OffsetDateTime end = OffsetDateTime.now(clock.withZone(ZoneOffset.UTC));
             Status status = error.isEmpty() ? Status.COMPLETED : Status.FAILED;
             try {
-                Commit after = ledger.newest();
+                LiveCommit after = store.newest();
                 history.replace(
                         id,
                         0,
@@ -91,7 +91,7 @@ final class StreamHistory {
         });
     }
 
-    private static long rowsEver(Commit commit, String output) {
+    private static long rowsEver(LiveCommit commit, String output) {
         return Optional.ofNullable(commit.tables().get(output))
                 .map(LiveTable::next)
                 .orElse(0L);

@@ -2,10 +2,10 @@ package io.millrace.server.streams;
 
 import io.millrace.compute.ComputeEngine;
 import io.millrace.orchestrator.home.Home;
-import io.millrace.orchestrator.home.WorkspaceSurroundings;
+import io.millrace.orchestrator.home.WorkspaceInputAccess;
 import io.millrace.orchestrator.support.Failures;
-import io.millrace.partitions.LocalStorage;
-import io.millrace.partitions.Storage;
+import io.millrace.partitions.storage.LocalStorage;
+import io.millrace.partitions.storage.Storage;
 import io.millrace.server.Server;
 import io.millrace.server.cluster.Repeater;
 import io.millrace.server.registry.HostedWorkspace;
@@ -13,7 +13,7 @@ import io.millrace.server.registry.WorkspaceFiles;
 import io.millrace.streaming.push.PushDataset;
 import io.millrace.streaming.run.LiveStream;
 import io.millrace.streaming.run.StreamRefusal;
-import io.millrace.workspaces.LiveFile;
+import io.millrace.workspaces.format.LiveFile;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -77,7 +77,7 @@ public final class StreamRegistry implements AutoCloseable {
             if (!present.contains(key)) {
                 flow.close();
                 served.remove(key);
-                engine.keepHot(flow.ledger().localFolder(), List.of());
+                engine.keepHot(flow.store().localFolder(), List.of());
             }
         });
         for (HostedWorkspace hosted : server.registry().lastSeen()) {
@@ -120,17 +120,17 @@ public final class StreamRegistry implements AutoCloseable {
                                 node,
                                 hosted,
                                 file,
-                                (where, other) -> served(where, other).ledger()))
+                                (where, other) -> served(where, other).store()))
                 .following(hosted, file);
     }
 
-    WorkspaceSurroundings surroundings(HostedWorkspace hosted) {
-        return new WorkspaceSurroundings(
+    WorkspaceInputAccess surroundings(HostedWorkspace hosted) {
+        return new WorkspaceInputAccess(
                 server.home(),
                 hosted.key(),
                 hosted::folder,
                 hosted.store(),
-                file -> served(hosted, file).ledger());
+                file -> served(hosted, file).store());
     }
 
     public static List<LiveFile> files(HostedWorkspace hosted, LiveFile.Sort sort) {

@@ -1,8 +1,8 @@
 package io.millrace.streaming.definition;
 
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldType;
-import io.millrace.streaming.event.Micros;
 import io.millrace.workspaces.DefinitionException;
 import java.util.List;
 import java.util.Locale;

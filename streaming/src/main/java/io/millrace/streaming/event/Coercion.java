@@ -17,6 +17,7 @@ import io.millrace.mashup.value.RecordValue;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
+import io.millrace.partitions.live.Micros;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;

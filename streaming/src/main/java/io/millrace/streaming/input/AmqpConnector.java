@@ -12,8 +12,8 @@ import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.RecordValue;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputKind;
-import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.process.Message;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ final class AmqpConnector implements Connector {
     private AmqpConnector(InputSettings settings) {
         this.settings = settings;
         this.hub = HubAddress.of(settings);
-        settings.surroundings().checkHost(hub.host(), hub.portOr(hub.emulator() ? TLS_PORT + 1 : TLS_PORT));
+        settings.access().checkHost(hub.host(), hub.portOr(hub.emulator() ? TLS_PORT + 1 : TLS_PORT));
     }
 
     static Connector toHub(InputSettings settings) {

@@ -7,7 +7,7 @@ import com.azure.storage.blob.models.BlobRange;
 import com.azure.storage.blob.models.BlobStorageException;
 import com.azure.storage.blob.models.ListBlobsOptions;
 import io.millrace.mashup.value.Fault;
-import io.millrace.streaming.event.Micros;
+import io.millrace.partitions.live.Micros;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.time.Duration;
@@ -31,7 +31,7 @@ record BlobFolder(BlobContainerClient container, String prefix) implements Event
             throw settings.wrong("The connection string cannot be understood. Copy it again from the storage account.");
         }
         URI url = URI.create(container.getAccountUrl());
-        settings.surroundings()
+        settings.access()
                 .checkHost(
                         url.getHost(),
                         url.getPort() >= 0 ? url.getPort() : url.getScheme().equals("https") ? 443 : 80);

@@ -1,8 +1,8 @@
 package io.millrace.streaming.input;
 
+import io.millrace.partitions.live.LiveStore;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.process.Message;
-import io.millrace.streaming.store.Ledger;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,20 +45,18 @@ public interface Connector {
         }
     }
 
-    static Connector of(InputSpec input, Ledger ledger, Surroundings surroundings) {
-        InputSettings settings = new InputSettings(input, surroundings);
+    static Connector of(InputSpec input, LiveStore store, InputAccess access) {
+        InputSettings settings = new InputSettings(input, access);
         return switch (input.kind()) {
-            case HTTP -> new InboxConnector(ledger.inbox(input.name()));
+            case HTTP -> new InboxConnector(store.inbox(input.name()));
             case KAFKA -> KafkaConnector.toBrokers(settings);
             case EVENT_HUB, IOT_HUB ->
                 input.usesAmqp() ? AmqpConnector.toHub(settings) : KafkaConnector.toHub(settings);
             case FOLDER ->
-                new FileConnector(
-                        new LocalFolder(surroundings.path(settings.get("path"))), input.pattern(), ledger::now);
-            case BLOB -> new FileConnector(BlobFolder.of(settings), input.pattern(), ledger::now);
+                new FileConnector(new LocalFolder(access.path(settings.get("path"))), input.pattern(), store::now);
+            case BLOB -> new FileConnector(BlobFolder.of(settings), input.pattern(), store::now);
             case PUSH ->
-                new PushConnector(
-                        surroundings.pushTable(input.text("dataset"), input.text("table")), input.startsAtLatest());
+                new PushConnector(access.pushTable(input.text("dataset"), input.text("table")), input.startsAtLatest());
             case ENTITY -> throw new IllegalArgumentException("an entity has no events");
         };
     }

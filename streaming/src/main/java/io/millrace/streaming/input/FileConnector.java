@@ -2,10 +2,10 @@ package io.millrace.streaming.input;
 
 import io.millrace.mashup.plan.Slice;
 import io.millrace.mashup.value.Fault;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.event.EventDecoder;
-import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.process.Message;
-import io.millrace.streaming.store.Commit;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayDeque;
@@ -132,7 +132,7 @@ record FileConnector(EventFiles files, PathMatcher pattern, LongSupplier clock) 
                     .limit(1000)
                     .mapToLong(file -> Math.max(1, file.size() - placeOf(file).offset()))
                     .sum();
-            return List.of(new Slice(Commit.InputState.SOLE, messages, "", backlog, remember, ""));
+            return List.of(new Slice(LiveCommit.InputState.SOLE, messages, "", backlog, remember, ""));
         }
 
         private Place placeOf(EventFiles.Listed file) {

@@ -1,9 +1,9 @@
 package io.millrace.streaming.input;
 
 import io.millrace.mashup.plan.Slice;
+import io.millrace.partitions.live.Inbox;
+import io.millrace.partitions.live.LiveCommit;
 import io.millrace.streaming.process.Message;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.Inbox;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,7 +23,7 @@ record InboxConnector(Inbox inbox) implements Connector {
     public Reading open(Map<String, String> positions, Map<String, String> memory) {
         return new Reading() {
             private final Set<String> keys = new LinkedHashSet<>(memory.keySet());
-            private Inbox.Mark mark = Inbox.Mark.parse(positions.getOrDefault(Commit.InputState.SOLE, ""));
+            private Inbox.Mark mark = Inbox.Mark.parse(positions.getOrDefault(LiveCommit.InputState.SOLE, ""));
 
             @Override
             public List<Slice> poll(Set<String> held) throws InterruptedException {
@@ -37,7 +37,8 @@ record InboxConnector(Inbox inbox) implements Connector {
                 for (long until = mark.bytes() + BYTES_AT_ONCE; mark.bytes() < until; ) {
                     Optional<Inbox.Parcel> parcel = inbox.read(mark.number() + 1);
                     if (parcel.isEmpty()) {
-                        return List.of(new Slice(Commit.InputState.SOLE, messages, mark.position(), 0, remember, ""));
+                        return List.of(
+                                new Slice(LiveCommit.InputState.SOLE, messages, mark.position(), 0, remember, ""));
                     }
                     for (Inbox.Request request : parcel.get().requests()) {
                         if (request.key().isEmpty() || isNew(request.key(), remember)) {
@@ -48,7 +49,7 @@ record InboxConnector(Inbox inbox) implements Connector {
                     mark = parcel.get().end();
                 }
                 return List.of(new Slice(
-                        Commit.InputState.SOLE,
+                        LiveCommit.InputState.SOLE,
                         messages,
                         mark.position(),
                         Math.max(1, inbox.head().bytes() - mark.bytes()),

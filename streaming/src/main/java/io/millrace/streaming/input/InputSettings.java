@@ -6,13 +6,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** An input's settings, with environment variables filled in. */
-record InputSettings(InputSpec input, Surroundings surroundings) {
+record InputSettings(InputSpec input, InputAccess access) {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
 
     /** Empty if it is not set. */
     String get(String key) {
         return VARIABLE.matcher(input.text(key))
-                .replaceAll(name -> Matcher.quoteReplacement(surroundings.variable(name.group(1))));
+                .replaceAll(name -> Matcher.quoteReplacement(access.variable(name.group(1))));
     }
 
     Fault wrong(String message) {

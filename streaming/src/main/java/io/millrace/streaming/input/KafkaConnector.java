@@ -44,7 +44,7 @@ final class KafkaConnector implements Connector {
             if (!address.matches()) {
                 throw settings.wrong("Write 'servers' as host:port, with commas between several.");
             }
-            settings.surroundings().checkHost(address.group(1), Integer.parseInt(address.group(2)));
+            settings.access().checkHost(address.group(1), Integer.parseInt(address.group(2)));
         }
         config.put("bootstrap.servers", servers);
         config.put("security.protocol", (user.isEmpty() ? "" : "SASL_") + (tls ? "SSL" : "PLAINTEXT"));
@@ -72,7 +72,7 @@ final class KafkaConnector implements Connector {
             config.put("ssl.truststore.type", "PEM");
             config.put(
                     "ssl.truststore.location",
-                    settings.surroundings().path(settings.get("certificate")).toString());
+                    settings.access().path(settings.get("certificate")).toString());
         }
     }
 
@@ -154,7 +154,7 @@ final class KafkaConnector implements Connector {
                     .map(PartitionInfo::leader)
                     .filter(leader -> leader != null && !leader.isEmpty())
                     .distinct()
-                    .forEach(leader -> settings.surroundings().checkHost(leader.host(), leader.port()));
+                    .forEach(leader -> settings.access().checkHost(leader.host(), leader.port()));
             return found.stream()
                     .map(partition -> new TopicPartition(topic, partition.partition()))
                     .toList();

@@ -1,7 +1,7 @@
 package io.millrace.streaming.input;
 
 import io.millrace.mashup.value.Fault;
-import io.millrace.streaming.event.Micros;
+import io.millrace.partitions.live.Micros;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileVisitResult;

@@ -7,10 +7,10 @@ import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Names;
 import io.millrace.mashup.value.RecordValue;
 import io.millrace.mashup.value.Value;
-import io.millrace.streaming.event.Micros;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveTable;
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.process.Message;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.LiveTable;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
@@ -20,17 +20,17 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Reads the rows of a push table by their numbers. */
-record PushConnector(Surroundings.Pushed source, boolean latest) implements Connector {
+record PushConnector(InputAccess.Pushed source, boolean latest) implements Connector {
     private static final int ROWS_AT_ONCE = 20_000;
     private static final Duration WAIT = Duration.ofMillis(250);
 
     @Override
     public Reading open(Map<String, String> positions, Map<String, String> memory) {
-        Commit opened = source.ledger().newest();
+        LiveCommit opened = source.store().newest();
         LiveTable start = tableOf(opened);
-        String known = positions.get(Commit.InputState.SOLE);
+        String known = positions.get(LiveCommit.InputState.SOLE);
         return new Reading() {
-            private Commit commit = opened;
+            private LiveCommit commit = opened;
             private long next = known != null ? Long.parseLong(known) : start.next() - (latest ? 0 : start.rows());
 
             @Override
@@ -40,8 +40,8 @@ record PushConnector(Surroundings.Pushed source, boolean latest) implements Conn
                     return List.of();
                 }
                 commit = next < tableOf(commit).next()
-                        ? source.ledger().newest()
-                        : source.ledger().awaitAfter(commit, WAIT);
+                        ? source.store().newest()
+                        : source.store().awaitAfter(commit, WAIT);
                 LiveTable table = tableOf(commit);
                 long oldest = table.allChunks().stream()
                         .mapToLong(LiveTable.Chunk::first)
@@ -53,18 +53,23 @@ record PushConnector(Surroundings.Pushed source, boolean latest) implements Conn
                 List<Message> messages = read(table, next);
                 next += messages.size();
                 return List.of(new Slice(
-                        Commit.InputState.SOLE, messages, Long.toString(next), table.next() - next, Map.of(), lost));
+                        LiveCommit.InputState.SOLE,
+                        messages,
+                        Long.toString(next),
+                        table.next() - next,
+                        Map.of(),
+                        lost));
             }
         };
     }
 
     @Override
     public List<Message> sample(int count) {
-        LiveTable table = tableOf(source.ledger().newest());
+        LiveTable table = tableOf(source.store().newest());
         return read(table, table.next() - Math.min(count, table.rows()));
     }
 
-    private LiveTable tableOf(Commit commit) {
+    private LiveTable tableOf(LiveCommit commit) {
         return commit.tables().getOrDefault(source.table(), LiveTable.empty(List.of(), 0));
     }
 
@@ -72,7 +77,7 @@ record PushConnector(Surroundings.Pushed source, boolean latest) implements Conn
         Names names = Names.of(table.columns().stream().map(StoredColumn::name).toList());
         List<StoredColumn> columns = Stream.concat(table.columns().stream(), Stream.of(LiveTable.ARRIVAL))
                 .toList();
-        try (Cursor<Value[]> rows = table.read(source.ledger().storage(), table.allChunks(), columns, from)) {
+        try (Cursor<Value[]> rows = table.read(source.store().storage(), table.allChunks(), columns, from)) {
             return rows.limit(ROWS_AT_ONCE)
                     .map(row -> new Message(
                             JsonWriter.toJson(RecordValue.of(names, Arrays.copyOf(row, names.size())))

@@ -1,8 +1,8 @@
 package io.millrace.streaming.operator;
 
 import io.millrace.mashup.value.Value;
-import io.millrace.streaming.event.StateReader;
-import io.millrace.streaming.event.StateWriter;
+import io.millrace.partitions.live.StateReader;
+import io.millrace.partitions.live.StateWriter;
 
 /** The running state of one aggregate. It never sees null. */
 interface Accumulator {

@@ -1,7 +1,7 @@
 package io.millrace.streaming.operator;
 
-import io.millrace.streaming.event.StateReader;
-import io.millrace.streaming.event.StateWriter;
+import io.millrace.partitions.live.StateReader;
+import io.millrace.partitions.live.StateWriter;
 import java.math.BigDecimal;
 import java.util.Arrays;
 

@@ -2,8 +2,8 @@ package io.millrace.streaming.operator;
 
 import io.millrace.mashup.value.Ordering;
 import io.millrace.mashup.value.Value;
-import io.millrace.streaming.event.StateReader;
-import io.millrace.streaming.event.StateWriter;
+import io.millrace.partitions.live.StateReader;
+import io.millrace.partitions.live.StateWriter;
 
 /** The least or the greatest value of a window that no value ever leaves. */
 final class Extreme implements Accumulator {

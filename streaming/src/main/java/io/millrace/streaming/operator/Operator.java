@@ -1,8 +1,8 @@
 package io.millrace.streaming.operator;
 
 import io.millrace.mashup.value.Value;
-import io.millrace.streaming.event.StateReader;
-import io.millrace.streaming.event.StateWriter;
+import io.millrace.partitions.live.StateReader;
+import io.millrace.partitions.live.StateWriter;
 
 /** One step of a stream. Its rows depend on the rows that it was given, and never on their order. */
 public interface Operator {

@@ -2,11 +2,11 @@ package io.millrace.streaming.operator;
 
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.Value;
+import io.millrace.partitions.live.StateReader;
+import io.millrace.partitions.live.StateWriter;
 import io.millrace.streaming.event.Coercion;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldType;
-import io.millrace.streaming.event.StateReader;
-import io.millrace.streaming.event.StateWriter;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package io.millrace.streaming.operator;
 
 import io.millrace.mashup.value.Value;
-import io.millrace.streaming.event.Micros;
-import io.millrace.streaming.event.StateReader;
-import io.millrace.streaming.event.StateWriter;
+import io.millrace.partitions.live.Micros;
+import io.millrace.partitions.live.StateReader;
+import io.millrace.partitions.live.StateWriter;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

@@ -1,9 +1,9 @@
 package io.millrace.streaming.process;
 
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.TimePolicy;
-import io.millrace.streaming.event.Micros;
-import io.millrace.streaming.store.Commit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -117,20 +117,20 @@ final class InputClock {
         return input.kind().isBrokered();
     }
 
-    Commit.InputState save(double eventsPerSecond, String problem) {
-        Map<String, Commit.PartitionState> partitions = new LinkedHashMap<>();
+    LiveCommit.InputState save(double eventsPerSecond, String problem) {
+        Map<String, LiveCommit.PartitionState> partitions = new LinkedHashMap<>();
         lanes.forEach((name, lane) ->
-                partitions.put(name, new Commit.PartitionState(lane.position, lane.watermark, lane.delay)));
+                partitions.put(name, new LiveCommit.PartitionState(lane.position, lane.watermark, lane.delay)));
         long backlog = lanes.values().stream().mapToLong(lane -> lane.backlog).sum();
-        return new Commit.InputState(watermark, partitions, counts(), eventsPerSecond, backlog, problem);
+        return new LiveCommit.InputState(watermark, partitions, counts(), eventsPerSecond, backlog, problem);
     }
 
-    Commit.Counts counts() {
-        return new Commit.Counts(events, bytes, late, outOfOrder, early, dropped);
+    LiveCommit.Counts counts() {
+        return new LiveCommit.Counts(events, bytes, late, outOfOrder, early, dropped);
     }
 
-    void restore(Map<String, Commit.InputState> inputs) {
-        Commit.InputState saved = inputs.get(input.identity());
+    void restore(Map<String, LiveCommit.InputState> inputs) {
+        LiveCommit.InputState saved = inputs.get(input.identity());
         if (saved == null) {
             return;
         }

@@ -2,13 +2,13 @@ package io.millrace.streaming.process;
 
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.Value;
+import io.millrace.partitions.live.StateReader;
+import io.millrace.partitions.live.StateWriter;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.PlanNode;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.definition.YamlDocument;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.event.StateReader;
-import io.millrace.streaming.event.StateWriter;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.millrace.streaming.process;
 
 import io.millrace.mashup.value.Value;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.PlanNode;
 import io.millrace.streaming.definition.StreamPlan;
-import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.operator.Operator;
-import io.millrace.streaming.store.Commit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -170,16 +170,16 @@ public final class Processor {
         return lanesOf(Set.of(input)).mapToLong(lane -> lane.watermark).min().orElse(Micros.DAWN);
     }
 
-    public Commit.Counts counts(String input) {
+    public LiveCommit.Counts counts(String input) {
         return clock(input).counts();
     }
 
-    public Commit.InputState save(String input, double eventsPerSecond, String problem) {
+    public LiveCommit.InputState save(String input, double eventsPerSecond, String problem) {
         return clock(input).save(eventsPerSecond, problem);
     }
 
     /** Call it after the journal is restored. */
-    public void restore(Map<String, Commit.InputState> inputs) {
+    public void restore(Map<String, LiveCommit.InputState> inputs) {
         clocks.values().forEach(clock -> clock.restore(inputs));
         pipeline.reached()
                 .forEach((step, watermark) -> plan.inputsOf(step).stream()

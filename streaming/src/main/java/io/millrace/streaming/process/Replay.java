@@ -2,11 +2,11 @@ package io.millrace.streaming.process;
 
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Value;
+import io.millrace.partitions.live.LiveCommit;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.PlanNode;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.event.EventDecoder;
-import io.millrace.streaming.store.Commit;
 import io.millrace.workspaces.DefinitionException;
 import java.util.Collections;
 import java.util.Comparator;
@@ -41,7 +41,7 @@ public final class Replay {
      * @param now the time of an event that has neither a timestamp nor an EventEnqueuedUtcTime
      * @return what was counted of each input
      */
-    public static Map<String, Commit.Counts> run(
+    public static Map<String, LiveCommit.Counts> run(
             StreamPlan plan,
             Map<String, PlanNode> outputs,
             Map<String, Cursor<Message>> messages,

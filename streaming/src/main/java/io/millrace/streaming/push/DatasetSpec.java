@@ -1,13 +1,13 @@
 package io.millrace.streaming.push;
 
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveTable;
 import io.millrace.streaming.definition.AuthoringError;
 import io.millrace.streaming.definition.Clause;
 import io.millrace.streaming.definition.YamlDocument;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldType;
 import io.millrace.streaming.run.StreamRefusal;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.LiveTable;
 import io.millrace.workspaces.DefinitionException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -109,7 +109,7 @@ public record DatasetSpec(String mode, boolean fifo, Map<String, List<Field>> ta
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (Clause item : items) {
             String name = item.get("name").text();
-            if (!names.add(name) || name.equals(Commit.ERRORS) || name.equals(LiveTable.ARRIVAL.name())) {
+            if (!names.add(name) || name.equals(LiveCommit.ERRORS) || name.equals(LiveTable.ARRIVAL.name())) {
                 throw item.error("The name '" + name + "' is used twice in '" + list.name() + "', or is reserved.");
             }
         }

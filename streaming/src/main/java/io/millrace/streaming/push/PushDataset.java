@@ -3,17 +3,17 @@ package io.millrace.streaming.push;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
-import io.millrace.partitions.Digest;
+import io.millrace.partitions.live.ChunkWriter;
+import io.millrace.partitions.live.Compaction;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.LiveTable;
+import io.millrace.partitions.live.Micros;
+import io.millrace.partitions.log.GroupCommit;
+import io.millrace.partitions.storage.Digest;
 import io.millrace.streaming.event.EventDecoder;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.run.StreamRefusal;
-import io.millrace.streaming.store.ChunkWriter;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.Compaction;
-import io.millrace.streaming.store.GroupCommit;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.streaming.store.LiveTable;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
@@ -42,7 +42,7 @@ public final class PushDataset {
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();
 
-    private final Ledger ledger;
+    private final LiveStore store;
     private final Supplier<DatasetSpec> definition;
     private final Map<String, GroupCommit<Rows>> writers = new ConcurrentHashMap<>();
     private final RateCap requests = new RateCap(60 * Micros.SECOND);
@@ -51,13 +51,13 @@ public final class PushDataset {
     private record Rows(List<Field> fields, List<Value[]> values) {}
 
     /** @param definition gives it as it is now */
-    public PushDataset(Ledger ledger, Supplier<DatasetSpec> definition) {
-        this.ledger = ledger;
+    public PushDataset(LiveStore store, Supplier<DatasetSpec> definition) {
+        this.store = store;
         this.definition = definition;
     }
 
-    public Ledger ledger() {
-        return ledger;
+    public LiveStore store() {
+        return store;
     }
 
     public DatasetSpec spec() {
@@ -107,7 +107,7 @@ public final class PushDataset {
     }
 
     private synchronized void admit(DatasetSpec.Limits limits, int rows) {
-        long now = ledger.now();
+        long now = store.now();
         if (!requests.allows(1, limits.requestsPerMinute(), now)
                 || !rowsPerHour.allows(rows, limits.rowsPerHour(), now)) {
             throw new StreamRefusal(
@@ -130,12 +130,12 @@ public final class PushDataset {
                 group.stream().flatMap(member -> member.values().stream()).toList();
         List<StoredColumn> columns = Stream.concat(Field.columns(fields).stream(), Stream.of(LiveTable.ARRIVAL))
                 .toList();
-        String timeColumn = shaped(ledger.newest(), name, fields).timeColumn();
-        long now = ledger.now();
+        String timeColumn = shaped(store.newest(), name, fields).timeColumn();
+        long now = store.now();
         int size = (int) compactionOf(spec).mostRows();
         List<LiveTable.Chunk> chunks = new ArrayList<>();
         for (int start = 0; start < rows.size(); start += size) {
-            try (ChunkWriter writer = new ChunkWriter(ledger, columns, timeColumn)) {
+            try (ChunkWriter writer = new ChunkWriter(store, columns, timeColumn)) {
                 for (Value[] row : rows.subList(start, Math.min(rows.size(), start + size))) {
                     Value[] stamped = Arrays.copyOf(row, row.length + 1);
                     stamped[row.length] = Micros.value(now);
@@ -144,7 +144,7 @@ public final class PushDataset {
                 chunks.add(writer.finish(now));
             }
         }
-        ledger.update(commit -> {
+        store.update(commit -> {
             LiveTable table = shaped(commit, name, fields);
             if (!spec.fifo()
                     && !spec.isTransient()
@@ -167,14 +167,14 @@ public final class PushDataset {
     }
 
     private LiveTable retained(LiveTable table, DatasetSpec spec) {
-        long now = ledger.now();
+        long now = store.now();
         return table.retaining(
                         spec.fifo() ? spec.limits().fifoRows() : Long.MAX_VALUE,
                         spec.isTransient() ? now - HOUR : Micros.DAWN)
                 .forgetting(now - 24 * HOUR, DEPARTED_KEPT);
     }
 
-    private static LiveTable shaped(Commit commit, String name, List<Field> fields) {
+    private static LiveTable shaped(LiveCommit commit, String name, List<Field> fields) {
         List<StoredColumn> columns = Field.columns(fields);
         LiveTable table = commit.tables().getOrDefault(name, LiveTable.empty(columns, 0));
         if (table.rows() > 0 && !table.fits(columns)) {
@@ -186,7 +186,7 @@ public final class PushDataset {
         return table.reshaped(columns);
     }
 
-    private static Commit with(Commit commit, String name, LiveTable table) {
+    private static LiveCommit with(LiveCommit commit, String name, LiveTable table) {
         Map<String, LiveTable> tables = new LinkedHashMap<>(commit.tables());
         tables.put(name, table);
         return commit.withTables(tables);
@@ -194,7 +194,7 @@ public final class PushDataset {
 
     public void clear(String tableName) {
         String name = spec().tableNamed(tableName);
-        ledger.update(commit -> Optional.ofNullable(commit.tables().get(name))
+        store.update(commit -> Optional.ofNullable(commit.tables().get(name))
                 .map(table -> with(commit, name, table.retaining(0, Micros.END)))
                 .orElse(commit));
     }
@@ -202,7 +202,7 @@ public final class PushDataset {
     /** Gives the stored tables the columns of a definition, unless that would lose values. */
     public void reshape(DatasetSpec spec) {
         change(commit -> {
-            Commit changed = commit;
+            LiveCommit changed = commit;
             for (Map.Entry<String, List<Field>> table : spec.tables().entrySet()) {
                 changed = with(
                         changed, table.getKey(), retained(shaped(changed, table.getKey(), table.getValue()), spec));
@@ -213,16 +213,16 @@ public final class PushDataset {
 
     /** Changes the definition, unless that would lose values. */
     public void redefine(DatasetSpec spec, Runnable save) {
-        Commit newest = ledger.newest();
+        LiveCommit newest = store.newest();
         spec.tables().forEach((name, fields) -> shaped(newest, name, fields));
         save.run();
         reshape(spec);
     }
 
-    private void change(UnaryOperator<Commit> change) {
-        Commit newest = ledger.newest();
+    private void change(UnaryOperator<LiveCommit> change) {
+        LiveCommit newest = store.newest();
         if (!change.apply(newest).tables().equals(newest.tables())) {
-            ledger.update(change);
+            store.update(change);
         }
     }
 
@@ -239,12 +239,12 @@ public final class PushDataset {
     }
 
     private boolean compact(String name, Compaction compaction) {
-        LiveTable table = ledger.newest().tables().get(name);
+        LiveTable table = store.newest().tables().get(name);
         List<LiveTable.Chunk> parts = table == null ? List.of() : compaction.choose(table);
         if (table == null || parts.isEmpty()) {
             return false;
         }
-        Compaction.Merged merged = Compaction.merge(ledger, table, parts, List.of(LiveTable.ARRIVAL));
+        Compaction.Merged merged = Compaction.merge(store, table, parts, List.of(LiveTable.ARRIVAL));
         change(commit -> Optional.ofNullable(commit.tables().get(name))
                 .map(now -> with(commit, name, now.replace(merged)))
                 .orElse(commit));
@@ -256,19 +256,19 @@ public final class PushDataset {
         byte[] secret = new byte[48];
         new SecureRandom().nextBytes(secret);
         String key = Base64.getUrlEncoder().encodeToString(secret);
-        ledger.note(KEY, Digest.of(List.of(key)));
+        store.note(KEY, Digest.of(List.of(key)));
         return key;
     }
 
     public boolean accepts(String key) {
         return MessageDigest.isEqual(
-                ledger.note(KEY).orElse("").getBytes(StandardCharsets.UTF_8),
+                store.note(KEY).orElse("").getBytes(StandardCharsets.UTF_8),
                 Digest.of(List.of(key)).getBytes(StandardCharsets.UTF_8));
     }
 
     public void erase() {
-        ledger.note(KEY, "");
-        ledger.erase(Map.of());
+        store.note(KEY, "");
+        store.erase(Map.of());
     }
 
     private static StreamRefusal invalid(String why) {

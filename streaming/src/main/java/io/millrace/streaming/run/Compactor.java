@@ -1,10 +1,10 @@
 package io.millrace.streaming.run;
 
-import io.millrace.streaming.event.Micros;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.Compaction;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.streaming.store.LiveTable;
+import io.millrace.partitions.live.Compaction;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.LiveTable;
+import io.millrace.partitions.live.Micros;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ import java.util.function.BiConsumer;
 final class Compactor implements AutoCloseable {
     private static final long PAUSE_AFTER_FAILURE = 60 * Micros.SECOND;
 
-    private final Ledger ledger;
+    private final LiveStore store;
     private final BiConsumer<String, String> failures;
     private final Map<String, Long> failedAt = new HashMap<>();
     private final Map<String, CompletableFuture<Compaction.Merged>> running = new HashMap<>();
@@ -30,9 +30,9 @@ final class Compactor implements AutoCloseable {
     });
 
     /** @param failures is given the table and the message of each merge that fails */
-    Compactor(Ledger ledger, BiConsumer<String, String> failures) {
+    Compactor(LiveStore store, BiConsumer<String, String> failures) {
         this.failures = failures;
-        this.ledger = ledger;
+        this.store = store;
     }
 
     /** Puts in what is finished, and starts what is due. A merge that failed has changed nothing, and is tried again later. */
@@ -43,15 +43,15 @@ final class Compactor implements AutoCloseable {
         }
         running.remove(name);
         LiveTable result = merge == null ? table : finish(name, table, merge);
-        if (Math.abs(ledger.now() - failedAt.getOrDefault(name, 0L)) < PAUSE_AFTER_FAILURE) {
+        if (Math.abs(store.now() - failedAt.getOrDefault(name, 0L)) < PAUSE_AFTER_FAILURE) {
             return result;
         }
         List<LiveTable.Chunk> parts =
-                (name.equals(Commit.ERRORS) ? RuntimeError.COMPACTION : Compaction.LARGE).choose(result);
+                (name.equals(LiveCommit.ERRORS) ? RuntimeError.COMPACTION : Compaction.LARGE).choose(result);
         if (!parts.isEmpty()) {
             running.put(
                     name,
-                    CompletableFuture.supplyAsync(() -> Compaction.merge(ledger, result, parts, List.of()), thread));
+                    CompletableFuture.supplyAsync(() -> Compaction.merge(store, result, parts, List.of()), thread));
         }
         return result;
     }
@@ -60,7 +60,7 @@ final class Compactor implements AutoCloseable {
         try {
             return table.replace(merge.join());
         } catch (CompletionException e) {
-            failedAt.put(name, ledger.now());
+            failedAt.put(name, store.now());
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
             failures.accept(
                     name, "Its files could not be merged, which is tried again in a minute. " + cause.getMessage());

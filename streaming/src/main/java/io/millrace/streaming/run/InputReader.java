@@ -1,8 +1,8 @@
 package io.millrace.streaming.run;
 
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.event.EventDecoder;
-import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.input.Connector;
 import io.millrace.streaming.process.Batch;
 import io.millrace.streaming.process.Intake;

@@ -2,18 +2,18 @@ package io.millrace.streaming.run;
 
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.MashupException;
-import io.millrace.partitions.Digest;
+import io.millrace.partitions.live.Inbox;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.Micros;
+import io.millrace.partitions.storage.Digest;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.PlanNode;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.event.EventDecoder;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.input.Connector;
-import io.millrace.streaming.input.Surroundings;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.Inbox;
-import io.millrace.streaming.store.Ledger;
+import io.millrace.streaming.input.InputAccess;
 import io.millrace.workspaces.DefinitionException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,8 +44,8 @@ public final class LiveStream implements AutoCloseable {
     private static final String ACCEPTED = "accepted";
 
     private final String node;
-    private final Ledger ledger;
-    private final Surroundings surroundings;
+    private final LiveStore store;
+    private final InputAccess access;
     private final Host host;
     private final Map<String, Inbox.Mark> consumed = new ConcurrentHashMap<>();
     private volatile @Nullable Active active;
@@ -69,15 +69,15 @@ public final class LiveStream implements AutoCloseable {
             StreamRun run, StreamPlan plan, CompletableFuture<Void> started, CompletableFuture<Void> ended) {}
 
     /** @param node names this server. A server that restarts under its old name need not wait for its own lease */
-    public LiveStream(String node, Ledger ledger, Surroundings surroundings, Host host) {
+    public LiveStream(String node, LiveStore store, InputAccess access, Host host) {
         this.node = node;
-        this.ledger = ledger;
-        this.surroundings = surroundings;
+        this.store = store;
+        this.access = access;
         this.host = host;
     }
 
-    public Ledger ledger() {
-        return ledger;
+    public LiveStore store() {
+        return store;
     }
 
     public boolean runsHere() {
@@ -97,19 +97,19 @@ public final class LiveStream implements AutoCloseable {
                 .filter(older ->
                         !lossesFrom(written).isEmpty() && lossesFrom(older).isEmpty())
                 .orElse(written)
-                .resumed(identity -> ledger.newest().hasPositions(identity));
+                .resumed(identity -> store.newest().hasPositions(identity));
     }
 
     /** Starts it, here unless another node runs it, and waits a while for that. */
     public void start(boolean discard) {
         synchronized (this) {
-            if (active == null && !isLeasedElsewhere(ledger.newest())) {
+            if (active == null && !isLeasedElsewhere(store.newest())) {
                 StreamPlan plan = runnable(discard);
-                ledger.note(WANTED, RUNNING);
+                store.note(WANTED, RUNNING);
                 retryPause = FIRST_RETRY;
                 launch(plan);
             } else {
-                ledger.note(WANTED, RUNNING);
+                store.note(WANTED, RUNNING);
             }
         }
         Optional.ofNullable(active).ifPresent(running -> await(running.started()));
@@ -117,10 +117,10 @@ public final class LiveStream implements AutoCloseable {
 
     /** Stops it on whichever node it runs, and waits a while for its last commit. */
     public synchronized void stop() throws InterruptedException {
-        ledger.note(WANTED, STOPPED);
+        store.note(WANTED, STOPPED);
         halt();
         failure = "";
-        for (long waited = 0; waited < PATIENCE.toMillis() && isLeasedElsewhere(ledger.newest()); waited += 200) {
+        for (long waited = 0; waited < PATIENCE.toMillis() && isLeasedElsewhere(store.newest()); waited += 200) {
             Thread.sleep(200);
         }
     }
@@ -129,40 +129,40 @@ public final class LiveStream implements AutoCloseable {
     public synchronized void tend() {
         if (!isWanted()) {
             halt();
-        } else if (!closed && active == null && ledger.now() >= retryAt && !isLeasedElsewhere(ledger.newest())) {
+        } else if (!closed && active == null && store.now() >= retryAt && !isLeasedElsewhere(store.newest())) {
             try {
                 StreamPlan plan = runnable(false);
                 // From here on it is wanted whatever becomes of autoStart, as when a slip breaks the file.
-                if (ledger.note(WANTED).orElse("").isEmpty()) {
-                    ledger.note(WANTED, RUNNING);
+                if (store.note(WANTED).orElse("").isEmpty()) {
+                    store.note(WANTED, RUNNING);
                 }
                 launch(plan);
             } catch (MashupException | DefinitionException | StreamRefusal unfit) {
                 failure = StreamRefusal.describe(unfit);
-                retryAt = ledger.now() + FIRST_RETRY;
+                retryAt = store.now() + FIRST_RETRY;
             }
         }
     }
 
     /** Deletes what no commit needs any more. */
     public void tidy() {
-        Commit newest = ledger.newest();
-        ledger.trimLog(newest);
-        plan().httpInputs().forEach(input -> ledger.inbox(input.name()).release(markOf(newest, input)));
+        LiveCommit newest = store.newest();
+        store.trimLog(newest);
+        plan().httpInputs().forEach(input -> store.inbox(input.name()).release(markOf(newest, input)));
     }
 
     private boolean isWanted() {
-        return ledger.note(WANTED)
+        return store.note(WANTED)
                 .filter(note -> !note.isEmpty())
                 .map(RUNNING::equals)
                 .orElseGet(() -> host.plan().autoStart());
     }
 
-    private boolean isLeased(Commit commit) {
-        return commit.lease() != null && ledger.now() - commit.at() < LEASE_TERM;
+    private boolean isLeased(LiveCommit commit) {
+        return commit.lease() != null && store.now() - commit.at() < LEASE_TERM;
     }
 
-    private boolean isLeasedElsewhere(Commit commit) {
+    private boolean isLeasedElsewhere(LiveCommit commit) {
         return commit.lease() != null && !commit.lease().node().equals(node) && isLeased(commit);
     }
 
@@ -170,28 +170,28 @@ public final class LiveStream implements AutoCloseable {
         StreamPlan plan = resumedPlan().complete(host.name() + ".stream.yaml");
         for (InputSpec input : plan.inputs().values()) {
             if (input.isTable()) {
-                LookupTables.published(input, surroundings);
+                LookupTables.published(input, access);
             } else {
-                Connector.of(input, ledger, surroundings);
+                Connector.of(input, store, access);
             }
         }
-        if (!ledger.note(ACCEPTED).equals(Optional.of(Digest.of(List.of(plan.yaml()))))) {
+        if (!store.note(ACCEPTED).equals(Optional.of(Digest.of(List.of(plan.yaml()))))) {
             requireConsent(lossesFrom(plan), discard);
         }
         return plan;
     }
 
     private void launch(StreamPlan plan) {
-        Commit newest = ledger.newest();
-        Optional<Commit> leased = isLeasedElsewhere(newest)
+        LiveCommit newest = store.newest();
+        Optional<LiveCommit> leased = isLeasedElsewhere(newest)
                 ? Optional.empty()
-                : ledger.append(newest.withLease(new Commit.Tenure(node, ledger.now()), ""));
+                : store.append(newest.withLease(new LiveCommit.Tenure(node, store.now()), ""));
         if (leased.isEmpty()) {
             return;
         }
         failure = "";
         Active running = new Active(
-                new StreamRun(plan, ledger, surroundings, leased.get()),
+                new StreamRun(plan, store, access, leased.get()),
                 plan,
                 new CompletableFuture<>(),
                 new CompletableFuture<>());
@@ -204,14 +204,14 @@ public final class LiveStream implements AutoCloseable {
     }
 
     private void run(Active running, long pause) {
-        long began = ledger.now();
+        long began = store.now();
         Consumer<String> ended = error -> {};
         String error = "";
         try {
             ended = host.began(running.plan());
             running.run().run(() -> {
                 // Consent covers one loss. It must not wait here for the same text to come back.
-                ledger.note(ACCEPTED, "");
+                store.note(ACCEPTED, "");
                 running.started().complete(null);
             });
         } catch (StreamRun.Superseded other) {
@@ -219,7 +219,7 @@ public final class LiveStream implements AutoCloseable {
         } catch (RuntimeException | Error e) {
             error = StreamRefusal.describe(e);
             failure = error;
-            retryAt = ledger.now() + (ledger.now() - began > LONGEST_RETRY ? FIRST_RETRY : pause);
+            retryAt = store.now() + (store.now() - began > LONGEST_RETRY ? FIRST_RETRY : pause);
             release(running.run().committed(), error);
         } finally {
             try {
@@ -234,9 +234,9 @@ public final class LiveStream implements AutoCloseable {
 
     private void release(long committed, String error) {
         try {
-            Commit newest = ledger.newest();
+            LiveCommit newest = store.newest();
             if (newest.number() == committed) {
-                ledger.append(newest.withLease(null, error));
+                store.append(newest.withLease(null, error));
             }
         } catch (Fault unreachable) {
             // The lease runs out by itself.
@@ -261,13 +261,13 @@ public final class LiveStream implements AutoCloseable {
     }
 
     public StreamStatus status() {
-        Commit commit = ledger.newest();
+        LiveCommit commit = store.newest();
         Active running = active;
         String error = failure.isEmpty() ? commit.failure() : failure;
         boolean live = running != null ? running.started().isDone() : isLeasedElsewhere(commit);
         String state =
                 live ? RUNNING : !isWanted() ? STOPPED : running != null || error.isEmpty() ? "starting" : "failed";
-        return StreamStatus.of(host.name(), state, state.equals("failed") ? error : "", plan(), commit, ledger);
+        return StreamStatus.of(host.name(), state, state.equals("failed") ? error : "", plan(), commit, store);
     }
 
     /**
@@ -285,10 +285,10 @@ public final class LiveStream implements AutoCloseable {
         EventDecoder.brokenArray(body).ifPresent(why -> {
             throw new StreamRefusal(StreamRefusal.Reason.INVALID, why + " Nothing was stored.");
         });
-        Inbox inbox = ledger.inbox(name);
+        Inbox inbox = store.inbox(name);
         // What is known here of the stream's progress may be old, so it is looked up only when it says no.
         if (inbox.head().bytes() - consumed.getOrDefault(name, Inbox.Mark.START).bytes() >= input.backlogBytes()) {
-            Inbox.Mark mark = markOf(ledger.newest(), input);
+            Inbox.Mark mark = markOf(store.newest(), input);
             consumed.put(name, mark);
             if (inbox.head().bytes() - mark.bytes() >= input.backlogBytes()) {
                 throw new StreamRefusal(
@@ -300,16 +300,16 @@ public final class LiveStream implements AutoCloseable {
         inbox.add(new Inbox.Request(key.isEmpty() ? "" : Digest.of(List.of(key)), body));
     }
 
-    static Inbox.Mark markOf(Commit commit, InputSpec input) {
+    static Inbox.Mark markOf(LiveCommit commit, InputSpec input) {
         return Inbox.Mark.parse(commit.inputs()
-                .getOrDefault(input.identity(), Commit.InputState.NEW)
+                .getOrDefault(input.identity(), LiveCommit.InputState.NEW)
                 .positions()
-                .getOrDefault(Commit.InputState.SOLE, ""));
+                .getOrDefault(LiveCommit.InputState.SOLE, ""));
     }
 
     /** What would be lost by running a definition. Of one with mistakes, only what is sure. */
     public List<String> lossesFrom(StreamPlan plan) {
-        Commit commit = ledger.newest();
+        LiveCommit commit = store.newest();
         List<String> losses = new ArrayList<>();
         boolean sound = plan.errors().isEmpty() && plan.unchecked().isEmpty();
         commit.entities().forEach((name, table) -> {
@@ -320,7 +320,7 @@ public final class LiveStream implements AutoCloseable {
             }
         });
         Optional.ofNullable(commit.state())
-                .map(Commit.SavedState::open)
+                .map(LiveCommit.SavedState::open)
                 .orElse(Map.of())
                 .forEach((step, key) -> {
                     PlanNode planned = plan.feedsAnOutput(step) ? plan.nodes().get(step) : null;
@@ -337,8 +337,8 @@ public final class LiveStream implements AutoCloseable {
         return losses;
     }
 
-    private boolean hasBacklog(Commit commit, InputSpec input) {
-        return ledger.inbox(input.name()).findHead().bytes()
+    private boolean hasBacklog(LiveCommit commit, InputSpec input) {
+        return store.inbox(input.name()).findHead().bytes()
                 > markOf(commit, input).bytes();
     }
 
@@ -349,7 +349,7 @@ public final class LiveStream implements AutoCloseable {
         requireConsent(losses, discard);
         save.run();
         if (!losses.isEmpty()) {
-            ledger.note(ACCEPTED, Digest.of(List.of(plan.yaml())));
+            store.note(ACCEPTED, Digest.of(List.of(plan.yaml())));
         }
         retryAt = Micros.DAWN;
     }
@@ -357,7 +357,7 @@ public final class LiveStream implements AutoCloseable {
     /** Deletes the stream's data, and then its definition. */
     public synchronized void erase(boolean discard, Runnable remove) {
         requireStopped();
-        Commit commit = ledger.newest();
+        LiveCommit commit = store.newest();
         List<InputSpec> inputs = host.plan().httpInputs();
         boolean holdsData = commit.entities().values().stream().anyMatch(table -> table.rows() > 0)
                 || (commit.state() != null && !commit.state().open().isEmpty())
@@ -367,24 +367,26 @@ public final class LiveStream implements AutoCloseable {
                         ? List.of("All the rows and waiting events of '" + host.name() + "' would be discarded.")
                         : List.of(),
                 discard);
-        Map<String, Commit.InputState> kept = new HashMap<>();
+        Map<String, LiveCommit.InputState> kept = new HashMap<>();
         commit.inputs().forEach((identity, state) -> {
             if (InputSpec.isOfHttp(identity)) {
-                kept.put(identity, Commit.InputState.at(state.positions().getOrDefault(Commit.InputState.SOLE, "")));
+                kept.put(
+                        identity,
+                        LiveCommit.InputState.at(state.positions().getOrDefault(LiveCommit.InputState.SOLE, "")));
             }
         });
         inputs.forEach(input -> kept.put(
                 input.identity(),
-                Commit.InputState.at(ledger.inbox(input.name()).clear().position())));
-        ledger.erase(kept);
+                LiveCommit.InputState.at(store.inbox(input.name()).clear().position())));
+        store.erase(kept);
         remove.run();
         // The host may not notice at once that the definition is gone, and autoStart would bring it back.
-        retryAt = ledger.now() + 3 * FIRST_RETRY;
-        ledger.note(WANTED, "");
+        retryAt = store.now() + 3 * FIRST_RETRY;
+        store.note(WANTED, "");
     }
 
     public void requireStopped() {
-        if (active != null || isLeasedElsewhere(ledger.newest())) {
+        if (active != null || isLeasedElsewhere(store.newest())) {
             throw new StreamRefusal(
                     StreamRefusal.Reason.RUNNING,
                     "'" + host.name() + "' cannot be changed while it runs. Stop it first.");

@@ -10,7 +10,7 @@ import io.millrace.mashup.value.Value;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.event.Coercion;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.input.Surroundings;
+import io.millrace.streaming.input.InputAccess;
 import io.millrace.streaming.process.Processor;
 import io.millrace.workspaces.DefinitionException;
 import java.util.HashMap;
@@ -22,18 +22,18 @@ import java.util.stream.IntStream;
 public final class LookupTables {
     private static final long MOST_ROWS = 5_000_000;
 
-    private final Surroundings surroundings;
+    private final InputAccess access;
     private final Map<String, String> versions = new HashMap<>();
     private final Map<String, String> problems = new HashMap<>();
 
-    LookupTables(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    LookupTables(InputAccess access) {
+        this.access = access;
     }
 
     /** The first load must succeed. If a later one fails, the old rows stay in use. */
     void reload(InputSpec input, Processor processor) {
         try {
-            Surroundings.Published entity = published(input, surroundings);
+            InputAccess.Published entity = published(input, access);
             if (!entity.version().equals(versions.get(input.name()))) {
                 processor.load(input.name(), rowsOf(input, entity.table()));
                 versions.put(input.name(), entity.version());
@@ -52,13 +52,12 @@ public final class LookupTables {
     }
 
     /** The rows of an entity input, as last published. */
-    public static List<Value[]> publishedRows(InputSpec input, Surroundings surroundings) {
-        return rowsOf(input, published(input, surroundings).table());
+    public static List<Value[]> publishedRows(InputSpec input, InputAccess access) {
+        return rowsOf(input, published(input, access).table());
     }
 
-    static Surroundings.Published published(InputSpec input, Surroundings surroundings) {
-        return surroundings
-                .entity(input.text("dataflow"), input.text("entity"))
+    static InputAccess.Published published(InputSpec input, InputAccess access) {
+        return access.entity(input.text("dataflow"), input.text("entity"))
                 .orElseThrow(() -> wrong(input, "has no data yet. Refresh its dataflow first."));
     }
 

@@ -1,14 +1,14 @@
 package io.millrace.streaming.run;
 
 import io.millrace.mashup.value.Value;
+import io.millrace.partitions.live.ChunkWriter;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.LiveTable;
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.process.Pipeline;
-import io.millrace.streaming.store.ChunkWriter;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.streaming.store.LiveTable;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,13 +19,13 @@ import java.util.function.Consumer;
 /** The rows and errors since the last commit. They go straight into files, so their number costs no memory. */
 final class PendingRows implements Pipeline.Listener, AutoCloseable {
     private final StreamPlan plan;
-    private final Ledger ledger;
+    private final LiveStore store;
     private final Map<String, LiveTable> shapes;
     private final Map<String, ChunkWriter> writers = new LinkedHashMap<>();
 
-    PendingRows(StreamPlan plan, Ledger ledger, Map<String, LiveTable> shapes) {
+    PendingRows(StreamPlan plan, LiveStore store, Map<String, LiveTable> shapes) {
         this.plan = plan;
-        this.ledger = ledger;
+        this.store = store;
         this.shapes = shapes;
     }
 
@@ -41,14 +41,14 @@ final class PendingRows implements Pipeline.Listener, AutoCloseable {
 
     @Override
     public void error(String step, String message, String data) {
-        writer(Commit.ERRORS).write(new RuntimeError(Micros.instant(ledger.now()), step, message, data).toRow());
+        writer(LiveCommit.ERRORS).write(new RuntimeError(Micros.instant(store.now()), step, message, data).toRow());
     }
 
     private ChunkWriter writer(String table) {
         ChunkWriter writer = writers.get(table);
         if (writer == null) {
             LiveTable shape = Objects.requireNonNull(shapes.get(table));
-            writer = new ChunkWriter(ledger, shape.columns(), shape.timeColumn());
+            writer = new ChunkWriter(store, shape.columns(), shape.timeColumn());
             writers.put(table, writer);
         }
         return writer;
@@ -61,7 +61,7 @@ final class PendingRows implements Pipeline.Listener, AutoCloseable {
     /** Makes the files durable, and adds them to the tables. */
     void appendTo(Map<String, LiveTable> tables) {
         writers.forEach((name, writer) ->
-                tables.computeIfPresent(name, (same, table) -> table.append(writer.finish(ledger.now()))));
+                tables.computeIfPresent(name, (same, table) -> table.append(writer.finish(store.now()))));
         writers.clear();
     }
 

@@ -5,18 +5,18 @@ import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.MashupException;
 import io.millrace.mashup.value.Value;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.PlanNode;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldDetection;
-import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.input.Connector;
-import io.millrace.streaming.input.Surroundings;
+import io.millrace.streaming.input.InputAccess;
 import io.millrace.streaming.process.Message;
 import io.millrace.streaming.process.Pipeline;
 import io.millrace.streaming.process.Replay;
-import io.millrace.streaming.store.Ledger;
 import io.millrace.workspaces.DefinitionException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -46,19 +46,19 @@ public record Preview(List<Field> fields, List<Value[]> rows, List<RuntimeError>
             String step,
             Map<String, byte[]> samples,
             int limit,
-            Ledger ledger,
-            Surroundings surroundings) {
+            LiveStore store,
+            InputAccess access) {
         Map<String, List<Message>> fetched = new HashMap<>();
         Function<InputSpec, List<Message>> messagesOf = input -> fetched.computeIfAbsent(
                 input.name(),
                 name -> samples.containsKey(name)
                         ? List.of(new Message(samples.get(name), Message.NO_ARRIVAL))
-                        : newest(input, ledger, surroundings));
+                        : newest(input, store, access));
         StreamPlan plan = draft.nodes().containsKey(step)
                 ? draft
                 : draft.sibling(
                         draft.yaml(),
-                        input -> StoredFields.of(input, surroundings)
+                        input -> StoredFields.of(input, access)
                                 .or(() -> Optional.of(input)
                                         .filter(events -> !events.isTable() || samples.containsKey(events.name()))
                                         .map(messagesOf)
@@ -82,7 +82,7 @@ public record Preview(List<Field> fields, List<Value[]> rows, List<RuntimeError>
                         name,
                         samples.containsKey(name)
                                 ? Replay.table(input, Cursor.of(messagesOf.apply(input)))
-                                : LookupTables.publishedRows(input, surroundings));
+                                : LookupTables.publishedRows(input, access));
             }
         }
         if (plan.isTable(node.name())) {
@@ -90,7 +90,7 @@ public record Preview(List<Field> fields, List<Value[]> rows, List<RuntimeError>
             return preview;
         }
         Deque<Value[]> last = new ArrayDeque<>();
-        Replay.run(plan, Map.of(step, node), events, tables, ledger.now(), new Pipeline.Listener() {
+        Replay.run(plan, Map.of(step, node), events, tables, store.now(), new Pipeline.Listener() {
             @Override
             public Consumer<Value[]> output(String name) {
                 return row -> {
@@ -105,7 +105,7 @@ public record Preview(List<Field> fields, List<Value[]> rows, List<RuntimeError>
             @Override
             public void error(String where, String message, String data) {
                 if (preview.errors().size() < MOST_ERRORS) {
-                    preview.errors().add(new RuntimeError(Micros.instant(ledger.now()), where, message, data));
+                    preview.errors().add(new RuntimeError(Micros.instant(store.now()), where, message, data));
                 }
             }
         });
@@ -117,9 +117,9 @@ public record Preview(List<Field> fields, List<Value[]> rows, List<RuntimeError>
         return FieldDetection.of(messages.stream().map(Message::body).toList());
     }
 
-    private static List<Message> newest(InputSpec input, Ledger ledger, Surroundings surroundings) {
+    private static List<Message> newest(InputSpec input, LiveStore store, InputAccess access) {
         try {
-            return Connector.of(input, ledger, surroundings).sample(MESSAGES);
+            return Connector.of(input, store, access).sample(MESSAGES);
         } catch (InterruptedException e) {
             throw new Fault(Fault.Reason.CANCELLED, "The preview was interrupted.");
         } catch (MashupException | DefinitionException known) {

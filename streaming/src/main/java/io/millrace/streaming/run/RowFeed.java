@@ -2,11 +2,11 @@ package io.millrace.streaming.run;
 
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Value;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.LiveTable;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.process.Pipeline;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.streaming.store.LiveTable;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,19 +17,19 @@ import java.util.stream.Stream;
 public final class RowFeed {
     private static final int ROWS_AT_ONCE = 1000;
 
-    private final Ledger ledger;
+    private final LiveStore store;
     private final String name;
-    private Commit commit;
+    private LiveCommit commit;
     private long next;
 
     /**
      * @param from the number of the first row wanted; negative to start near the end
      * @param last with how many of the rows that are there already to start, in that case
      */
-    public RowFeed(Ledger ledger, String name, long from, long last) {
-        this.ledger = ledger;
+    public RowFeed(LiveStore store, String name, long from, long last) {
+        this.store = store;
         this.name = name;
-        this.commit = ledger.newest();
+        this.commit = store.newest();
         this.next = from >= 0 ? from : table().next() - last;
     }
 
@@ -44,12 +44,12 @@ public final class RowFeed {
      * @param use may ask for the {@link #position} after its rows
      */
     public boolean forward(Duration longest, Consumer<String> use) throws InterruptedException {
-        commit = next < table().next() ? commit : ledger.awaitAfter(commit, longest);
+        commit = next < table().next() ? commit : store.awaitAfter(commit, longest);
         LiveTable table = table();
         next = Math.min(table.next(), Math.max(next, table.next() - table.rows()));
         List<Field> fields = table.columns().stream().map(Field::of).toList();
         boolean any = next < table.next();
-        try (Cursor<Value[]> rows = table.read(ledger.storage(), table.chunks(), table.columns(), next)) {
+        try (Cursor<Value[]> rows = table.read(store.storage(), table.chunks(), table.columns(), next)) {
             while (next < table.next()) {
                 long count = Math.min(ROWS_AT_ONCE, table.next() - next);
                 String json = Stream.generate(rows::next)

@@ -5,11 +5,11 @@ import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
-import io.millrace.streaming.event.Micros;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.Compaction;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.streaming.store.LiveTable;
+import io.millrace.partitions.live.Compaction;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.LiveTable;
+import io.millrace.partitions.live.Micros;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,15 +36,15 @@ public record RuntimeError(Instant time, String step, String message, String dat
     }
 
     /** Those from one time up to another, newest first. */
-    public static List<RuntimeError> read(Ledger ledger, Instant from, Instant to, int limit) {
-        LiveTable table = ledger.newest().tables().getOrDefault(Commit.ERRORS, LiveTable.empty(COLUMNS, 0));
+    public static List<RuntimeError> read(LiveStore store, Instant from, Instant to, int limit) {
+        LiveTable table = store.newest().tables().getOrDefault(LiveCommit.ERRORS, LiveTable.empty(COLUMNS, 0));
         List<RuntimeError> found = new ArrayList<>();
         for (int i = table.chunks().size() - 1; i >= 0 && found.size() < limit; i--) {
             LiveTable.Chunk chunk = table.chunks().get(i);
             if (Micros.instant(chunk.newest()).isBefore(from)) {
                 break;
             }
-            try (Cursor<Value[]> rows = table.read(ledger.storage(), List.of(chunk), COLUMNS, 0)) {
+            try (Cursor<Value[]> rows = table.read(store.storage(), List.of(chunk), COLUMNS, 0)) {
                 List<RuntimeError> some = new ArrayList<>(rows.map(row -> new RuntimeError(
                                 Micros.instant(Micros.of(row[0])), row[1].asText(), row[2].asText(), row[3].asText()))
                         .filter(error ->

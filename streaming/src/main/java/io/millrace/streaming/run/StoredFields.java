@@ -2,7 +2,7 @@ package io.millrace.streaming.run;
 
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.input.Surroundings;
+import io.millrace.streaming.input.InputAccess;
 import io.millrace.workspaces.DefinitionException;
 import java.util.List;
 import java.util.Optional;
@@ -12,18 +12,16 @@ public final class StoredFields {
     private StoredFields() {}
 
     /** Empty for any other input, and for an entity that has no data yet. */
-    public static Optional<List<Field>> of(InputSpec input, Surroundings surroundings) {
+    public static Optional<List<Field>> of(InputSpec input, InputAccess access) {
         try {
             return switch (input.kind()) {
                 case ENTITY ->
-                    surroundings
-                            .entity(input.text("dataflow"), input.text("entity"))
+                    access.entity(input.text("dataflow"), input.text("entity"))
                             .map(entity -> entity.table().schema().stream()
                                     .map(Field::of)
                                     .toList());
                 case PUSH ->
-                    Optional.of(surroundings
-                            .pushTable(input.text("dataset"), input.text("table"))
+                    Optional.of(access.pushTable(input.text("dataset"), input.text("table"))
                             .fields());
                 default -> Optional.empty();
             };

@@ -4,17 +4,17 @@ import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Fault;
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.LiveTable;
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.event.Micros;
 import io.millrace.streaming.input.Connector;
-import io.millrace.streaming.input.Surroundings;
+import io.millrace.streaming.input.InputAccess;
 import io.millrace.streaming.process.Journal;
 import io.millrace.streaming.process.Processor;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.streaming.store.LiveTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,15 +39,15 @@ final class StreamRun {
     private static final long LOOKUP_INTERVAL = Micros.SECOND;
 
     private final StreamPlan plan;
-    private final Ledger ledger;
-    private final Surroundings surroundings;
+    private final LiveStore store;
+    private final InputAccess access;
     private final BlockingQueue<InputReader.Delivery> deliveries = new ArrayBlockingQueue<>(DELIVERIES_QUEUED);
     private final Map<String, InputReader> readers = new LinkedHashMap<>();
     private final LookupTables lookups;
     private final PendingRows pending;
     private final Processor processor;
     private final Cancellation cancellation = new Cancellation();
-    private Commit commit;
+    private LiveCommit commit;
     private boolean progressed;
     private volatile boolean stopping;
 
@@ -61,19 +61,19 @@ final class StreamRun {
     }
 
     /** @param leased the commit by which this node took the lease */
-    StreamRun(StreamPlan plan, Ledger ledger, Surroundings surroundings, Commit leased) {
+    StreamRun(StreamPlan plan, LiveStore store, InputAccess access, LiveCommit leased) {
         Map<String, LiveTable> tables = new LinkedHashMap<>();
         BiConsumer<String, List<StoredColumn>> shape = (name, columns) -> tables.put(
                 name,
                 leased.tables().getOrDefault(name, LiveTable.empty(columns, 0)).reshaped(columns));
         plan.outputs().forEach((name, node) -> shape.accept(name, Field.columns(node.fields())));
-        shape.accept(Commit.ERRORS, RuntimeError.COLUMNS);
+        shape.accept(LiveCommit.ERRORS, RuntimeError.COLUMNS);
         this.plan = plan;
-        this.ledger = ledger;
-        this.surroundings = surroundings;
+        this.store = store;
+        this.access = access;
         this.commit = leased.withTables(tables);
-        this.lookups = new LookupTables(surroundings);
-        this.pending = new PendingRows(plan, ledger, tables);
+        this.lookups = new LookupTables(access);
+        this.pending = new PendingRows(plan, store, tables);
         this.processor = new Processor(plan, plan.outputs(), pending);
     }
 
@@ -93,7 +93,7 @@ final class StreamRun {
         try {
             Evaluation.run(cancellation, () -> {
                 try (pending;
-                        Compactor compactor = new Compactor(ledger, (table, why) -> pending.error(table, why, ""))) {
+                        Compactor compactor = new Compactor(store, (table, why) -> pending.error(table, why, ""))) {
                     restore();
                     commit(compactor, commit.lease());
                     readers.values().forEach(InputReader::start);
@@ -116,7 +116,7 @@ final class StreamRun {
     }
 
     private void restore() {
-        Commit.SavedState state = commit.state();
+        LiveCommit.SavedState state = commit.state();
         if (state != null) {
             List<byte[]> files = state.inline() != null ? List.of(state.inline()) : read(state);
             processor.journal().restore(files.get(0), files.subList(1, files.size()));
@@ -129,20 +129,20 @@ final class StreamRun {
                         input.name(),
                         new InputReader(
                                 input,
-                                () -> Connector.of(input, ledger, surroundings),
+                                () -> Connector.of(input, store, access),
                                 savedOf(input).positions(),
                                 processor.journal().memoryOf(input),
                                 deliveries,
-                                ledger::now));
+                                store::now));
             }
         }
     }
 
-    private List<byte[]> read(Commit.SavedState state) {
+    private List<byte[]> read(LiveCommit.SavedState state) {
         List<byte[]> files = state.files().map(this::read).toList();
         String digest = null;
         for (byte[] file : files) {
-            digest = Commit.SavedState.digest(digest, file);
+            digest = LiveCommit.SavedState.digest(digest, file);
         }
         if (state.digest() != null && !state.digest().equals(digest)) {
             throw new Fault(
@@ -153,15 +153,15 @@ final class StreamRun {
     }
 
     private byte[] read(String key) {
-        return ledger.storage()
+        return store.storage()
                 .read(key)
                 .orElseThrow(() -> new Fault(
                         Fault.Reason.STORAGE,
                         "The checkpoint " + key + " is missing. Restore the storage from a backup."));
     }
 
-    private Commit.InputState savedOf(InputSpec input) {
-        return commit.inputs().getOrDefault(input.identity(), Commit.InputState.NEW);
+    private LiveCommit.InputState savedOf(InputSpec input) {
+        return commit.inputs().getOrDefault(input.identity(), LiveCommit.InputState.NEW);
     }
 
     private void reloadLookups() {
@@ -169,7 +169,7 @@ final class StreamRun {
     }
 
     private void work(Compactor compactor) throws InterruptedException {
-        for (long lookedUp = ledger.now(); !stopping; ) {
+        for (long lookedUp = store.now(); !stopping; ) {
             InputReader.Delivery delivery = deliveries.poll(20, TimeUnit.MILLISECONDS);
             if (delivery != null) {
                 processor.process(delivery.input(), delivery.batches(), delivery.at());
@@ -177,11 +177,11 @@ final class StreamRun {
                 readers.forEach((name, reader) -> reader.hold(processor.tooFarAhead(name)));
             }
             // Differences count either way, so that a clock which is set back holds nothing up.
-            if (Math.abs(ledger.now() - lookedUp) > LOOKUP_INTERVAL) {
+            if (Math.abs(store.now() - lookedUp) > LOOKUP_INTERVAL) {
                 reloadLookups();
-                lookedUp = ledger.now();
+                lookedUp = store.now();
             }
-            if (Math.abs(ledger.now() - commit.at())
+            if (Math.abs(store.now() - commit.at())
                     >= (!pending.isEmpty() ? AFTER_ROWS : hasNews() ? AFTER_EVENTS : AFTER_NOTHING)) {
                 commit(compactor, commit.lease());
             }
@@ -191,7 +191,7 @@ final class StreamRun {
     private boolean hasNews() {
         return progressed
                 || plan.inputs().values().stream().anyMatch(input -> {
-                    Commit.InputState saved = savedOf(input);
+                    LiveCommit.InputState saved = savedOf(input);
                     return !saved.problem().equals(problemOf(input))
                             || (!input.isTable()
                                     && saved.partitions().isEmpty()
@@ -204,57 +204,59 @@ final class StreamRun {
         return reader == null ? lookups.problemOf(input.name()) : reader.problem();
     }
 
-    private void commit(Compactor compactor, Commit.@Nullable Tenure lease) {
+    private void commit(Compactor compactor, LiveCommit.@Nullable Tenure lease) {
         Map<String, LiveTable> tables = new LinkedHashMap<>(commit.tables());
         pending.appendTo(tables);
         tables.computeIfPresent(
-                Commit.ERRORS,
+                LiveCommit.ERRORS,
                 (name, errors) ->
                         errors.retaining(RuntimeError.KEPT, Micros.DAWN).forgetting(Micros.END, 0));
         tables.replaceAll(compactor::tend);
-        Map<String, Commit.InputState> inputs = new LinkedHashMap<>(commit.inputs());
+        Map<String, LiveCommit.InputState> inputs = new LinkedHashMap<>(commit.inputs());
         plan.inputs().values().forEach(input -> inputs.put(input.identity(), stateOf(input)));
-        commit = ledger.append(commit.withTables(tables)
+        commit = store.append(commit.withTables(tables)
                         .withProgress(inputs, saveState())
                         .withLease(lease, ""))
                 .orElseThrow(Superseded::new);
         progressed = false;
     }
 
-    private Commit.InputState stateOf(InputSpec input) {
+    private LiveCommit.InputState stateOf(InputSpec input) {
         if (input.isTable()) {
-            return new Commit.InputState(Micros.DAWN, Map.of(), Commit.InputState.NEW.counts(), 0, 0, problemOf(input));
+            return new LiveCommit.InputState(
+                    Micros.DAWN, Map.of(), LiveCommit.InputState.NEW.counts(), 0, 0, problemOf(input));
         }
         // The rate is an average that forgets over a few seconds, however far apart the commits are.
-        Commit.InputState before = savedOf(input);
-        double seconds = Math.max(1, ledger.now() - commit.at()) / (double) Micros.SECOND;
+        LiveCommit.InputState before = savedOf(input);
+        double seconds = Math.max(1, store.now() - commit.at()) / (double) Micros.SECOND;
         double latest =
                 (processor.counts(input.name()).events() - before.counts().events()) / seconds;
         double rate = latest + (before.eventsPerSecond() - latest) * Math.exp(-seconds / 2);
         return processor.save(input.name(), Math.round(rate * 10) / 10.0, problemOf(input));
     }
 
-    private Commit.SavedState saveState() {
+    private LiveCommit.SavedState saveState() {
         Journal.Saved saved = processor.journal().save();
-        Commit.SavedState before = commit.state();
+        LiveCommit.SavedState before = commit.state();
         if (saved.whole() && saved.bytes().length <= Journal.SMALL) {
-            return new Commit.SavedState(saved.bytes(), "", 0, saved.open(), null);
+            return new LiveCommit.SavedState(saved.bytes(), "", 0, saved.open(), null);
         }
         if (saved.whole() || before == null) {
-            String file = ledger.newFile(".state");
-            ledger.storage().replace(file, saved.bytes());
-            return new Commit.SavedState(null, file, 0, saved.open(), Commit.SavedState.digest(null, saved.bytes()));
+            String file = store.newFile(".state");
+            store.storage().replace(file, saved.bytes());
+            return new LiveCommit.SavedState(
+                    null, file, 0, saved.open(), LiveCommit.SavedState.digest(null, saved.bytes()));
         }
         if (saved.bytes().length == 0) {
             return before;
         }
         // Every run starts with a snapshot of its own, so a writer that is late cannot overwrite another's journal.
-        ledger.storage().replace(before.journal(before.journals() + 1), saved.bytes());
-        return new Commit.SavedState(
+        store.storage().replace(before.journal(before.journals() + 1), saved.bytes());
+        return new LiveCommit.SavedState(
                 null,
                 before.file(),
                 before.journals() + 1,
                 saved.open(),
-                Commit.SavedState.digest(before.digest(), saved.bytes()));
+                LiveCommit.SavedState.digest(before.digest(), saved.bytes()));
     }
 }

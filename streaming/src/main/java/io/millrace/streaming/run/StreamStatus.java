@@ -1,13 +1,13 @@
 package io.millrace.streaming.run;
 
+import io.millrace.partitions.live.LiveCommit;
+import io.millrace.partitions.live.LiveStore;
+import io.millrace.partitions.live.LiveTable;
+import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputKind;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.event.Micros;
-import io.millrace.streaming.store.Commit;
-import io.millrace.streaming.store.Ledger;
-import io.millrace.streaming.store.LiveTable;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -68,11 +68,12 @@ public record StreamStatus(
 
     public record Output(String name, long rows, List<Field> fields) {}
 
-    static StreamStatus of(String name, String state, String error, StreamPlan plan, Commit commit, Ledger ledger) {
+    static StreamStatus of(
+            String name, String state, String error, StreamPlan plan, LiveCommit commit, LiveStore store) {
         boolean running = state.equals("running");
-        Commit.Tenure lease = running ? commit.lease() : null;
+        LiveCommit.Tenure lease = running ? commit.lease() : null;
         List<Input> inputs = plan.inputs().values().stream()
-                .map(input -> input(input, commit, ledger, running))
+                .map(input -> input(input, commit, store, running))
                 .toList();
         List<Output> outputs = plan.outputs().entrySet().stream()
                 .map(output -> new Output(
@@ -90,14 +91,14 @@ public record StreamStatus(
                 error,
                 inputs,
                 outputs,
-                Optional.ofNullable(commit.tables().get(Commit.ERRORS))
+                Optional.ofNullable(commit.tables().get(LiveCommit.ERRORS))
                         .map(LiveTable::next)
                         .orElse(0L));
     }
 
-    private static Input input(InputSpec input, Commit commit, Ledger ledger, boolean running) {
-        Commit.InputState saved = commit.inputs().getOrDefault(input.identity(), Commit.InputState.NEW);
-        Commit.Counts counts = saved.counts();
+    private static Input input(InputSpec input, LiveCommit commit, LiveStore store, boolean running) {
+        LiveCommit.InputState saved = commit.inputs().getOrDefault(input.identity(), LiveCommit.InputState.NEW);
+        LiveCommit.Counts counts = saved.counts();
         boolean timed = saved.watermark() > Micros.DAWN;
         return new Input(
                 input.name(),
@@ -108,11 +109,11 @@ public record StreamStatus(
                 input.kind() == InputKind.HTTP
                         ? Math.max(
                                 0,
-                                ledger.inbox(input.name()).head().bytes()
+                                store.inbox(input.name()).head().bytes()
                                         - LiveStream.markOf(commit, input).bytes())
                         : saved.backlog(),
                 timed ? Micros.instant(saved.watermark()) : null,
-                timed ? Math.max(0, ledger.now() - saved.watermark()) / (double) Micros.SECOND : null,
+                timed ? Math.max(0, store.now() - saved.watermark()) / (double) Micros.SECOND : null,
                 counts.late(),
                 counts.outOfOrder(),
                 counts.early(),

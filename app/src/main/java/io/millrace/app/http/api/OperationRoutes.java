@@ -7,7 +7,7 @@ import io.millrace.app.http.Needs;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.orchestrator.support.Version;
 import io.millrace.server.Server;
-import io.millrace.workspaces.HomeSettings;
+import io.millrace.workspaces.settings.HomeSettings;
 import io.swagger.v3.oas.annotations.Hidden;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

@@ -29,7 +29,7 @@ import io.millrace.server.queue.RunOptions;
 import io.millrace.server.queue.Runs;
 import io.millrace.server.reading.Overview;
 import io.millrace.server.registry.HostedWorkspace;
-import io.millrace.workspaces.LiveFile;
+import io.millrace.workspaces.format.LiveFile;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.PrintWriter;

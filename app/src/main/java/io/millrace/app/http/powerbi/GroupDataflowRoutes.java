@@ -11,7 +11,7 @@ import io.millrace.server.editing.DataflowEdits;
 import io.millrace.server.reading.Overview;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
-import io.millrace.workspaces.DataflowFile;
+import io.millrace.workspaces.format.DataflowFile;
 import jakarta.servlet.http.HttpServletRequest;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;

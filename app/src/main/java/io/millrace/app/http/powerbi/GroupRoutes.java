@@ -14,7 +14,7 @@ import io.millrace.server.accounts.Role;
 import io.millrace.server.editing.WorkspaceEdits;
 import io.millrace.server.reading.ODataFilter;
 import io.millrace.server.registry.HostedWorkspace;
-import io.millrace.workspaces.Recipients;
+import io.millrace.workspaces.settings.Recipients;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Map;
 import java.util.Objects;

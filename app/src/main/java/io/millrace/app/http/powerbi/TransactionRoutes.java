@@ -17,7 +17,7 @@ import io.millrace.server.queue.QueuedRun;
 import io.millrace.server.queue.RunOptions;
 import io.millrace.server.queue.Runs;
 import io.millrace.server.registry.HostedWorkspace;
-import io.millrace.workspaces.DataflowFile;
+import io.millrace.workspaces.format.DataflowFile;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.DateTimeException;
 import java.time.Instant;

@@ -5,13 +5,13 @@ import io.millrace.app.http.EventStreams;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.streams.LiveAnswers.ShownField;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.partitions.live.LiveTable;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Admission;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.streams.StreamRegistry;
 import io.millrace.streaming.push.PushDataset;
-import io.millrace.streaming.store.LiveTable;
-import io.millrace.workspaces.LiveFile;
+import io.millrace.workspaces.format.LiveFile;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -59,7 +59,7 @@ final class DatasetRoutes {
         return GroupDatasetRoutes.PushedDataset.all(hosted).stream()
                 .map(listed -> {
                     PushDataset dataset = streams.dataset(hosted, listed.id());
-                    Map<String, LiveTable> stored = dataset.ledger().newest().tables();
+                    Map<String, LiveTable> stored = dataset.store().newest().tables();
                     List<PushTable> tables = dataset.spec().tables().entrySet().stream()
                             .map(table -> new PushTable(
                                     table.getKey(),
@@ -89,7 +89,7 @@ final class DatasetRoutes {
             @RequestHeader(name = "Last-Event-ID") @Nullable Long lastEvent,
             @RequestParam(defaultValue = "0") int last) {
         PushDataset rows = streams.dataset(hosted, dataset);
-        return LiveAnswers.rows(events, admission, rows.ledger(), rows.spec().tableNamed(table), lastEvent, last);
+        return LiveAnswers.rows(events, admission, rows.store(), rows.spec().tableNamed(table), lastEvent, last);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "issue a dataset's push URL, in place of any other")

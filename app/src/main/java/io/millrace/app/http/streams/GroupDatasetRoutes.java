@@ -9,7 +9,7 @@ import io.millrace.server.streams.DatasetEdits;
 import io.millrace.server.streams.StreamRegistry;
 import io.millrace.streaming.push.DatasetSpec;
 import io.millrace.workspaces.DefinitionException;
-import io.millrace.workspaces.LiveFile;
+import io.millrace.workspaces.format.LiveFile;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

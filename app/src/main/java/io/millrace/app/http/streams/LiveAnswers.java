@@ -2,11 +2,11 @@ package io.millrace.app.http.streams;
 
 import io.millrace.app.http.EventStreams;
 import io.millrace.orchestrator.support.Refusal;
+import io.millrace.partitions.live.LiveStore;
 import io.millrace.server.accounts.Admission;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.run.RowFeed;
 import io.millrace.streaming.run.StreamRefusal;
-import io.millrace.streaming.store.Ledger;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.EOFException;
@@ -62,8 +62,13 @@ public final class LiveAnswers {
 
     /** @param lastEvent the id of the last event that the client has, which is the number of the next row */
     static SseEmitter rows(
-            EventStreams events, Admission admission, Ledger ledger, String table, @Nullable Long lastEvent, int last) {
-        RowFeed feed = new RowFeed(ledger, table, lastEvent == null ? -1 : Math.max(0, lastEvent), Math.max(0, last));
+            EventStreams events,
+            Admission admission,
+            LiveStore store,
+            String table,
+            @Nullable Long lastEvent,
+            int last) {
+        RowFeed feed = new RowFeed(store, table, lastEvent == null ? -1 : Math.max(0, lastEvent), Math.max(0, last));
         // With an id from the start, a client that reconnects before any row has come still misses none.
         return events.follow(
                 admission,

@@ -10,7 +10,7 @@ import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Role;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.streams.StreamRegistry;
-import io.millrace.workspaces.LiveFile;
+import io.millrace.workspaces.format.LiveFile;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

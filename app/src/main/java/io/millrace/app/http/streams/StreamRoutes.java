@@ -21,8 +21,8 @@ import io.millrace.streaming.run.LiveStream;
 import io.millrace.streaming.run.RuntimeError;
 import io.millrace.streaming.run.StreamRefusal;
 import io.millrace.streaming.run.StreamStatus;
-import io.millrace.workspaces.EntityName;
-import io.millrace.workspaces.LiveFile;
+import io.millrace.workspaces.format.LiveFile;
+import io.millrace.workspaces.model.EntityName;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -173,7 +173,7 @@ final class StreamRoutes {
             @RequestParam @Nullable Instant to,
             @RequestParam(defaultValue = "1000") int limit) {
         return RuntimeError.read(
-                streams.stream(hosted, stream).ledger(),
+                streams.stream(hosted, stream).store(),
                 from == null ? Instant.MIN : from,
                 to == null ? Instant.MAX : to,
                 Math.max(0, limit));
@@ -213,10 +213,10 @@ final class StreamRoutes {
             @RequestParam(defaultValue = "0") int last) {
         LiveStream live = streams.stream(hosted, stream);
         Set<String> outputs = new TreeSet<>(live.plan().outputs().keySet());
-        outputs.addAll(live.ledger().newest().entities().keySet());
+        outputs.addAll(live.store().newest().entities().keySet());
         if (!outputs.contains(output)) {
             throw StreamRefusal.missing("output", output, outputs);
         }
-        return LiveAnswers.rows(events, admission, live.ledger(), output, lastEvent, last);
+        return LiveAnswers.rows(events, admission, live.store(), output, lastEvent, last);
     }
 }

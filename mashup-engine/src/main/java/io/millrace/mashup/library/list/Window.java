@@ -8,7 +8,7 @@ import io.millrace.mashup.value.ListValue;
 import org.jspecify.annotations.Nullable;
 
 /** Part of a list whose items are found by position. A window on a window looks straight at the list beneath. */
-final class Window extends ListValue {
+public final class Window extends ListValue {
     private final ListValue whole;
     private final long offset;
     private final long most;

@@ -1,0 +1,15 @@
+package io.millrace.partitions.policy;
+
+import java.util.List;
+
+/**
+ * The partitions that an entity should have.
+ *
+ * @param ranges oldest first, with no gap between them
+ * @param refreshRange the recent days, which a refresh reloads
+ */
+public record Layout(List<Range> ranges, Range refreshRange) {
+    public Range span() {
+        return new Range(ranges.get(0).start(), ranges.get(ranges.size() - 1).end());
+    }
+}

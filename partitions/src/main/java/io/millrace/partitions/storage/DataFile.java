@@ -1,0 +1,15 @@
+package io.millrace.partitions.storage;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Parquet file as a manifest or a commit lists it.
+ *
+ * @param checksum null for a file that was written before checksums were recorded
+ */
+public record DataFile(String key, @Nullable Checksum checksum) {
+    /** The same for two files with the same bytes, as far as that is known. */
+    public String content() {
+        return checksum == null ? key : checksum.bytes() + ":" + checksum.crc32c();
+    }
+}

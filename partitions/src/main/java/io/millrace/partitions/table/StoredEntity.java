@@ -1,0 +1,88 @@
+package io.millrace.partitions.table;
+
+import io.millrace.mashup.parquet.StoredColumn;
+import io.millrace.partitions.policy.Policy;
+import io.millrace.partitions.storage.DataFile;
+import io.millrace.partitions.storage.Digest;
+import io.millrace.workspaces.model.EntityName;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entity as a manifest lists it.
+ *
+ * @param dataflowId by which the data follows a dataflow that is renamed
+ * @param run the run that wrote this entry
+ * @param reads the entities of the same workspace that it was made from
+ * @param partitions oldest first
+ * @param window null unless the entity has an incremental policy of its own
+ */
+public record StoredEntity(
+        EntityName key,
+        @Nullable String dataflowId,
+        String run,
+        List<EntityName> reads,
+        List<StoredColumn> columns,
+        List<Partition> partitions,
+        Fingerprint fingerprint,
+        @Nullable Window window) {
+
+    /** The policy under which partitions were loaded, and the date, in the policy's time zone, on which they were. */
+    public record Window(Policy policy, LocalDate loadedOn) {}
+
+    public long rows() {
+        return partitions.stream().mapToLong(Partition::rows).sum();
+    }
+
+    /** The storage keys of its files. */
+    public List<String> files() {
+        return dataFiles().stream().map(DataFile::key).toList();
+    }
+
+    public List<DataFile> dataFiles() {
+        return partitions.stream()
+                .flatMap(partition -> partition.files().stream())
+                .toList();
+    }
+
+    /** Changes whenever the data may have, because files are never changed or named twice. */
+    public String dataVersion() {
+        List<String> parts = new ArrayList<>(files());
+        columns.forEach(column -> parts.add(column.name() + ":" + column.type()));
+        return Digest.of(parts);
+    }
+
+    public StoredEntity with(Fingerprint newFingerprint, @Nullable Window newWindow) {
+        return new StoredEntity(key, dataflowId, run, reads, columns, partitions, newFingerprint, newWindow);
+    }
+
+    public StoredEntity withPartitions(List<Partition> newPartitions) {
+        return new StoredEntity(key, dataflowId, run, reads, columns, newPartitions, fingerprint, window);
+    }
+
+    /** This link, with its source's data. Its fingerprint no longer holds, so the next refresh makes it again. */
+    public StoredEntity showing(StoredEntity source) {
+        Fingerprint stale =
+                new Fingerprint(fingerprint.definition(), fingerprint.version(), "", fingerprint.observations());
+        return new StoredEntity(key, dataflowId, run, reads, source.columns, source.partitions, stale, window);
+    }
+
+    public StoredEntity withDataflowId(String id) {
+        return new StoredEntity(key, id, run, reads, columns, partitions, fingerprint, window);
+    }
+
+    StoredEntity renamed(UnaryOperator<EntityName> rename) {
+        return new StoredEntity(
+                rename.apply(key),
+                dataflowId,
+                run,
+                reads.stream().map(rename).toList(),
+                columns,
+                partitions,
+                fingerprint,
+                window);
+    }
+}

@@ -1,0 +1,2 @@
+/** The tables that refreshes publish: manifests, transactions and their retention. */
+package io.millrace.partitions.table;

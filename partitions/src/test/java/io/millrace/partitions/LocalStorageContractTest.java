@@ -1,8 +1,0 @@
-package io.millrace.partitions;
-
-class LocalStorageContractTest extends StorageContract {
-    @Override
-    protected Storage open() {
-        return new LocalStorage(folder.resolve("storage"));
-    }
-}

@@ -1,9 +1,0 @@
-package io.millrace.workspaces;
-
-/** Names an entity within its workspace. */
-public record EntityName(String dataflow, String entity) {
-    @Override
-    public String toString() {
-        return dataflow + "/" + entity;
-    }
-}

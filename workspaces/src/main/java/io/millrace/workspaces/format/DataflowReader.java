@@ -1,0 +1,204 @@
+package io.millrace.workspaces.format;
+
+import io.millrace.mashup.eval.References;
+import io.millrace.mashup.library.Library;
+import io.millrace.mashup.syntax.Parser;
+import io.millrace.mashup.syntax.Section;
+import io.millrace.mashup.value.Literals;
+import io.millrace.mashup.value.Value;
+import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.model.Dataflow;
+import io.millrace.workspaces.model.Query;
+import io.millrace.workspaces.model.QueryShape;
+import io.millrace.workspaces.settings.ComputeMode;
+import io.millrace.workspaces.settings.Cultures;
+import io.millrace.workspaces.settings.EntitySettings;
+import io.millrace.workspaces.settings.Overrides;
+import io.millrace.workspaces.settings.Setting;
+import io.millrace.workspaces.settings.Triggers;
+import io.millrace.workspaces.settings.WorkspaceSettings;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Parses one dataflow, and applies its settings and parameters. */
+public final class DataflowReader {
+    private final DataflowDocument document;
+    private final Setting settings;
+    private final Overrides overrides;
+    private final Library library;
+    private final Section section;
+    private final Destinations destinations;
+
+    private DataflowReader(DataflowFile entry, Overrides overrides, Library library) {
+        this.document = entry.document();
+        this.settings = entry.settings()
+                .allowing(
+                        "id",
+                        "description",
+                        "computeEngine",
+                        "culture",
+                        "parameters",
+                        "schedule",
+                        "refreshWithUpstream",
+                        "ownTransaction",
+                        "notify",
+                        "allowNativeQueries",
+                        "entities");
+        this.overrides = overrides;
+        this.library = library;
+        this.section = Parser.parseSection(document.source());
+        this.destinations = new Destinations(section, document.destinations());
+    }
+
+    public static Dataflow read(
+            DataflowFile entry,
+            WorkspaceSettings workspace,
+            Overrides overrides,
+            Library library,
+            List<String> warnings) {
+        DataflowReader reader = new DataflowReader(entry, overrides, library);
+        reader.warnOfIgnoredAttributes(warnings);
+        return reader.dataflow(entry.id(), workspace);
+    }
+
+    private Dataflow dataflow(@Nullable String id, WorkspaceSettings workspace) {
+        refuseUnknownNames("entities", "entity", member -> true);
+        refuseUnknownNames("parameters", "parameter", member -> QueryShape.of(member.value()) == QueryShape.CONSTANT);
+        Map<String, Query> queries = new LinkedHashMap<>();
+        for (int i = 0; i < section.members().size(); i++) {
+            Query query = query(i);
+            queries.put(query.name(), query);
+        }
+        Triggers triggers = Triggers.of(settings, workspace.timeZone());
+        return new Dataflow(
+                document.name(),
+                id,
+                Optional.ofNullable(overrides.culture())
+                        .or(() -> settings.optional("culture", Setting::culture))
+                        .or(() -> Optional.ofNullable(document.culture())
+                                .map(name ->
+                                        Cultures.named(name, document.source().name())))
+                        .orElse(workspace.culture()),
+                triggers.schedule().zone(),
+                Objects.requireNonNullElse(overrides.computeMode(), computeMode()),
+                triggers,
+                settings.optional("allowNativeQueries", Setting::flag).orElse(document.allowNativeQueries()),
+                section,
+                queries,
+                destinations.all(),
+                destinations.generated(),
+                settings.get("entities").entries().values().stream()
+                        .anyMatch(entity ->
+                                !entity.optional("load", Setting::flag).orElse(true)));
+    }
+
+    private ComputeMode computeMode() {
+        return settings.optional("computeEngine", mode -> mode.choice("optimized", "on", "off"))
+                .map(mode -> ComputeMode.valueOf(mode.toUpperCase(Locale.ROOT)))
+                .orElse(ComputeMode.OPTIMIZED);
+    }
+
+    private void refuseUnknownNames(String key, String what, Predicate<Section.Member> fits) {
+        List<String> known = section.members().stream()
+                .filter(fits)
+                .map(Section.Member::name)
+                .toList();
+        settings.get(key).entries().forEach((name, setting) -> {
+            if (!known.contains(name)) {
+                throw setting.error(document.source().name() + " has no " + what + " '" + name + "'. "
+                        + DefinitionException.hint(what, name, known));
+            }
+        });
+    }
+
+    private Query query(int position) {
+        Section.Member member = section.members().get(position);
+        Setting own = settings.get("entities").get(member.name());
+        QueryShape shape = QueryShape.of(member.value());
+        Value parameter = shape == QueryShape.CONSTANT ? parameter(member) : null;
+        EntitySettings entity = document.entities()
+                .getOrDefault(member.name(), EntitySettings.DEFAULT)
+                .overriddenBy(own);
+        Query.Load load = load(member, shape, own);
+        if (load == Query.Load.NEVER
+                && !own.get("load").isSet()
+                && own.get("incremental").isSet()) {
+            throw own.error("'" + member.name() + "' is not loaded, so it cannot be refreshed incrementally.");
+        }
+        return new Query(
+                member,
+                parameter == null ? textOf(position) : member.name() + " = " + Literals.write(parameter),
+                shape,
+                load,
+                References.of(member.value(), section, library),
+                entity,
+                parameter);
+    }
+
+    private Query.Load load(Section.Member member, QueryShape shape, Setting own) {
+        Optional<Boolean> wanted = own.optional("load", Setting::flag);
+        if (wanted.isPresent()) {
+            if (wanted.get() && !member.shared()) {
+                throw own.error("'" + member.name() + "' cannot be loaded until its query starts with 'shared'.");
+            }
+            return wanted.get() ? Query.Load.ALWAYS : Query.Load.NEVER;
+        }
+        if (!member.shared() || destinations.generated().contains(member.name())) {
+            return Query.Load.NEVER;
+        }
+        // In Gen2, loadEnabled only says whether a query is staged on its way to its destination.
+        if (destinations.has(member.name()) && shape == QueryShape.UNKNOWN) {
+            return Query.Load.ALWAYS;
+        }
+        if (document.loads() != null && !document.loads().test(member.name())) {
+            return Query.Load.NEVER;
+        }
+        if (document.entities().containsKey(member.name())
+                || own.get("incremental").isSet()) {
+            return Query.Load.ALWAYS;
+        }
+        return shape == QueryShape.UNKNOWN ? Query.Load.IF_TABLE : Query.Load.NEVER;
+    }
+
+    /** From the member's name to its semicolon. */
+    private String textOf(int position) {
+        String text = document.source().text();
+        Section.Member member = section.members().get(position);
+        int next = position + 1 < section.members().size()
+                ? section.members().get(position + 1).site().start()
+                : text.length();
+        return text.substring(member.site().start(), text.lastIndexOf(';', next - 1));
+    }
+
+    private @Nullable Value parameter(Section.Member member) {
+        String given = overrides.parameters().get(member.name());
+        if (given != null) {
+            return Parameters.read(member, section, given, "--param " + member.name());
+        }
+        Setting setting = settings.get("parameters").entries().get(member.name());
+        if (setting == null) {
+            return null;
+        }
+        return setting.isSet() ? Parameters.read(member, section, setting.text(), setting.place()) : Value.NULL;
+    }
+
+    private void warnOfIgnoredAttributes(List<String> warnings) {
+        String file = document.source().name();
+        for (Section.Member member : section.members()) {
+            if (member.attributes().names().contains("IncrementalRefreshSettings")
+                    && !settings.get("entities")
+                            .get(member.name())
+                            .get("incremental")
+                            .isSet()) {
+                warnings.add(file + ": Fabric's incremental settings are ignored, so " + member.name()
+                        + " is refreshed in full. Give it an 'incremental' policy in " + document.name() + ".yaml.");
+            }
+        }
+    }
+}

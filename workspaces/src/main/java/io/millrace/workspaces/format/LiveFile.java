@@ -1,0 +1,81 @@
+package io.millrace.workspaces.format;
+
+import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.settings.Setting;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * The file of a streaming dataflow or a push dataset, read as far as its names. That is all that links and readers
+ * need, and a mistake in the rest must not hide its data.
+ *
+ * @param id its own if it has one, and otherwise its name
+ * @param entities the names of its outputs or tables
+ */
+public record LiveFile(Sort sort, String name, String id, Path path, String text, List<String> entities) {
+    private static final Pattern NAME = Pattern.compile("(?i)(.+)\\.(stream|push)\\.ya?ml");
+    private static final Pattern ID = Pattern.compile("(?m)^id: *[\"']?([^\"'#\\r\\n]*[^\"'#\\s])");
+
+    public enum Sort {
+        STREAM,
+        PUSH;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
+        public String fileName(String name) {
+            return name + "." + label() + ".yaml";
+        }
+    }
+
+    static boolean isOne(Path file) {
+        return NAME.matcher(String.valueOf(file.getFileName())).matches() && Files.isRegularFile(file);
+    }
+
+    /** What a file would be with some text. */
+    public static LiveFile of(Path path, String text) {
+        String file = String.valueOf(path.getFileName());
+        MatchResult parts = NAME.matcher(file).results().findFirst().orElseThrow();
+        Sort sort = Sort.valueOf(parts.group(2).toUpperCase(Locale.ROOT));
+        String name = parts.group(1);
+        try {
+            Setting root = Setting.parse(text, file, false);
+            List<String> entities = sort == Sort.STREAM
+                    ? List.copyOf(root.get("outputs").entries().keySet())
+                    : root.get("tables").items().stream()
+                            .map(table -> table.get("name").text())
+                            .toList();
+            return new LiveFile(sort, name, root.optional("id", Setting::text).orElse(name), path, text, entities);
+        } catch (DefinitionException | StackOverflowError unreadable) {
+            return new LiveFile(
+                    sort,
+                    name,
+                    ID.matcher(text)
+                            .results()
+                            .map(id -> id.group(1))
+                            .findFirst()
+                            .orElse(name),
+                    path,
+                    text,
+                    List.of());
+        }
+    }
+
+    public boolean isNamed(String nameOrId) {
+        return nameOrId.equals(name) || nameOrId.equalsIgnoreCase(id);
+    }
+
+    public String fileName() {
+        return String.valueOf(path.getFileName());
+    }
+
+    /** What its data is kept under. */
+    public String storageId() {
+        return sort.label() + " " + id;
+    }
+}

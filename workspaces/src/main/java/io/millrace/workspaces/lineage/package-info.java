@@ -1,0 +1,2 @@
+/** Finds which entities and sources each entity reads, without reading any data. */
+package io.millrace.workspaces.lineage;

@@ -1,0 +1,85 @@
+package io.millrace.workspaces.model;
+
+import io.millrace.mashup.culture.Culture;
+import io.millrace.mashup.syntax.Section;
+import io.millrace.mashup.value.Literals;
+import io.millrace.workspaces.settings.ComputeMode;
+import io.millrace.workspaces.settings.Triggers;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A dataflow with its M parsed and its settings applied.
+ *
+ * @param policyZone the time zone in which incremental policies tell today's date
+ * @param queries by name, in the order of the document
+ * @param generated the queries that Fabric added in order to write the destinations
+ * @param unloadedOnPurpose whether its settings turn off the loading of any query
+ */
+public record Dataflow(
+        String name,
+        @Nullable String id,
+        Culture culture,
+        ZoneId policyZone,
+        ComputeMode computeMode,
+        Triggers triggers,
+        boolean allowNativeQueries,
+        Section section,
+        Map<String, Query> queries,
+        List<Destination> destinations,
+        Set<String> generated,
+        boolean unloadedOnPurpose) {
+
+    /** A refresh of a dataflow that loads none of its queries would report success, and store nothing. */
+    public Optional<String> objection() {
+        List<String> own = queries.keySet().stream()
+                .filter(query -> !generated.contains(query))
+                .toList();
+        if (own.isEmpty() || unloadedOnPurpose || queries.values().stream().anyMatch(Query::isLoaded)) {
+            return Optional.empty();
+        }
+        String example = own.stream()
+                .filter(query -> query(query).shape() == QueryShape.UNKNOWN)
+                .findFirst()
+                .orElse(own.get(0));
+        return Optional.of("The dataflow '" + name + "' loads nothing. Its queries are '" + String.join("', '", own)
+                + "'. To load one, write 'entities: {" + Literals.text(example) + ": {load: true}}' in " + name
+                + ".yaml. If it should load nothing, write 'load: false' there.");
+    }
+
+    /** A line for each destination of a query. */
+    public List<String> destinationNotices(Query query) {
+        return destinations.stream()
+                .filter(destination -> destination.query().equals(query.name()))
+                .map(destination -> destination.notice(this))
+                .toList();
+    }
+
+    public Query query(String queryName) {
+        return Objects.requireNonNull(queries.get(queryName), queryName);
+    }
+
+    /** A query and the unloaded queries that it uses, directly or through others. */
+    public List<Query> partsOf(Query query) {
+        Map<String, Query> parts = new LinkedHashMap<>();
+        Deque<Query> pending = new ArrayDeque<>(List.of(query));
+        while (!pending.isEmpty()) {
+            Query part = pending.poll();
+            if (parts.putIfAbsent(part.name(), part) == null) {
+                part.references().members().keySet().stream()
+                        .map(this::query)
+                        .filter(used -> !used.isLoaded())
+                        .forEach(pending::add);
+            }
+        }
+        return List.copyOf(parts.values());
+    }
+}

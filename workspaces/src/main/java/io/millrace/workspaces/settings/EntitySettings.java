@@ -1,0 +1,76 @@
+package io.millrace.workspaces.settings;
+
+import io.millrace.mashup.parquet.ColumnType;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one query is refreshed.
+ *
+ * @param exportedColumns the names in an export's attributes; empty if it has none
+ * @param columnHints types for the columns that M leaves untyped
+ * @param key the columns that identify a row; null to go by the table's primary key
+ */
+public record EntitySettings(
+        List<String> exportedColumns,
+        Map<String, ColumnType> columnHints,
+        @Nullable List<String> key,
+        @Nullable IncrementalSettings incremental,
+        boolean nullOnCellError,
+        @Nullable Duration timeout) {
+    public static final EntitySettings DEFAULT = new EntitySettings(List.of(), Map.of(), null, null, false, null);
+
+    public EntitySettings overriddenBy(Setting setting) {
+        setting.allowing("load", "key", "incremental", "onCellError", "timeout", "refreshWithUpstream");
+        Setting onCellError = setting.entries().get("onCellError");
+        return new EntitySettings(
+                exportedColumns,
+                columnHints,
+                setting.optional(
+                                "key",
+                                columns -> columns.items().stream()
+                                        .map(Setting::text)
+                                        .distinct()
+                                        .toList())
+                        .orElse(null),
+                policyOf(setting.get("incremental")),
+                // YAML reads an unquoted null as no value.
+                onCellError != null
+                        && (!onCellError.isSet()
+                                || onCellError.choice("fail", "null").equals("null")),
+                setting.optional("timeout", Setting::duration).orElse(null));
+    }
+
+    /** Says how a table's columns differ from those that Power BI stored for it, if they do. */
+    public Optional<String> differenceFromExport(List<String> columns) {
+        if (exportedColumns.isEmpty()) {
+            return Optional.empty();
+        }
+        String differences =
+                difference("It lacks", exportedColumns, columns) + difference("It also has", columns, exportedColumns);
+        return differences.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Its columns differ from the 'attributes' of its export." + differences
+                        + " If the query was not changed on purpose, check its source.");
+    }
+
+    private static String difference(String lead, List<String> all, List<String> without) {
+        List<String> rest = all.stream()
+                .filter(Predicate.not(Set.copyOf(without)::contains))
+                .toList();
+        return rest.isEmpty() ? "" : " " + lead + " '" + String.join("', '", rest) + "'.";
+    }
+
+    /** {@code false} turns off the policy of an export. */
+    private @Nullable IncrementalSettings policyOf(Setting policy) {
+        if (!policy.isSet()) {
+            return incremental;
+        }
+        return "false".equals(policy.plain()) ? null : IncrementalSettings.of(policy, incremental);
+    }
+}

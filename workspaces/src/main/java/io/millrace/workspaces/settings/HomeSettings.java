@@ -1,0 +1,112 @@
+package io.millrace.workspaces.settings;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What server.yaml in a home says. Only an operator can write it.
+ *
+ * @param database {@code url}, {@code user} and {@code password} of PostgreSQL; null for the home's SQLite file
+ * @param smtp {@code host}, {@code port}, {@code user}, {@code password}, {@code from} and {@code security}
+ * @param onFailure who is told of every failure, in any workspace
+ * @param lease how long a server may be silent before others take over its work
+ * @param publicUrl the address at which people reach the server
+ */
+public record HomeSettings(
+        @Nullable Secret database,
+        @Nullable Secret smtp,
+        Recipients onFailure,
+        Limits limits,
+        Duration historyRetention,
+        Duration shutdownWait,
+        Duration lease,
+        @Nullable String publicUrl) {
+    public static final String FILE = "server.yaml";
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,6}) ?([KMG])B");
+
+    public record Limits(
+            long uploadBytes,
+            Duration queryTime,
+            int queryRows,
+            Duration previewTime,
+            Duration downloadTime,
+            Duration refreshTime,
+            int runsAtOnce,
+            long cacheBytes) {}
+
+    public static HomeSettings read(Path home) {
+        Path file = home.resolve(FILE);
+        Setting root = Files.exists(file) ? Setting.read(file, true) : Setting.none();
+        root.allowing("database", "smtp", "notify", "limits", "historyRetention", "shutdownWait", "lease", "publicUrl");
+        return new HomeSettings(
+                root.optional("database", HomeSettings::database).orElse(null),
+                root.optional("smtp", HomeSettings::smtp).orElse(null),
+                Recipients.of(root.get("notify")),
+                limits(root.get("limits")),
+                duration(root, "historyRetention", Duration.ofDays(90)),
+                root.optional("shutdownWait", Setting::duration).orElse(Duration.ofSeconds(30)),
+                duration(root, "lease", Duration.ofSeconds(30)),
+                root.optional("publicUrl", url -> url.text().replaceFirst("/+$", ""))
+                        .orElse(null));
+    }
+
+    private static Secret database(Setting setting) {
+        if (!setting.get("url").text().matches("(jdbc:postgresql://|\\$\\{).*")) {
+            throw setting.get("url").error("'url' must be of the form jdbc:postgresql://HOST:PORT/DATABASE.");
+        }
+        return new Secret(setting.allowing("url", "user", "password").entries());
+    }
+
+    private static Secret smtp(Setting setting) {
+        setting.get("host").text();
+        setting.get("from").text();
+        setting.optional("port", port -> port.number(1, 65_535));
+        setting.optional("security", security -> security.choice("starttls", "tls", "none"));
+        return new Secret(setting.allowing("host", "port", "user", "password", "from", "security")
+                .entries());
+    }
+
+    private static Limits limits(Setting limits) {
+        limits.allowing(
+                "upload",
+                "queryTime",
+                "queryRows",
+                "previewTime",
+                "downloadTime",
+                "refreshTime",
+                "runsAtOnce",
+                "cache");
+        return new Limits(
+                limits.optional("upload", HomeSettings::bytes).orElse(1L << 30),
+                duration(limits, "queryTime", Duration.ofSeconds(30)),
+                limits.optional("queryRows", rows -> rows.number(1, 10_000_000)).orElse(100_000),
+                duration(limits, "previewTime", Duration.ofMinutes(1)),
+                duration(limits, "downloadTime", Duration.ofMinutes(10)),
+                duration(limits, "refreshTime", Duration.ofHours(24)),
+                limits.optional("runsAtOnce", runs -> runs.number(1, 30)).orElse(30),
+                limits.optional("cache", HomeSettings::bytes)
+                        .orElse(Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 4)));
+    }
+
+    private static Duration duration(Setting parent, String key, Duration usual) {
+        Duration duration = parent.optional(key, Setting::duration).orElse(usual);
+        if (duration.isZero()) {
+            throw parent.get(key).mustBe("at least a second");
+        }
+        return duration;
+    }
+
+    private static long bytes(Setting setting) {
+        Matcher size = SIZE.matcher(setting.text());
+        if (!size.matches()) {
+            throw setting.mustBe("a size such as '500 MB' or '2 GB'");
+        }
+        return Long.parseLong(size.group(1))
+                << (10 + 10 * "KMG".indexOf(size.group(2).toUpperCase(Locale.ROOT)));
+    }
+}

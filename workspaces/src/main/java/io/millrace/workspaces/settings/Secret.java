@@ -1,0 +1,47 @@
+package io.millrace.workspaces.settings;
+
+import io.millrace.mashup.value.Fault;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Settings that may name environment variables. Those are read late, so that checking a workspace needs none. */
+public final class Secret {
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
+
+    private final Map<String, Setting> fields;
+
+    Secret(Map<String, Setting> fields) {
+        fields.values().forEach(Setting::text);
+        this.fields = fields;
+    }
+
+    public Set<String> fieldNames() {
+        return Collections.unmodifiableSet(fields.keySet());
+    }
+
+    /** @param guard is shown each variable's name before that is read, and may refuse by throwing */
+    public Map<String, String> read(Consumer<String> guard) {
+        Map<String, String> values = new HashMap<>();
+        fields.forEach((name, field) -> values.put(name, withEnvironment(field, guard)));
+        return values;
+    }
+
+    private static String withEnvironment(Setting field, Consumer<String> guard) {
+        return VARIABLE.matcher(field.text()).replaceAll(variable -> {
+            guard.accept(variable.group(1));
+            String value = System.getenv(variable.group(1));
+            if (value == null) {
+                throw new Fault(
+                        Fault.Reason.DEFINITION,
+                        field.place() + ": The environment variable " + variable.group(1) + " is not set. Set it, and "
+                                + "refresh again.");
+            }
+            return Matcher.quoteReplacement(value);
+        });
+    }
+}
