@@ -149,8 +149,8 @@ public final class StreamEdits {
         WorkspaceInputAccess surroundings = streams.surroundings(hosted);
         LiveStore store = StreamRegistry.find(hosted, STREAM, name)
                 .map(file -> streams.served(hosted, file).store())
-                .orElseGet(
-                        () -> new LiveStore(hosted.store().storage(), server.home().clock(), "draft"));
+                .orElseGet(() ->
+                        new LiveStore(hosted.store().storage(), server.home().clock(), "draft"));
         Cancellation cancellation = new Cancellation();
         TimeLimit deadline =
                 new TimeLimit(cancellation, server.settings().limits().previewTime(), "The preview", "previewTime");
