@@ -99,7 +99,8 @@ final class DryRun {
 
     private List<PlannedWork> partitions(Entity entity, boolean full, Optional<String> inputChange) {
         String name = entity.name().toString();
-        IncrementalPlan plan = new IncrementalPlan(evaluator, entity, full, request.partition(), audit);
+        IncrementalPlan plan =
+                new IncrementalPlan(evaluator, entity, full, request.options().partition(), audit);
         List<PlannedPartition> planned = inputChange
                 .map(plan::assume)
                 .or(plan::withoutSource)

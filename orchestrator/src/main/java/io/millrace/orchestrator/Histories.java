@@ -3,11 +3,11 @@ package io.millrace.orchestrator;
 import io.millrace.history.History;
 import io.millrace.history.Outcome;
 import io.millrace.history.Run;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.Effect;
-import io.millrace.orchestrator.support.NoDataException;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
@@ -59,7 +59,7 @@ public final class Histories {
                     .filter(known -> id.equals("last") || known.id().equals(id))
                     .findFirst()
                     .orElseThrow(() -> id.equals("last")
-                            ? new NoDataException("There are no runs yet. Refresh first.")
+                            ? ErrorCode.NO_DATA.because("There are no runs yet. Refresh first.")
                             : new DefinitionException(
                                     "There is no run '" + id + "'. 'millrace history' without --run lists them."));
             return new RunResult(run, history.outcomes(run.id()));

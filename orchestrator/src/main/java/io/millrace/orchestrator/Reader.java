@@ -3,6 +3,7 @@ package io.millrace.orchestrator;
 import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.QueryResult;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
@@ -10,7 +11,6 @@ import io.millrace.mashup.value.Suggestions;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.LiveEntities;
 import io.millrace.orchestrator.home.Scratch;
-import io.millrace.orchestrator.support.NoDataException;
 import io.millrace.partitions.storage.DataFile;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.Partition;
@@ -150,11 +150,11 @@ public final class Reader {
     private List<StoredEntity> entities(Manifest version) {
         List<StoredEntity> entities = selected(version);
         if (entities.isEmpty() && folder.live().stream().anyMatch(file -> folder.includes(file.name()))) {
-            throw new NoDataException("'" + folder.selected().orElse(folder.name())
+            throw ErrorCode.NO_DATA.because("'" + folder.selected().orElse(folder.name())
                     + "' has no data yet. Start it with 'millrace serve' on this home.");
         }
         if (entities.isEmpty()) {
-            throw new NoDataException("'" + folder.selected().orElse(folder.name())
+            throw ErrorCode.NO_DATA.because("'" + folder.selected().orElse(folder.name())
                     + "' has no data, because no refresh of it has completed. Refresh it first.");
         }
         return entities;

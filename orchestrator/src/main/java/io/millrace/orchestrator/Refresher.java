@@ -73,18 +73,7 @@ public final class Refresher {
     }
 
     private static RefreshRequest following(RefreshRequest first, Run source, FollowUp next) {
-        return new RefreshRequest(
-                first.path(),
-                first.overrides(),
-                first.map(),
-                first.now(),
-                first.engine(),
-                first.full(),
-                null,
-                first.atOnce(),
-                source.triggerFor(next.dataflow()),
-                first.allowExpiry(),
-                next);
+        return new RefreshRequest(first.path(), first.options().downstream(), source.triggerFor(next.dataflow()), next);
     }
 
     /** Refreshes in a session that the caller holds. Of runs that overlap on an entity, only the first publishes. */
@@ -95,7 +84,7 @@ public final class Refresher {
     private RunResult refresh(
             Session session, RefreshRequest request, Cancellation cancellation, Consumer<List<FollowUp>> later) {
         try (Scratch scratch = session.scratch();
-                ComputeEngine engine = scratch.engine(home, request.engine())) {
+                ComputeEngine engine = scratch.engine(home, request.options().engine())) {
             Workspace workspace = read(request);
             Preparation prepared =
                     Preparation.of(home, workspace, home.catalog().claim(workspace.folder()), request, progress);
@@ -142,7 +131,7 @@ public final class Refresher {
         String key = home.catalog().keyFor(workspace.folder());
         Preparation prepared = Preparation.of(home, workspace, key, request, progress);
         try (Scratch scratch = Scratch.temporary();
-                ComputeEngine engine = scratch.engine(home, request.engine());
+                ComputeEngine engine = scratch.engine(home, request.options().engine());
                 Evaluator evaluator = new Evaluator(prepared, request, engine, scratch, home.clock())) {
             return new DryRun(evaluator, request, progress, cancellation).of(prepared);
         }
@@ -153,7 +142,7 @@ public final class Refresher {
         FollowUp following = request.following();
         Workspace workspace = Workspace.of(
                 following == null ? folder : folder.selecting(following.dataflow()),
-                request.overrides(),
+                request.options().overrides(),
                 Navigation.libraryWithoutData());
         workspace.warnings().forEach(progress::warn);
         return workspace;

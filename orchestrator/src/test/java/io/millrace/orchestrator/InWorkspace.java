@@ -12,6 +12,7 @@ import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshRequest;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.partitions.table.Partition;
 import io.millrace.workspaces.settings.Overrides;
 import java.io.IOException;
@@ -22,7 +23,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,7 +41,7 @@ abstract class InWorkspace {
     Path folder;
     Home home;
     Instant now = Instant.parse("2024-03-10T12:00:00Z");
-    int atOnce = RefreshRequest.MOST_AT_ONCE;
+    int atOnce = RunOptions.MOST_AT_ONCE;
     EngineChoice engine = EngineChoice.AUTO;
 
     @BeforeEach
@@ -73,16 +73,18 @@ abstract class InWorkspace {
     }
 
     RefreshRequest request(String dataflow, boolean full, String partition) {
-        return new RefreshRequest(
-                folder.resolve(dataflow),
-                Overrides.NONE,
-                Map.of(),
-                now,
-                engine,
-                full,
-                partition,
-                atOnce,
-                RefreshRequest.ON_DEMAND);
+        return new RefreshRequest(folder.resolve(dataflow), options().with(options -> {
+            options.full = full;
+            options.partition = partition;
+        }));
+    }
+
+    RunOptions options() {
+        return RunOptions.USUAL.with(options -> {
+            options.now = now;
+            options.engine = engine;
+            options.atOnce = atOnce;
+        });
     }
 
     Refresher refresher() {

@@ -9,7 +9,6 @@ import io.millrace.workspaces.settings.Overrides;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -125,7 +124,7 @@ class IncrementalHistoryTest extends InWorkspace {
         on("2029-06-16");
         assertThatThrownBy(this::refresh).hasMessageContainingAll("2029-06-16", "2 of its 2", "--allow-expiry");
         assertThat(held()).isEqualTo("a b");
-        refresh(new RefreshRequest(folder, Overrides.NONE, Map.of(), now, engine, false, null, atOnce, "", true, null));
+        refresh(new RefreshRequest(folder, options().with(options -> options.allowExpiry = true)));
         assertThat(held()).isEmpty();
     }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.compute.EngineChoice;
-import io.millrace.orchestrator.support.NoDataException;
+import io.millrace.mashup.error.Refusal;
 import io.millrace.partitions.table.Partition;
 import io.millrace.workspaces.DefinitionException;
 import java.io.IOException;
@@ -254,7 +254,7 @@ class IncrementalTest extends InWorkspace {
             List<String> finished = new ArrayList<>(made(attempt()));
             finished.remove("Orders 2024Q103");
             assertThat(finished).isNotEmpty();
-            assertThatThrownBy(this::ids).isInstanceOf(NoDataException.class);
+            assertThatThrownBy(this::ids).isInstanceOf(Refusal.class);
 
             answers.set(1000);
             assertThat(made(refresh())).hasSize(12 - finished.size()).doesNotContainAnyElementsOf(finished);

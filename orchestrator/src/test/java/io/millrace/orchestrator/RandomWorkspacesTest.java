@@ -11,6 +11,7 @@ import io.millrace.mashup.value.Evaluation;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.RefreshRequest;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.partitions.table.WorkspaceStore;
@@ -73,7 +74,7 @@ class RandomWorkspacesTest extends InWorkspace {
                     new Way(ComputeMode.OFF, EngineChoice.AUTO),
                     new Way(ComputeMode.OPTIMIZED, EngineChoice.H2),
                     new Way(ComputeMode.OPTIMIZED, EngineChoice.DUCKDB))) {
-                for (int parallel : List.of(1, RefreshRequest.MOST_AT_ONCE)) {
+                for (int parallel : List.of(1, RunOptions.MOST_AT_ONCE)) {
                     compare(batch, way, parallel, random);
                 }
             }
@@ -106,16 +107,11 @@ class RandomWorkspacesTest extends InWorkspace {
         });
         RunResult result = refresher()
                 .refresh(
-                        new RefreshRequest(
-                                folder,
-                                new Overrides(Map.of(), null, way.mode()),
-                                Map.of(),
-                                now,
-                                way.engine(),
-                                false,
-                                null,
-                                parallel,
-                                RefreshRequest.ON_DEMAND),
+                        new RefreshRequest(folder, options().with(options -> {
+                            options.computeMode = way.mode();
+                            options.engine = way.engine();
+                            options.atOnce = parallel;
+                        })),
                         cancellation);
         String how = way + ", " + parallel + " at once: ";
         if (result.run().status() != Status.COMPLETED) {

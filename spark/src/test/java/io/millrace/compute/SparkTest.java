@@ -15,6 +15,7 @@ import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshRequest;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.workspaces.settings.Overrides;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,6 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -85,16 +85,11 @@ class SparkTest {
     private RunResult refresh(Path workspace, EngineChoice engine, String address) {
         return new Refresher(home(), new Progress() {}, SimpleMeterRegistry::new, Duration.ofMillis(1))
                 .refresh(
-                        new RefreshRequest(
-                                workspace,
-                                new Overrides(Map.of(), null, null, address),
-                                Map.of(),
-                                null,
-                                engine,
-                                true,
-                                null,
-                                30,
-                                RefreshRequest.ON_DEMAND),
+                        new RefreshRequest(workspace, RunOptions.USUAL.with(options -> {
+                            options.spark = address;
+                            options.engine = engine;
+                            options.full = true;
+                        })),
                         cancellation);
     }
 

@@ -3,6 +3,7 @@ package io.millrace.streaming;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.ParquetSink;
 import io.millrace.mashup.parquet.StoredColumn;
@@ -23,7 +24,6 @@ import io.millrace.streaming.run.LiveStream;
 import io.millrace.streaming.run.Preview;
 import io.millrace.streaming.run.RowFeed;
 import io.millrace.streaming.run.RuntimeError;
-import io.millrace.streaming.run.StreamRefusal;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -202,7 +202,7 @@ class LiveStreamTest {
         stream.push("in", "", Bench.numbers(0, 100_000));
         assertThatThrownBy(() -> stream.push("in", "", Bench.numbers(0, 1)))
                 .extracting("reason")
-                .isEqualTo(StreamRefusal.Reason.OVERLOADED);
+                .isEqualTo(ErrorCode.TOO_OFTEN);
         stream.start(false);
         bench.await(() -> stream.status().inputs().get(0).backlog() == 0);
         stream.push("in", "", Bench.numbers(100_000, 100_001));

@@ -3,11 +3,11 @@ package io.millrace.streaming;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.streaming.input.InputAccess;
 import io.millrace.streaming.push.DatasetSpec;
 import io.millrace.streaming.push.PushDataset;
 import io.millrace.streaming.run.LiveStream;
-import io.millrace.streaming.run.StreamRefusal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -132,7 +132,7 @@ class PushDatasetTest {
         assertThatThrownBy(() -> dataset.add("T", rows(3, 5))).hasMessageContaining("may have 4 rows");
         assertThatThrownBy(() -> dataset.add("T", rows(3, 4)))
                 .extracting("reason")
-                .isEqualTo(StreamRefusal.Reason.OVERLOADED);
+                .isEqualTo(ErrorCode.TOO_OFTEN);
         bench.ahead = Duration.ofSeconds(61);
         dataset.add("T", rows(3, 4));
         assertThat(stored()).isEqualTo(Bench.range(0, 4));

@@ -1,16 +1,23 @@
 package io.millrace.workspaces;
 
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.MillraceException;
 import io.millrace.mashup.value.Suggestions;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 
 /** A definition, or the way that it was asked for, is wrong. The message says where, and what to do. */
-public final class DefinitionException extends RuntimeException {
+public final class DefinitionException extends MillraceException {
     private static final long serialVersionUID = 1L;
 
     public DefinitionException(String message) {
-        super(message, null, false, false);
+        super(message, null);
+    }
+
+    @Override
+    public ErrorCode code() {
+        return ErrorCode.INVALID_DEFINITION;
     }
 
     /** Throws one exception for all the problems, if there are any. */

@@ -1,6 +1,8 @@
 package io.millrace.app.cli;
 
-import io.millrace.compute.QueryException;
+import io.millrace.mashup.error.MillraceException;
+import io.millrace.mashup.error.ErrorCode;
+
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.orchestrator.support.Version;
@@ -132,9 +134,8 @@ public final class Cli {
         if (System.getenv("MILLRACE_DEBUG") != null) {
             failure.printStackTrace(err);
         }
-        boolean wrong = failure instanceof DefinitionException
-                || (failure instanceof Fault fault && fault.reason() == Fault.Reason.DEFINITION)
-                || (failure instanceof QueryException query && query.isInvalid());
-        return wrong ? WRONG : FAILED;
+        boolean wrong = failure instanceof MillraceException known
+                && (known.code() == ErrorCode.INVALID_DEFINITION || known.code() == ErrorCode.INVALID_QUERY);
+return wrong ? WRONG : FAILED;
     }
 }

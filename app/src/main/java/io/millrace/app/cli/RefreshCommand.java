@@ -5,6 +5,7 @@ import io.millrace.app.output.TextTable;
 import io.millrace.compute.EngineChoice;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.orchestrator.plan.RefreshRequest;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.settings.ComputeMode;
 import io.millrace.workspaces.settings.Overrides;
@@ -80,7 +81,7 @@ final class RefreshCommand extends Subcommand {
             names = "--parallel",
             paramLabel = "N",
             description = "How many entities and partitions run at once. Default, and at most: 30.")
-    int atOnce = RefreshRequest.MOST_AT_ONCE;
+    int atOnce = RunOptions.MOST_AT_ONCE;
 
     @Override
     boolean needsMetadata() {
@@ -91,16 +92,21 @@ final class RefreshCommand extends Subcommand {
     public Integer call() {
         RefreshRequest request = new RefreshRequest(
                 path,
-                new Overrides(parameters, evaluation.culture(), computeMode, spark),
-                evaluation.map(),
-                evaluation.now(),
-                engine,
-                full,
-                partition,
-                atOnce,
-                RefreshRequest.ON_DEMAND,
-                allowExpiry,
-                null);
+                new RunOptions(
+                        full,
+                        allowExpiry,
+                        false,
+                        partition,
+                        parameters,
+                        evaluation.map(),
+                        evaluation.culture,
+                        computeMode,
+                        engine,
+                        spark,
+                        evaluation.now(),
+                        atOnce,
+                        null,
+                        null));
         if (served != null && (spark != null || memory.isGiven())) {
             throw new DefinitionException(
                     "A server holds this home, so --spark and --memory cannot apply. Set spark in workspace.yaml, and give --memory to serve.");

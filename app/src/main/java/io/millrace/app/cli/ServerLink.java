@@ -1,8 +1,8 @@
 package io.millrace.app.cli;
 
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.ServerAddress;
-import io.millrace.orchestrator.support.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -33,8 +33,8 @@ final class ServerLink {
             }
         }
         if (!servers.isEmpty()) {
-            throw Refusal.Kind.UNAVAILABLE.because("A server holds the home " + home.path()
-                    + ", but does not answer at " + servers.get(0) + ". It may be stopping, or be on another machine.");
+            throw ErrorCode.UNAVAILABLE.because("A server holds the home " + home.path() + ", but does not answer at "
+                    + servers.get(0) + ". It may be stopping, or be on another machine.");
         }
         return OptionalInt.empty();
     }
@@ -69,7 +69,7 @@ final class ServerLink {
                 return CommandWire.relay(answer, out, err);
             }
         } catch (IOException e) {
-            throw Refusal.Kind.UNAVAILABLE.because("The server at " + server
+            throw ErrorCode.UNAVAILABLE.because("The server at " + server
                     + " did not finish the command. Once it is back, 'millrace history' tells how any run ended.");
         }
     }

@@ -1,6 +1,7 @@
 package io.millrace.app.http;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Admission;
 import io.millrace.server.accounts.Caller;
@@ -53,7 +54,7 @@ final class AccessCheck implements HandlerInterceptor, HandlerMethodArgumentReso
         }
         Access access = handler instanceof HandlerMethod route ? ruleOf(route).orElse(null) : null;
         if (access == null) {
-            throw Refusal.Kind.FORBIDDEN.because("This server does not answer such requests.");
+            throw ErrorCode.FORBIDDEN.because("This server does not answer such requests.");
         }
         if (access != Access.ANYONE) {
             admit(request, Objects.requireNonNull(((HandlerMethod) handler).getMethodAnnotation(Needs.class)));
@@ -64,8 +65,7 @@ final class AccessCheck implements HandlerInterceptor, HandlerMethodArgumentReso
     private void admit(HttpServletRequest request, Needs needs) {
         Authentication authentication = SecurityContextHolder.getContext().getAuthentication();
         if (authentication == null || !(authentication.getPrincipal() instanceof Caller caller)) {
-            throw Refusal.Kind.UNAUTHENTICATED.because(
-                    "Sign in, or send a valid token as 'Authorization: Bearer TOKEN'.");
+            throw ErrorCode.UNAUTHENTICATED.because("Sign in, or send a valid token as 'Authorization: Bearer TOKEN'.");
         }
         request.setAttribute(Caller.class.getName(), caller);
         Map<?, ?> path = (Map<?, ?>) request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE);
@@ -81,7 +81,7 @@ final class AccessCheck implements HandlerInterceptor, HandlerMethodArgumentReso
             request.setAttribute(Disclosure.class.getName(), Disclosure.to(role));
         }
         if (!allows(needs.value(), caller, role, request.getMethod())) {
-            throw Refusal.Kind.FORBIDDEN.because(
+            throw ErrorCode.FORBIDDEN.because(
                     (caller.readOnly()
                                     ? "A read-only token is not enough"
                                     : "It takes " + needs.value().description()) + " to " + needs.to() + ".");
@@ -106,7 +106,7 @@ final class AccessCheck implements HandlerInterceptor, HandlerMethodArgumentReso
 
     /** The same words whether it exists or not. */
     private static Refusal hidden(String name) {
-        return Refusal.Kind.NOT_FOUND.because("There is no workspace '" + name + "' of which you are a member.");
+        return ErrorCode.NOT_FOUND.because("There is no workspace '" + name + "' of which you are a member.");
     }
 
     @Override

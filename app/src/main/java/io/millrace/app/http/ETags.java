@@ -1,6 +1,6 @@
 package io.millrace.app.http;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.registry.WorkspaceFiles;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
@@ -16,7 +16,7 @@ public final class ETags {
     /** Refuses a save that does not say what it replaces. */
     public static String required(@Nullable String ifMatch) {
         if (ifMatch == null) {
-            throw Refusal.Kind.UNVERSIONED.because(
+            throw ErrorCode.UNVERSIONED.because(
                     "Send the ETag that you read as If-Match, or * to replace whatever is there.");
         }
         return optional(ifMatch);

@@ -1,14 +1,14 @@
 package io.millrace.app.http;
 
-import io.millrace.compute.QueryException;
 import io.millrace.history.HistoryException;
-import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.MillraceException;
+import io.millrace.mashup.error.Refusal;
+import io.millrace.mashup.error.Remedy;
 import io.millrace.mashup.value.MError;
+import io.millrace.mashup.value.MashupException;
 import io.millrace.orchestrator.support.Failures;
-import io.millrace.orchestrator.support.NoDataException;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.server.accounts.Disclosure;
-import io.millrace.streaming.run.StreamRefusal;
 import io.millrace.workspaces.DefinitionException;
 import io.swagger.v3.oas.annotations.Hidden;
 import jakarta.servlet.RequestDispatcher;
@@ -86,68 +86,53 @@ final class ErrorAnswers implements ErrorController {
 
     private static Answer answerTo(Exception failure, HttpServletRequest request) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if ((cause instanceof StreamRefusal own ? refusal(own) : cause) instanceof Refusal refusal) {
-                return new Answer(statusOf(refusal.kind()), refusal.code(), Failures.describe(refusal));
+            if (cause instanceof Refusal refusal) {
+                return answerTo(refusal, request);
             }
-        }
-        return ofMillrace(failure, describe(failure, request))
-                .or(() -> ofRequest(failure, request))
-                .orElseGet(() -> {
-                    LOG.error("{} {} failed.", request.getMethod(), request.getRequestURI(), failure);
-                    return new Answer(500, "InternalError", Failures.describe(failure));
-                });
-    }
-
-    private static int statusOf(Refusal.Kind kind) {
-        return switch (kind) {
-            case INVALID -> 400;
-            case UNAUTHENTICATED -> 401;
-            case FORBIDDEN -> 403;
-            case NOT_FOUND -> 404;
-            case CONFLICT -> 409;
-            case STALE -> 412;
-            case TOO_LARGE -> 413;
-            case UNVERSIONED -> 428;
-            case TOO_OFTEN -> 429;
-            case UNAVAILABLE -> 503;
-        };
-    }
-
-    private static String describe(Exception failure, HttpServletRequest request) {
-        boolean mayQuote = failure instanceof DefinitionException
-                || failure instanceof MError
-                || (failure instanceof Fault fault
-                        && (fault.site().isPresent() || fault.reason() == Fault.Reason.DEFINITION));
-        return mayQuote && request.getAttribute(Disclosure.class.getName()) instanceof Disclosure disclosure
-                ? disclosure.problem(Failures.describe(failure))
-                : Failures.describe(failure);
-    }
-
-    private static Optional<Answer> ofMillrace(Exception failure, String message) {
-        if (failure instanceof Fault fault) {
-            return Optional.of(
-                    switch (fault.reason()) {
-                        case DENIED -> new Answer(403, "NotGranted", message);
-                        case TIMED_OUT, LIMIT -> new Answer(422, "LimitExceeded", message);
-                        case STORAGE, TRANSIENT, CANCELLED -> new Answer(503, "Unavailable", message);
-                        case DEFINITION, UNSUPPORTED, DATA -> new Answer(400, "InvalidDefinition", message);
-                    });
-        }
-        if (failure instanceof DefinitionException || failure instanceof MError) {
-            return Optional.of(new Answer(400, "InvalidDefinition", message));
-        }
-        if (failure instanceof QueryException query) {
-            return Optional.of(new Answer(
-                    query.isInvalid() ? 400 : 422, query.isInvalid() ? "InvalidQuery" : "QueryFailed", message));
         }
         if (failure instanceof HistoryException
                 || failure instanceof DataAccessException
                 || failure instanceof TransactionException) {
             LOG.error("The metadata database failed: {}", Failures.rootMessage(failure));
-            return Optional.of(
-                    new Answer(503, "Unavailable", "The server's database does not answer. Its log says why."));
+            return new Answer(503, "Unavailable", "The server's database does not answer. Its log says why.");
+        } else if (failure instanceof MillraceException known) {
+            return answerTo(known, request);
         }
-        return failure instanceof NoDataException ? Optional.of(new Answer(404, "NoData", message)) : Optional.empty();
+        return ofRequest(failure, request).orElseGet(() -> {
+            LOG.error("{} {} failed.", request.getMethod(), request.getRequestURI(), failure);
+            return new Answer(500, "InternalError", Failures.describe(failure));
+        });
+    }
+
+    private static Answer answerTo(MillraceException failure, HttpServletRequest request) {
+        boolean mayQuote = !(failure instanceof Refusal)
+                && (failure.code() == ErrorCode.INVALID_DEFINITION
+                        || failure instanceof MError
+                        || (failure instanceof MashupException placed
+                                && placed.site().isPresent()));
+        String message = failure.describe(Remedy.Spelling.FIELD);
+        return new Answer(
+                statusOf(failure.code()),
+                failure.code().word(),
+                mayQuote && request.getAttribute(Disclosure.class.getName()) instanceof Disclosure disclosure
+                        ? disclosure.problem(message)
+                        : message);
+    }
+
+    private static int statusOf(ErrorCode code) {
+        return switch (code) {
+            case INVALID_REQUEST, INVALID_DEFINITION, EVALUATION_FAILED, INVALID_QUERY, ALREADY_REFRESHING -> 400;
+            case UNAUTHENTICATED -> 401;
+            case FORBIDDEN, NOT_GRANTED -> 403;
+            case NOT_FOUND, NO_DATA, NO_DATAFLOW_TO_OVERWRITE -> 404;
+            case CONFLICT, STREAM_IS_RUNNING, WOULD_DISCARD_DATA, WORKSPACE_EXISTS, DATAFLOW_EXISTS -> 409;
+            case STALE -> 412;
+            case TOO_LARGE -> 413;
+            case QUERY_FAILED, LIMIT_EXCEEDED -> 422;
+            case UNVERSIONED -> 428;
+            case TOO_OFTEN -> 429;
+            case UNAVAILABLE, METADATA_UNAVAILABLE -> 503;
+        };
     }
 
     private static Optional<Answer> ofRequest(Exception failure, HttpServletRequest request) {
@@ -220,17 +205,5 @@ final class ErrorAnswers implements ErrorController {
                     status < 500 ? "InvalidRequest" : "InternalError",
                     "The request could not be handled." + (status < 500 ? "" : " The server's log says why."));
         }
-    }
-
-    private static Refusal refusal(StreamRefusal refusal) {
-        String message = String.valueOf(refusal.getMessage());
-        return switch (refusal.reason()) {
-            case NOT_FOUND -> Refusal.Kind.NOT_FOUND.because(message);
-            case INVALID -> Refusal.Kind.INVALID.because(message);
-            case TOO_LARGE -> Refusal.Kind.TOO_LARGE.because(message);
-            case OVERLOADED -> Refusal.Kind.TOO_OFTEN.because(message);
-            case RUNNING -> new Refusal(Refusal.Kind.CONFLICT, "StreamIsRunning", message);
-            case WOULD_DISCARD -> new Refusal(Refusal.Kind.CONFLICT, "WouldDiscardData", message);
-        };
     }
 }

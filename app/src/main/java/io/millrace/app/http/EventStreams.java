@@ -1,9 +1,10 @@
 package io.millrace.app.http;
 
 import io.millrace.history.HistoryException;
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.support.Background;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.server.accounts.Admission;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -58,7 +59,7 @@ public final class EventStreams {
         return open(send -> () -> {}, (pending, emitter) -> {
             Consumer<SseEmitter.SseEventBuilder> send = event -> {
                 if (!admission.stillHolds()) {
-                    throw Refusal.Kind.UNAUTHENTICATED.because("The right to these events has ended.");
+                    throw ErrorCode.UNAUTHENTICATED.because("The right to these events has ended.");
                 }
                 try {
                     emitter.send(event);
@@ -81,8 +82,7 @@ public final class EventStreams {
 
     private SseEmitter open(Function<Consumer<SseEmitter.SseEventBuilder>, Runnable> subscribe, Sender sender) {
         if (open.size() >= MOST_STREAMS) {
-            throw Refusal.Kind.TOO_OFTEN.because(
-                    "This server is sending events to 500 clients already. Try again later.");
+            throw ErrorCode.TOO_OFTEN.because("This server is sending events to 500 clients already. Try again later.");
         }
         BlockingQueue<SseEmitter.SseEventBuilder> pending = new LinkedBlockingQueue<>();
         pending.add(SseEmitter.event().reconnectTime(1000).comment("listening"));

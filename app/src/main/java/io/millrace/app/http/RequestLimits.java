@@ -1,6 +1,7 @@
 package io.millrace.app.http;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletException;
@@ -32,7 +33,7 @@ final class RequestLimits extends OncePerRequestFilter {
                 : path.equalsIgnoreCase("/api/session") ? LARGEST_SIGN_IN : LARGEST_BODY;
         if (request.getContentLengthLong() > limit) {
             Refusal refusal = tooLarge(limit);
-            ErrorAnswers.write(response, 413, refusal.code(), String.valueOf(refusal.getMessage()));
+            ErrorAnswers.write(response, 413, refusal.code().word(), String.valueOf(refusal.getMessage()));
             return;
         }
         chain.doFilter(
@@ -51,7 +52,7 @@ final class RequestLimits extends OncePerRequestFilter {
     }
 
     private static Refusal tooLarge(long limit) {
-        return Refusal.Kind.TOO_LARGE.because("This route takes a body of at most " + limit + " bytes.");
+        return ErrorCode.TOO_LARGE.because("This route takes a body of at most " + limit + " bytes.");
     }
 
     private static final class Bounded extends ServletInputStream {

@@ -1,6 +1,6 @@
 package io.millrace.app.http;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.AccessTokens;
 import io.millrace.server.accounts.Caller;
@@ -41,7 +41,7 @@ final class SessionRoutes {
     @PostMapping
     ResponseEntity<Me> signIn(@RequestBody SignIn given, HttpServletRequest request) {
         if (!server.users().verify(given.name(), given.password())) {
-            throw Refusal.Kind.UNAUTHENTICATED.because("The name or the password is wrong.");
+            throw ErrorCode.UNAUTHENTICATED.because("The name or the password is wrong.");
         }
         Users.User user = server.users().get(given.name());
         return ResponseEntity.ok()
@@ -84,7 +84,7 @@ final class SessionRoutes {
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void changePassword(Caller caller, @RequestBody PasswordChange change) {
         if (!server.users().verify(caller.name(), change.current())) {
-            throw Refusal.Kind.INVALID.because("The current password is wrong.");
+            throw ErrorCode.INVALID_REQUEST.because("The current password is wrong.");
         }
         server.users().change(caller.name(), change.password(), null, caller.tokenId());
     }

@@ -5,8 +5,8 @@ import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.home.Home;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.server.Server;
 import io.millrace.server.editing.Imports;
 import io.millrace.workspaces.DefinitionException;
@@ -67,7 +67,7 @@ public final class WebServer implements AutoCloseable {
         } catch (RuntimeException e) {
             core.close();
             throw NestedExceptionUtils.getMostSpecificCause(e) instanceof BindException refused
-                    ? Refusal.Kind.UNAVAILABLE.because("Cannot listen on " + host + ":" + port + ": "
+                    ? ErrorCode.UNAVAILABLE.because("Cannot listen on " + host + ":" + port + ": "
                             + refused.getMessage() + ". Choose another with --port or --host.")
                     : e;
         }

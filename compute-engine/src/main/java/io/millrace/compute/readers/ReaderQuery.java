@@ -1,6 +1,5 @@
 package io.millrace.compute.readers;
 
-import io.millrace.compute.QueryException;
 import io.millrace.compute.QueryResult;
 import io.millrace.compute.backend.Jdbc;
 import io.millrace.compute.backend.SqlSession;
@@ -9,6 +8,8 @@ import io.millrace.compute.sql.SqlText;
 import io.millrace.compute.sql.StandardSql;
 import io.millrace.compute.sql.Types;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.NumberValue;
@@ -114,29 +115,32 @@ public final class ReaderQuery {
         return query.getKind() == SqlKind.ORDER_BY ? selectList(((SqlCall) query).operand(0)) : List.of();
     }
 
-    private QueryException invalid(CalciteException failure) {
+    private Refusal invalid(CalciteException failure) {
         String message =
                 String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
         Matcher missing = MISSING.matcher(message);
         String advice = "";
         if (missing.find()) {
             if (missing.group(1).equals("Object") && catalog.isNamesake(missing.group(2))) {
-                return new QueryException(
+                return new Refusal(
+                        ErrorCode.INVALID_QUERY,
                         message.substring(0, missing.start()) + "The dataflow '" + missing.group(2)
                                 + "' has no such table. " + catalog.entitiesOf(missing.group(2)),
-                        true,
                         failure);
             }
             advice = missing.group(1).equals("Object")
                     ? catalog.adviceOnTable(missing.group(2))
                     : catalog.adviceOnColumn(missing.group(2));
         }
-        return new QueryException((message.replace("Object '", "Table '") + ". " + advice).strip(), true, failure);
+        return new Refusal(
+                ErrorCode.INVALID_QUERY, (message.replace("Object '", "Table '") + ". " + advice).strip(), failure);
     }
 
-    private static QueryException failed(Unfoldable failure) {
-        return new QueryException(
-                "The query failed: " + failure.reason().replace("the fold gave up: ", ""), false, failure);
+    private static Refusal failed(Unfoldable failure) {
+        return new Refusal(
+                ErrorCode.QUERY_FAILED,
+                "The query failed: " + failure.reason().replace("the fold gave up: ", ""),
+                failure);
     }
 
     private static Cursor<Value[]> closing(Cursor<Value[]> rows, SqlSession session) {

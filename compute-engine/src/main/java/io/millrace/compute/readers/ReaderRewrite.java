@@ -2,13 +2,14 @@ package io.millrace.compute.readers;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.compute.QueryException;
 import io.millrace.compute.Target;
 import io.millrace.compute.backend.SqlSession;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.SqlText;
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
@@ -324,11 +325,8 @@ final class ReaderRewrite extends SqlShuttle {
         }
     }
 
-    private static QueryException notAllowed(SqlOperator operator) {
-        return new QueryException(
-                operator.getName() + " is not allowed in a query. The functions are "
-                        + String.join(", ", ALLOWED_FUNCTIONS) + ".",
-                true,
-                null);
+    private static Refusal notAllowed(SqlOperator operator) {
+        return ErrorCode.INVALID_QUERY.because(operator.getName() + " is not allowed in a query. The functions are "
+                + String.join(", ", ALLOWED_FUNCTIONS) + ".");
     }
 }

@@ -1,7 +1,8 @@
 package io.millrace.compute.readers;
 
-import io.millrace.compute.QueryException;
 import io.millrace.compute.sql.Dialect;
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
@@ -87,7 +88,7 @@ final class ReaderSyntax {
 
     static SqlNode parse(String sql, ReaderCatalog catalog) {
         if (sql.isBlank() || sql.length() > LONGEST) {
-            throw new QueryException("Give one SELECT query of at most 100,000 characters.", true, null);
+            throw ErrorCode.INVALID_QUERY.because("Give one SELECT query of at most 100,000 characters.");
         }
         if (sql.stripLeading()
                 .matches(
@@ -107,10 +108,10 @@ final class ReaderSyntax {
                         .findFirst()
                         .orElse("")
                         .replaceFirst(" at line \\d+, column \\d+\\.?", "");
-                throw new QueryException(
+                throw new Refusal(
+                        ErrorCode.INVALID_QUERY,
                         "The SQL has a syntax error" + place + ": " + what
                                 + ". Write names with spaces, and reserved words, in double quotes.",
-                        true,
                         first);
             }
         }
@@ -124,8 +125,8 @@ final class ReaderSyntax {
         return statements.get(0);
     }
 
-    private static QueryException readOnly() {
-        return new QueryException("Only one SELECT query is allowed: query cannot change anything.", true, null);
+    private static Refusal readOnly() {
+        return ErrorCode.INVALID_QUERY.because("Only one SELECT query is allowed: query cannot change anything.");
     }
 
     private static String withNamesQuoted(String sql, ReaderCatalog catalog) {

@@ -7,9 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.EngineSettings;
-import io.millrace.compute.QueryException;
 import io.millrace.compute.WriteRequest;
 import io.millrace.compute.Written;
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.library.Library;
@@ -173,8 +174,7 @@ class ReaderQueryTest {
         for (ComputeEngine engine : engines.values()) {
             assertThatThrownBy(() -> answer(engine, sql.formatted(file)))
                     .isInstanceOfSatisfying(
-                            QueryException.class,
-                            refusal -> assertThat(refusal.isInvalid()).isTrue())
+                            Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(ErrorCode.INVALID_QUERY))
                     .hasMessageContaining(reason);
         }
         assertThat(file).hasContent("secret");
@@ -204,7 +204,7 @@ class ReaderQueryTest {
     void aValueThatDoesNotConvertFailsTheQuery() {
         for (ComputeEngine engine : engines.values()) {
             assertThatThrownBy(() -> answer(engine, "SELECT CAST(Name AS INTEGER) FROM People"))
-                    .isInstanceOf(QueryException.class)
+                    .isInstanceOf(Refusal.class)
                     .hasMessageContaining("The query failed");
         }
     }

@@ -2,6 +2,7 @@ package io.millrace.connectors.scaffold;
 
 import io.millrace.connectors.scaffold.Reading.Family;
 import io.millrace.mashup.culture.Culture;
+import io.millrace.mashup.error.Remedy;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.Literals;
@@ -103,11 +104,15 @@ record ColumnTypes(@Nullable Culture given, boolean commasSeparate, boolean conv
             return List.of(chosen.get(0));
         }
         if (chosen.isEmpty() || !agree(chosen)) {
-            throw QueryBuilder.refusal(
-                    "In the column '" + column.name + "', " + column.disputed()
-                            + (family == Family.DATE
-                                    ? " could have the day or the month first. Say which with --culture: en-GB for the day, en-US for the month."
-                                    : " could have a decimal point or a decimal comma. Say which with --culture: en-US for a point, de-DE for a comma."));
+            boolean dates = family == Family.DATE;
+            throw QueryBuilder.question(
+                    "In the column '" + column.name + "', " + column.disputed() + " could have "
+                            + (dates ? "the day or the month first." : "a decimal point or a decimal comma."),
+                    Remedy.Option.CULTURE,
+                    "Say which with {}: "
+                            + (dates
+                                    ? "en-GB for the day, en-US for the month."
+                                    : "en-US for a point, de-DE for a comma."));
         }
         return chosen;
     }

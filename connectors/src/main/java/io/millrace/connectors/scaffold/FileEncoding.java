@@ -2,6 +2,7 @@ package io.millrace.connectors.scaffold;
 
 import io.millrace.mashup.csv.CodePages;
 import io.millrace.mashup.csv.FileKind;
+import io.millrace.mashup.error.Remedy;
 import io.millrace.mashup.library.text.TextEncodings;
 import io.millrace.mashup.value.BinaryValue;
 import java.io.IOException;
@@ -29,9 +30,10 @@ final class FileEncoding {
         }
         CodePages.Choice choice = CodePages.choose(sample.get());
         if (!choice.sure()) {
-            throw QueryBuilder.refusal(
-                    "The file is not in UTF-8, and more than one encoding fits it. Give its code page, such as "
-                            + "--encoding " + choice.page()
+            throw QueryBuilder.question(
+                    "The file is not in UTF-8, and more than one encoding fits it.",
+                    Remedy.Option.ENCODING,
+                    "Give its code page with {}, such as " + choice.page()
                             + ", or save it as UTF-8. Western European is 1252, Central European 1250 and Cyrillic 1251.");
         }
         query.note("The file is not in UTF-8, so it is read as Windows-" + choice.page()

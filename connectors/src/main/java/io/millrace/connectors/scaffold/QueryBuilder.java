@@ -1,5 +1,7 @@
 package io.millrace.connectors.scaffold;
 
+import io.millrace.mashup.error.MillraceException;
+import io.millrace.mashup.error.Remedy;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.Fault;
@@ -29,6 +31,11 @@ public final class QueryBuilder {
 
     public static Fault refusal(String message) {
         return new Fault(Fault.Reason.DATA, message);
+    }
+
+    /** For a file that can be read in more than one way. */
+    static MillraceException question(String message, Remedy.Option option, String advice) {
+        return refusal(message).remediedBy(new Remedy(option, advice));
     }
 
     /** An M list of texts. */

@@ -2,6 +2,7 @@ package io.millrace.connectors.scaffold;
 
 import io.millrace.mashup.csv.ContentType;
 import io.millrace.mashup.culture.Culture;
+import io.millrace.mashup.error.Remedy;
 import io.millrace.mashup.value.Literals;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -66,9 +67,12 @@ public final class Separators {
             return TAB;
         }
         if (splits.size() > 1) {
-            throw QueryBuilder.refusal("Every line splits evenly at both "
-                    + Literals.text(splits.get(0).separator()) + " and "
-                    + Literals.text(splits.get(1).separator()) + ". Say which separates the fields with --delimiter.");
+            throw QueryBuilder.question(
+                    "Every line splits evenly at both "
+                            + Literals.text(splits.get(0).separator()) + " and "
+                            + Literals.text(splits.get(1).separator()) + ".",
+                    Remedy.Option.DELIMITER,
+                    "Say which separates the fields with {}.");
         }
         return mayBeOneColumn(splits.get(0))
                 ? settleOneColumn(splits.get(0), culture)
@@ -103,10 +107,12 @@ public final class Separators {
 
     private static String settleOneColumn(Split split, @Nullable Culture culture) {
         if (culture == null) {
-            throw QueryBuilder.refusal(
+            throw QueryBuilder.question(
                     Literals.text(String.join(
                                     COMMA, split.rows().get(split.rows().size() - 1)))
-                            + " could be two fields, or one number with a decimal comma. Say which with --culture: en-US for two fields, de-DE for one number.");
+                            + " could be two fields, or one number with a decimal comma.",
+                    Remedy.Option.CULTURE,
+                    "Say which with {}: en-US for two fields, de-DE for one number.");
         }
         return culture.decimalSeparator() == ',' ? TAB : COMMA;
     }

@@ -1,5 +1,6 @@
 package io.millrace.mashup.value;
 
+import io.millrace.mashup.error.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +41,13 @@ public final class Fault extends MashupException {
     }
 
     @Override
-    public String summary() {
-        return String.valueOf(getMessage());
+    public ErrorCode code() {
+        return switch (reason) {
+            case DENIED -> ErrorCode.NOT_GRANTED;
+            case TIMED_OUT, LIMIT -> ErrorCode.LIMIT_EXCEEDED;
+            case STORAGE, TRANSIENT, CANCELLED -> ErrorCode.UNAVAILABLE;
+            case DEFINITION -> ErrorCode.INVALID_DEFINITION;
+            case UNSUPPORTED, DATA -> ErrorCode.EVALUATION_FAILED;
+        };
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace.mashup.value;
 
+import io.millrace.mashup.error.ErrorCode;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -146,5 +147,10 @@ public final class MError extends MashupException {
         } catch (MError unreadable) {
             return "";
         }
+    }
+
+    @Override
+    public ErrorCode code() {
+        return ErrorCode.EVALUATION_FAILED;
     }
 }

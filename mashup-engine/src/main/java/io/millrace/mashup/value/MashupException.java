@@ -1,16 +1,18 @@
 package io.millrace.mashup.value;
 
+import io.millrace.mashup.error.MillraceException;
+import io.millrace.mashup.error.Remedy;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Anything that stops M, with the place where it happened. It carries no Java stack trace. */
-public abstract sealed class MashupException extends RuntimeException permits MError, Fault {
+/** Anything that stops M, with the place where it happened.  */
+public abstract sealed class MashupException extends MillraceException permits MError, Fault {
     private static final long serialVersionUID = 1L;
 
     private transient @Nullable Site site;
 
     MashupException(@Nullable String message, @Nullable Throwable cause) {
-        super(message, cause, false, false);
+        super(message, cause);
     }
 
     public Optional<Site> site() {
@@ -25,11 +27,9 @@ public abstract sealed class MashupException extends RuntimeException permits ME
         return this;
     }
 
-    /** What went wrong, without the place. */
-    public abstract String summary();
-
-    /** The whole message for a person: what went wrong, where, and the source. */
-    public String describe() {
-        return site == null ? summary() : summary() + "\n  at " + site.location() + "\n" + site.excerpt();
+    /** Also says where, with the source. */
+    @Override
+    public String describe(Remedy.Spelling spelling) {
+        return super.describe(spelling) + (site == null ? "" : "\n  at " + site.location() + "\n" + site.excerpt());
     }
 }

@@ -61,7 +61,7 @@ public final class Evaluator implements AutoCloseable {
         Workspace workspace = prepared.workspace();
         WorkspaceSettings settings = workspace.folder().settings();
         Map<String, String> map = new LinkedHashMap<>(settings.map());
-        map.putAll(request.map());
+        map.putAll(request.options().map());
         this.engine = engine;
         this.scratch = scratch;
         this.store = prepared.store();
@@ -69,9 +69,9 @@ public final class Evaluator implements AutoCloseable {
         this.data = new RunData(workspace, store, prepared.base(), prepared.others(), engine, sources);
         this.ordered = OrderUse.orderedIn(workspace);
         this.fingerprints = new Fingerprints(workspace, data, prepared.others(), sources, map, ordered);
-        Clock clock = request.now() == null
+        Clock clock = request.options().now() == null
                 ? realClock.withZone(settings.timeZone())
-                : Clock.fixed(request.now(), settings.timeZone());
+                : Clock.fixed(request.options().now(), settings.timeZone());
         this.now = prepared.now();
         this.spark = prepared.spark();
         this.workspace = workspace;

@@ -1,8 +1,8 @@
 package io.millrace.orchestrator.home;
 
 import io.millrace.connectors.access.WorkspaceSources;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.source.Credential;
-import io.millrace.orchestrator.support.NoDataException;
 import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.partitions.storage.Storage;
 import io.millrace.partitions.storage.azure.AzureStorage;
@@ -125,7 +125,7 @@ public final class Home {
     public String keyOf(WorkspaceFolder folder) {
         return catalog.find(folder)
                 .or(() -> Optional.ofNullable(folder.settings().azure()).map(remote -> catalog.keyFor(folder)))
-                .orElseThrow(() -> new NoDataException("The workspace '" + folder.name()
+                .orElseThrow(() -> ErrorCode.NO_DATA.because("The workspace '" + folder.name()
                         + "' has not been refreshed in the home " + path
                         + ". Refresh it first, or name the right home with --home."));
     }

@@ -1,6 +1,7 @@
 package io.millrace.orchestrator.home;
 
 import io.millrace.connectors.access.WorkspaceSources;
+import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.partitions.live.LiveStore;
 import io.millrace.partitions.table.Manifest;
@@ -11,7 +12,6 @@ import io.millrace.streaming.event.Field;
 import io.millrace.streaming.input.InputAccess;
 import io.millrace.streaming.push.DatasetSpec;
 import io.millrace.streaming.run.StoredFields;
-import io.millrace.streaming.run.StreamRefusal;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.DataflowFile;
 import io.millrace.workspaces.format.LiveFile;
@@ -124,7 +124,7 @@ public final class WorkspaceInputAccess implements InputAccess {
         DatasetSpec spec = DatasetSpec.read(file.fileName(), file.text());
         try {
             return new Pushed(liveStores.apply(file), spec.tableNamed(table), spec.fieldsOf(table));
-        } catch (StreamRefusal missing) {
+        } catch (Refusal missing) {
             throw new DefinitionException(String.valueOf(missing.getMessage()));
         }
     }

@@ -87,7 +87,7 @@ final class IncrementalRefresh {
     /** Tells whether the entity was cached. */
     private boolean refresh() {
         IncrementalPlan plan = new IncrementalPlan(
-                evaluator, entity, run.isInFull(entity), run.request().partition(), run.audit());
+                evaluator, entity, run.isInFull(entity), run.request().options().partition(), run.audit());
         List<PlannedPartition> planned =
                 plan.withoutSource().orElseGet(() -> whole.evaluate(() -> plan.decide(true, whole::warn)));
         keepsStoredRows =

@@ -79,7 +79,7 @@ public final class RefreshRun {
         this.log = log;
         this.progress = progress;
         this.firstBackOff = firstBackOff;
-        this.slots = new Semaphore(request.atOnce(), true);
+        this.slots = new Semaphore(request.options().atOnce(), true);
     }
 
     /**

@@ -12,7 +12,7 @@ import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.MashupException;
-import io.millrace.orchestrator.plan.RefreshRequest;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.orchestrator.support.Background;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.partitions.policy.Range;
@@ -43,7 +43,7 @@ final class Work {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     /** The cap holds for the whole process, whatever each run asks for. */
-    private static final Semaphore PROCESS_SLOTS = new Semaphore(RefreshRequest.MOST_AT_ONCE, true);
+    private static final Semaphore PROCESS_SLOTS = new Semaphore(RunOptions.MOST_AT_ONCE, true);
 
     private final RefreshRun run;
     private final Entity entity;

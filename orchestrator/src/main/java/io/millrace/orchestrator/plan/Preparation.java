@@ -42,9 +42,9 @@ public record Preparation(
     /** The Spark cluster that a refresh may use. */
     private static @Nullable SparkCluster sparkOf(Workspace workspace, RefreshRequest request, Permit permit) {
         SparkSettings spark = workspace.folder().settings().spark();
-        String given = request.overrides().spark();
+        String given = request.options().overrides().spark();
         spark = given == null ? spark : SparkSettings.given(given, spark);
-        if (spark == null && request.engine() == EngineChoice.SPARK) {
+        if (spark == null && request.options().engine() == EngineChoice.SPARK) {
             throw new DefinitionException(
                     "--engine spark needs a cluster. Give --spark sc://HOST:PORT, or set spark: {address: ...} in workspace.yaml.");
         } else if (spark == null) {
@@ -65,7 +65,7 @@ public record Preparation(
         Manifest base = store.current();
         RefreshPlan plan = RefreshPlan.of(workspace, base, request, progress);
         OtherWorkspaces others = new OtherWorkspaces(home, key);
-        Instant now = Objects.requireNonNullElseGet(request.now(), home.clock()::instant);
+        Instant now = Objects.requireNonNullElseGet(request.options().now(), home.clock()::instant);
         List<String> problems = new ArrayList<>();
         for (Entity entity : plan.entities()) {
             problems.addAll(entity.problems());
@@ -74,7 +74,8 @@ public record Preparation(
                     .or(() -> base.entity(entity.name())
                             .filter(stored -> !plan.inFull().contains(entity.name()))
                             .flatMap(stored -> Policies.loss(entity, stored, today(entity, now))
-                                    .or(() -> request.allowExpiry() || request.partition() != null
+                                    .or(() -> request.options().allowExpiry()
+                                                    || request.options().partition() != null
                                             ? Optional.empty()
                                             : Policies.massExpiry(entity, stored, today(entity, now)))))
                     .ifPresent(problems::add);
@@ -97,7 +98,7 @@ public record Preparation(
                                 stored.key()
                                         + " must be refreshed along with what it reads, but its dataflow cannot be read. Mend that first."));
         DefinitionException.throwIfAny(problems);
-        if (request.full() && request.following() == null) {
+        if (request.options().full() && request.following() == null) {
             Effect.ofFullRefresh(workspace.folder(), base).forEach(effect -> progress.warn(effect.sentence()));
         }
         return new Preparation(

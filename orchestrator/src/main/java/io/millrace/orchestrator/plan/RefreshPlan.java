@@ -31,7 +31,7 @@ public record RefreshPlan(
 
     /** The selected dataflows' entities, and the entities elsewhere in the workspace that depend on them. */
     public static RefreshPlan of(Workspace workspace, Manifest stored, RefreshRequest request, Progress progress) {
-        String partition = request.partition();
+        String partition = request.options().partition();
         FollowUp following = request.following();
         Stages stages = new Stages();
         for (Entity entity : workspace.entities()) {
@@ -75,10 +75,10 @@ public record RefreshPlan(
         return new RefreshPlan(
                 entities,
                 partition == null && following == null
-                        ? undefined(workspace, stored, request.full(), progress)
+                        ? undefined(workspace, stored, request.options().full(), progress)
                         : List.of(),
                 entities.stream()
-                        .filter(entity -> request.full() && following == null)
+                        .filter(entity -> request.options().full() && following == null)
                         .map(Entity::name)
                         .filter(name -> workspace.folder().includes(name.dataflow()))
                         .collect(Collectors.toSet()),

@@ -1,11 +1,7 @@
 package io.millrace.orchestrator.support;
 
-import io.millrace.compute.QueryException;
-import io.millrace.history.HistoryException;
+import io.millrace.mashup.error.MillraceException;
 import io.millrace.mashup.value.Fault;
-import io.millrace.mashup.value.MashupException;
-import io.millrace.streaming.run.StreamRefusal;
-import io.millrace.workspaces.DefinitionException;
 import java.io.IOException;
 import java.util.concurrent.CompletionException;
 
@@ -15,16 +11,8 @@ public final class Failures {
 
     /** One message, with no stack trace. */
     public static String describe(Throwable failure) {
-        if (failure instanceof MashupException mashup) {
-            return mashup.describe();
-        }
-        if (failure instanceof DefinitionException
-                || failure instanceof NoDataException
-                || failure instanceof Refusal
-                || failure instanceof StreamRefusal
-                || failure instanceof HistoryException
-                || failure instanceof QueryException) {
-            return String.valueOf(failure.getMessage());
+        if (failure instanceof MillraceException known) {
+            return known.describe();
         }
         if (failure instanceof CompletionException && failure.getCause() != null) {
             return describe(failure.getCause());

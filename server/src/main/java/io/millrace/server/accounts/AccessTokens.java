@@ -1,7 +1,7 @@
 package io.millrace.server.accounts;
 
 import io.millrace.history.Sql;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.cluster.ServerDatabase;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -114,11 +114,11 @@ public final class AccessTokens {
      */
     public Issued issue(Caller by, Users.User user, String label, boolean readOnly, @Nullable Integer days) {
         if (label.isBlank() || label.length() > 200) {
-            throw Refusal.Kind.INVALID.because(
+            throw ErrorCode.INVALID_REQUEST.because(
                     "Give the token a label of up to 200 characters that says what it is for.");
         }
         if (days != null && (days < 1 || days > 3650)) {
-            throw Refusal.Kind.INVALID.because(
+            throw ErrorCode.INVALID_REQUEST.because(
                     "'days' must be from 1 to 3650. Leave it out for a token that does not expire.");
         }
         return insert(user, label, false, readOnly, days == null ? null : Duration.ofDays(days), by.expiresOn());
@@ -164,7 +164,7 @@ public final class AccessTokens {
 
     public void revoke(Users.User user, String id) {
         if (database.update("DELETE FROM server_token WHERE user_name = ? AND id = ?", user.name(), id) == 0) {
-            throw Refusal.Kind.NOT_FOUND.because(user.name() + " has no token '" + id + "'.");
+            throw ErrorCode.NOT_FOUND.because(user.name() + " has no token '" + id + "'.");
         }
     }
 

@@ -1,6 +1,6 @@
 package io.millrace.server.accounts;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.cluster.ServerDatabase;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +52,7 @@ public final class Members {
             boolean allowed = roleOf(by, workspace).equals(Optional.of(Role.ADMIN))
                     || (role != Role.ADMIN && before.orElse(role) == role);
             if (!allowed) {
-                throw Refusal.Kind.FORBIDDEN.because(
+                throw ErrorCode.FORBIDDEN.because(
                         "Only an admin of the workspace may add an admin, or change someone's role.");
             }
             put(workspace, users.ensure(user).name(), role);
@@ -67,7 +67,7 @@ public final class Members {
 
     public Role requireMember(String workspace, String user) {
         return stored(workspace, user)
-                .orElseThrow(() -> Refusal.Kind.NOT_FOUND.because("'" + user + "' is not a member of this workspace."));
+                .orElseThrow(() -> ErrorCode.NOT_FOUND.because("'" + user + "' is not a member of this workspace."));
     }
 
     public void remove(Caller by, String workspace, String user) {
@@ -84,8 +84,7 @@ public final class Members {
         if (!by.admin()
                 && replaced.equals(Optional.of(Role.ADMIN))
                 && of(workspace).stream().noneMatch(member -> member.role() == Role.ADMIN)) {
-            throw Refusal.Kind.CONFLICT.because(
-                    "This is the workspace's last admin. Make another member an admin first.");
+            throw ErrorCode.CONFLICT.because("This is the workspace's last admin. Make another member an admin first.");
         }
     }
 

@@ -1,6 +1,6 @@
 package io.millrace.server.accounts;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -15,7 +15,7 @@ public enum Role {
         return Stream.of(values())
                 .filter(role -> role.name().equalsIgnoreCase(label))
                 .findFirst()
-                .orElseThrow(() -> Refusal.Kind.INVALID.because(
+                .orElseThrow(() -> ErrorCode.INVALID_REQUEST.because(
                         "There is no role '" + label + "'. Choose Admin, Member, Contributor or Viewer."));
     }
 

@@ -1,6 +1,6 @@
 package io.millrace.server.accounts;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.cluster.ServerDatabase;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
@@ -51,7 +51,7 @@ public final class Users {
     }
 
     public User get(String name) {
-        return find(name).orElseThrow(() -> Refusal.Kind.NOT_FOUND.because("There is no user '" + name + "'."));
+        return find(name).orElseThrow(() -> ErrorCode.NOT_FOUND.because("There is no user '" + name + "'."));
     }
 
     private Optional<User> find(String name) {
@@ -64,13 +64,13 @@ public final class Users {
 
     public User create(String name, @Nullable String password, boolean admin) {
         if (!plain(name).matches("[\\p{L}\\p{N}][\\p{L}\\p{N}._@+'-]{0,253}")) {
-            throw Refusal.Kind.INVALID.because(
+            throw ErrorCode.INVALID_REQUEST.because(
                     "A user's name is an e-mail address, or a word of letters, digits, dots and hyphens.");
         }
         String hash = password == null ? null : hash(password);
         return database.transact(ServerDatabase.Lock.ACCOUNTS, () -> {
             if (find(name).isPresent()) {
-                throw Refusal.Kind.CONFLICT.because("There is a user '" + name + "' already.");
+                throw ErrorCode.CONFLICT.because("There is a user '" + name + "' already.");
             }
             database.update("INSERT INTO server_user VALUES (?, ?, ?)", plain(name), hash, admin);
             return get(name);
@@ -136,13 +136,13 @@ public final class Users {
 
     private void requireAnAdmin() {
         if (all().stream().noneMatch(User::admin)) {
-            throw Refusal.Kind.CONFLICT.because("This is the server's last admin. Make another user an admin first.");
+            throw ErrorCode.CONFLICT.because("This is the server's last admin. Make another user an admin first.");
         }
     }
 
     private String hash(String password) {
         if (password.length() < SHORTEST_PASSWORD || password.getBytes(StandardCharsets.UTF_8).length > BCRYPT_BYTES) {
-            throw Refusal.Kind.INVALID.because("A password has at least 10 characters, and at most 72 bytes.");
+            throw ErrorCode.INVALID_REQUEST.because("A password has at least 10 characters, and at most 72 bytes.");
         }
         return Objects.requireNonNull(encoder.encode(password));
     }
@@ -173,8 +173,7 @@ public final class Users {
         synchronized (attempts) {
             Attempts before = attempts.getOrDefault(name, new Attempts(0, now));
             if (before.count() >= FREE_FAILURES && now.isBefore(before.last().plus(LOCK_OUT))) {
-                throw Refusal.Kind.TOO_OFTEN.because(
-                        "There were too many wrong passwords. Try again in half a minute.");
+                throw ErrorCode.TOO_OFTEN.because("There were too many wrong passwords. Try again in half a minute.");
             }
             if (attempts.size() > MOST_NAMES_WATCHED) {
                 attempts.values().removeIf(old -> now.isAfter(old.last().plus(LOCK_OUT)));

@@ -1,6 +1,6 @@
 package io.millrace.server.editing;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
 import io.millrace.workspaces.DefinitionException;
@@ -66,7 +66,7 @@ public final class Dashboards {
 
     private static void requireWhole(List<Tile> tiles) {
         if (tiles.size() > MOST_TILES || !tiles.stream().allMatch(tile -> tile != null && tile.isWhole())) {
-            throw Refusal.Kind.INVALID.because(FILE + " holds up to " + MOST_TILES
+            throw ErrorCode.INVALID_REQUEST.because(FILE + " holds up to " + MOST_TILES
                     + " tiles, each with a title, its sql, and one of the kinds " + String.join(", ", KINDS) + ".");
         }
     }

@@ -1,10 +1,10 @@
 package io.millrace.server.editing;
 
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.evaluate.Navigation;
 import io.millrace.orchestrator.plan.Policies;
 import io.millrace.orchestrator.plan.Slots;
 import io.millrace.orchestrator.plan.Ticket;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.partitions.table.Transaction;
@@ -72,7 +72,7 @@ public final class DataflowEdits {
     private static void requireFree(HostedWorkspace hosted, String name, boolean asFile) {
         if (hosted.folder().file(name).isPresent()
                 || (asFile && !FileNames.freeStem(hosted.folder().path(), name).equals(name))) {
-            throw Refusal.Kind.CONFLICT.because(
+            throw ErrorCode.CONFLICT.because(
                     "The workspace has a dataflow or a file named '" + name + "' already. Choose another name.");
         }
     }

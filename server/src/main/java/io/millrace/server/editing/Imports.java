@@ -1,6 +1,6 @@
 package io.millrace.server.editing;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.Server;
 import io.millrace.server.registry.FileNames;
 import io.millrace.server.registry.HostedWorkspace;
@@ -37,7 +37,7 @@ public final class Imports {
             return Stream.of(values())
                     .filter(value -> value.name().replace("_", "").equalsIgnoreCase(word))
                     .findFirst()
-                    .orElseThrow(() -> Refusal.Kind.INVALID.because(
+                    .orElseThrow(() -> ErrorCode.INVALID_REQUEST.because(
                             "nameConflict must be Ignore, Abort, Overwrite, CreateOrOverwrite or GenerateUniqueName."));
         }
     }
@@ -56,18 +56,12 @@ public final class Imports {
             DataflowFile incoming = DataflowFile.draft(now.folder().path().resolve("model.json"), json);
             Optional<DataflowFile> old = now.folder().file(incoming.name());
             if (old.isPresent() && conflict == NameConflict.ABORT) {
-                throw new Refusal(
-                        Refusal.Kind.CONFLICT,
-                        "DuplicatePackageFoundError",
-                        "The workspace has a dataflow '" + incoming.name()
-                                + "' already. Use nameConflict=Overwrite to replace it.");
+                throw ErrorCode.DATAFLOW_EXISTS.because("The workspace has a dataflow '" + incoming.name()
+                        + "' already. Use nameConflict=Overwrite to replace it.");
             }
             if (old.isEmpty() && conflict == NameConflict.OVERWRITE) {
-                throw new Refusal(
-                        Refusal.Kind.NOT_FOUND,
-                        "DuplicatePackageNotFoundError",
-                        "The workspace has no dataflow '" + incoming.name()
-                                + "' to overwrite. Use nameConflict=CreateOrOverwrite.");
+                throw ErrorCode.NO_DATAFLOW_TO_OVERWRITE.because("The workspace has no dataflow '" + incoming.name()
+                        + "' to overwrite. Use nameConflict=CreateOrOverwrite.");
             }
             boolean overwrites = old.isPresent()
                     && (conflict == NameConflict.OVERWRITE || conflict == NameConflict.CREATE_OR_OVERWRITE);
@@ -114,7 +108,7 @@ public final class Imports {
                 ? old.textPath()
                 : old.path().resolveSibling(fileName.substring(0, fileName.lastIndexOf('.')) + ".json");
         if (!old.isExport() && Files.exists(path)) {
-            throw Refusal.Kind.CONFLICT.because(
+            throw ErrorCode.CONFLICT.because(
                     path.getFileName() + " is in the way. Rename that file, and import again.");
         }
         String id = hosted.idOf(old);

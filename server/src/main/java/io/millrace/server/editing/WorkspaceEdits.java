@@ -1,7 +1,7 @@
 package io.millrace.server.editing;
 
 import io.millrace.connectors.access.WorkspaceSources;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Caller;
@@ -61,9 +61,7 @@ public final class WorkspaceEdits {
                 .anyMatch(claim -> claim.name().equalsIgnoreCase(name)
                         && (renamed == null || !claim.key().equals(renamed.key())));
         if (claimed || Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
-            throw new Refusal(
-                    Refusal.Kind.CONFLICT,
-                    "PowerBIEntityAlreadyExists",
+            throw ErrorCode.WORKSPACE_EXISTS.because(
                     "There is a workspace '" + name + "' already, or the data of one. Choose another name.");
         }
         return folder;
@@ -137,7 +135,7 @@ public final class WorkspaceEdits {
     /** Applies a merge patch to workspace.yaml, if that is at a version and the result is valid. */
     public Settings change(Caller by, HostedWorkspace hosted, Map<String, @Nullable Object> patch, String version) {
         patch.keySet().stream().filter(key -> !SHOWN.contains(key)).findFirst().ifPresent(key -> {
-            throw Refusal.Kind.INVALID.because("'" + key + "' cannot be set here. These can: "
+            throw ErrorCode.INVALID_REQUEST.because("'" + key + "' cannot be set here. These can: "
                     + String.join(", ", SHOWN) + ". Credentials have a route of their own.");
         });
         return server.files().change(hosted, now -> {
@@ -157,7 +155,7 @@ public final class WorkspaceEdits {
         for (String source : after.credentials().keySet()) {
             if (!WorkspaceSources.destinations(hosted.folder().settings().map(), source)
                     .containsAll(WorkspaceSources.destinations(after.map(), source))) {
-                throw Refusal.Kind.FORBIDDEN.because("This map would send the credential that workspace.yaml has for "
+                throw ErrorCode.FORBIDDEN.because("This map would send the credential that workspace.yaml has for "
                         + source + " to another address. Ask an admin of the server to make the change.");
             }
         }
@@ -176,7 +174,7 @@ public final class WorkspaceEdits {
                 || (id != null
                         && patch.containsKey("id")
                         && !id.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"))) {
-            throw Refusal.Kind.INVALID.because("'id' must be a GUID that no other workspace has.");
+            throw ErrorCode.INVALID_REQUEST.because("'id' must be a GUID that no other workspace has.");
         }
         WorkspaceFiles.write(file, yaml);
     }

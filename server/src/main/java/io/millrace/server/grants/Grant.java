@@ -1,6 +1,6 @@
 package io.millrace.server.grants;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -61,7 +61,7 @@ public record Grant(
 
     private static void require(List<String> items, Predicate<String> fits, String what) {
         items.stream().filter(fits.negate()).findFirst().ifPresent(wrong -> {
-            throw Refusal.Kind.INVALID.because("'" + wrong + "' is not " + what + ".");
+            throw ErrorCode.INVALID_REQUEST.because("'" + wrong + "' is not " + what + ".");
         });
     }
 

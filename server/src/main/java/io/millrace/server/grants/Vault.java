@@ -1,11 +1,11 @@
 package io.millrace.server.grants;
 
 import io.millrace.connectors.access.WorkspaceSources;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.source.Credential;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.ServerAddress;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.server.accounts.AccessTokens;
 import io.millrace.server.cluster.ServerDatabase;
@@ -91,12 +91,13 @@ public final class Vault {
     public void put(HostedWorkspace hosted, String source, Map<String, String> fields) {
         String workspace = hosted.key();
         if (source.isBlank() || source.matches("[a-z]+://[^/]*@.*")) {
-            throw Refusal.Kind.INVALID.because("The source is a server or the start of a URL, with no sign-in in it.");
+            throw ErrorCode.INVALID_REQUEST.because(
+                    "The source is a server or the start of a URL, with no sign-in in it.");
         }
         try {
             Credential.of(fields);
         } catch (IllegalArgumentException e) {
-            throw Refusal.Kind.INVALID.because(String.valueOf(e.getMessage()));
+            throw ErrorCode.INVALID_REQUEST.because(String.valueOf(e.getMessage()));
         }
         byte[] nonce = new byte[NONCE_BYTES];
         RANDOM.nextBytes(nonce);
@@ -142,7 +143,7 @@ public final class Vault {
 
     public void remove(String workspace, String source) {
         if (delete(workspace, source) == 0) {
-            throw Refusal.Kind.NOT_FOUND.because("No credential for '" + source + "' is stored.");
+            throw ErrorCode.NOT_FOUND.because("No credential for '" + source + "' is stored.");
         }
     }
 

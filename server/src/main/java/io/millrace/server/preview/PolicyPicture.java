@@ -1,8 +1,8 @@
 package io.millrace.server.preview;
 
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.plan.Policies;
 import io.millrace.orchestrator.plan.Preparation;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.partitions.policy.Layout;
 import io.millrace.partitions.policy.PartitionPlanner;
 import io.millrace.partitions.policy.Range;
@@ -68,7 +68,7 @@ public record PolicyPicture(
         Entity entity = DataflowEdits.with(hosted, withSettings).entities().stream()
                 .filter(each -> each.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> Refusal.Kind.NOT_FOUND.because("There is no entity " + name + "."));
+                .orElseThrow(() -> ErrorCode.NOT_FOUND.because("There is no entity " + name + "."));
         LocalDate today = Preparation.today(entity, now);
         Optional<StoredEntity> stored = hosted.store().current().entity(name);
         Exported exported =

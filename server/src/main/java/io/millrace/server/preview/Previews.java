@@ -1,10 +1,10 @@
 package io.millrace.server.preview;
 
 import io.millrace.compute.ComputeEngine;
-import io.millrace.compute.EngineChoice;
 import io.millrace.compute.FoldReport;
 import io.millrace.compute.WriteRequest;
 import io.millrace.connectors.scaffold.Scaffold;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Fault;
@@ -20,7 +20,7 @@ import io.millrace.orchestrator.plan.Preparation;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshPlan;
 import io.millrace.orchestrator.plan.RefreshRequest;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.orchestrator.support.TimeLimit;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.server.Server;
@@ -108,7 +108,7 @@ public final class Previews {
         Workspace workspace = request.draft().workspace();
         Dataflow dataflow = request.draft().dataflowIn(workspace);
         Query query = Optional.ofNullable(dataflow.queries().get(request.query()))
-                .orElseThrow(() -> Refusal.Kind.NOT_FOUND.because("The draft has no query '" + request.query() + "'."));
+                .orElseThrow(() -> ErrorCode.NOT_FOUND.because("The draft has no query '" + request.query() + "'."));
         Expr expression = upTo(query, request.step());
         Entity entity = workspace.entity(dataflow, query);
 
@@ -162,22 +162,13 @@ public final class Previews {
             return new Expr.Let(
                     let.site(), let.variables(), new Expr.Identifier(let.body().site(), step, false));
         }
-        throw Refusal.Kind.NOT_FOUND.because("The query '" + query.name() + "' has no step '" + step + "'.");
+        throw ErrorCode.NOT_FOUND.because("The query '" + query.name() + "' has no step '" + step + "'.");
     }
 
     private Evaluator evaluator(Draft draft, Workspace workspace, ComputeEngine own, Scratch scratch) {
         Home home = server.home();
         String key = draft.hosted().key();
-        RefreshRequest request = new RefreshRequest(
-                workspace.folder().path(),
-                Overrides.NONE,
-                Map.of(),
-                null,
-                EngineChoice.AUTO,
-                false,
-                null,
-                1,
-                RefreshRequest.ON_DEMAND);
+        RefreshRequest request = new RefreshRequest(workspace.folder().path(), RunOptions.USUAL);
         Manifest base = draft.hosted().store().current();
         RefreshPlan plan = RefreshPlan.of(workspace, base, request, new Progress() {});
         Preparation prepared = new Preparation(

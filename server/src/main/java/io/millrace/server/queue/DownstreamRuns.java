@@ -4,6 +4,7 @@ import io.millrace.history.Run;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.plan.FollowUp;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.server.registry.HostedWorkspace;

@@ -3,6 +3,7 @@ package io.millrace.server.queue;
 import io.millrace.history.Run;
 import io.millrace.history.Status;
 import io.millrace.orchestrator.plan.FollowUp;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.workspaces.format.WorkspaceFolder;

@@ -3,6 +3,7 @@ package io.millrace.server.queue;
 import io.millrace.history.History;
 import io.millrace.history.Run;
 import io.millrace.history.Status;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.home.Session;
@@ -12,7 +13,6 @@ import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.orchestrator.support.Background;
 import io.millrace.orchestrator.support.Failures;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.server.cluster.Nodes;
 import io.millrace.server.cluster.Repeater;
 import io.millrace.server.cluster.ServerDatabase;
@@ -118,7 +118,7 @@ public final class RunQueue implements AutoCloseable {
                 return false;
             }
             if (others.size() >= MOST_WAITING_IN_A_WORKSPACE) {
-                throw Refusal.Kind.TOO_OFTEN.because(
+                throw ErrorCode.TOO_OFTEN.because(
                         "1,000 runs of this workspace are waiting. Let them end, or cancel some.");
             }
             add(order, null);
@@ -142,7 +142,7 @@ public final class RunQueue implements AutoCloseable {
         WaitingCommand watch = new WaitingCommand(progress);
         boolean waits = table.transact(() -> {
             if (!taking) {
-                throw Refusal.Kind.UNAVAILABLE.because("The server is stopping. Try again when it has.");
+                throw ErrorCode.UNAVAILABLE.because("The server is stopping. Try again when it has.");
             }
             boolean behind = items().stream().anyMatch(item -> order.mustWaitFor(item.order()));
             add(order, watch);
@@ -371,7 +371,7 @@ public final class RunQueue implements AutoCloseable {
             table.remove(id, nodes.self());
             watch.failed(
                     id,
-                    Refusal.Kind.UNAVAILABLE.because(
+                    ErrorCode.UNAVAILABLE.because(
                             "The server stopped before this run could begin. Run the command again."));
         });
     }

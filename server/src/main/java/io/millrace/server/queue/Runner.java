@@ -21,6 +21,7 @@ import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.Preparation;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshRequest;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.orchestrator.support.TimeLimit;
 import io.millrace.partitions.table.Manifest;
@@ -98,7 +99,8 @@ public final class Runner {
                         Navigation.libraryWithoutData());
         workspace.warnings().forEach(progress::warn);
         Home home = homeOf(order);
-        RefreshRequest request = options.request(workspace.folder().path(), order.trigger(), order.following());
+        RefreshRequest request =
+                new RefreshRequest(workspace.folder().path(), options, order.trigger(), order.following());
         Preparation prepared = Preparation.of(home, workspace, order.workspace(), request, progress);
         TimeLimit limit = new TimeLimit(cancellation, timeLimit, "It", "refreshTime");
         try (limit;

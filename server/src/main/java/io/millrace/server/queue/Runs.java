@@ -3,12 +3,14 @@ package io.millrace.server.queue;
 import io.millrace.history.History;
 import io.millrace.history.Run;
 import io.millrace.history.Status;
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.orchestrator.Reader;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.Progress;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceRegistry;
 import io.millrace.workspaces.format.WorkspaceFolder;
@@ -54,7 +56,6 @@ public final class Runs {
      */
     public Seen request(
             HostedWorkspace hosted, @Nullable String dataflow, String trigger, RunOptions options, boolean alone) {
-        options.request(hosted.folder().path(), trigger, null);
         if (!options.parameters().isEmpty()) {
             hosted.select(dataflow, options.overrides());
         }
@@ -80,9 +81,7 @@ public final class Runs {
     }
 
     public static Refusal alreadyRefreshing(String name) {
-        return new Refusal(
-                Refusal.Kind.INVALID,
-                "CdsaModelIsAlreadyRefreshing",
+        return ErrorCode.ALREADY_REFRESHING.because(
                 "'" + name + "' is being refreshed. Wait for that to end, or cancel it.");
     }
 
@@ -167,8 +166,8 @@ public final class Runs {
 
     public Seen get(HostedWorkspace hosted, String id) {
         return find(hosted, id)
-                .orElseThrow(() -> Refusal.Kind.NOT_FOUND.because(
-                        "The workspace '" + hosted.name() + "' has no run '" + id + "'."));
+                .orElseThrow(() ->
+                        ErrorCode.NOT_FOUND.because("The workspace '" + hosted.name() + "' has no run '" + id + "'."));
     }
 
     /** A run once it has ended, or as it is when patience has. */
@@ -189,7 +188,7 @@ public final class Runs {
             return seen;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Refusal.Kind.UNAVAILABLE.because("The server is stopping.");
+            throw ErrorCode.UNAVAILABLE.because("The server is stopping.");
         } finally {
             stop.run();
         }

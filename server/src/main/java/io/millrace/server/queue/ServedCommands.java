@@ -10,6 +10,7 @@ import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshRequest;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.server.Server;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import java.nio.file.Path;
@@ -23,8 +24,7 @@ public record ServedCommands(Server server, Home unconfined) implements Commands
     public void refresh(
             RefreshRequest request, Progress progress, Cancellation cancellation, Consumer<RunResult> ended) {
         server.runs()
-                .runForCommand(
-                        request.path(), request.trigger(), RunOptions.of(request), progress, cancellation, ended);
+                .runForCommand(request.path(), request.trigger(), request.options(), progress, cancellation, ended);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package io.millrace.server.queue;
 
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.Progress;
-import io.millrace.orchestrator.support.Refusal;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,7 +54,7 @@ final class WaitingCommand {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Refusal.Kind.UNAVAILABLE.because("The server is stopping.");
+            throw ErrorCode.UNAVAILABLE.because("The server is stopping.");
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.millrace.server.reading;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;
@@ -118,7 +119,7 @@ public final class ODataFilter {
     }
 
     private Refusal wrong() {
-        return Refusal.Kind.INVALID.because("The $filter " + text
+        return ErrorCode.INVALID_REQUEST.because("The $filter " + text
                 + " is not understood. Use name eq 'x', id eq 'x' or contains(name,'x'), with and, or and not.");
     }
 }

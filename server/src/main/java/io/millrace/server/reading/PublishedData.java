@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Timer;
 import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.QueryResult;
 import io.millrace.compute.WriteRequest;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.Cancellation;
@@ -17,8 +18,6 @@ import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.Reader;
 import io.millrace.orchestrator.home.Scratch;
 import io.millrace.orchestrator.support.Failures;
-import io.millrace.orchestrator.support.NoDataException;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.orchestrator.support.TimeLimit;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.StoredEntity;
@@ -62,7 +61,8 @@ public final class PublishedData {
     public Answer query(HostedWorkspace hosted, String sql, @Nullable String run, @Nullable Integer first) {
         HomeSettings.Limits limits = server.settings().limits();
         if (first != null && (first < 0 || first > limits.queryRows())) {
-            throw Refusal.Kind.INVALID.because("'limit' must be from 0 to " + limits.queryRows() + " on this server.");
+            throw ErrorCode.INVALID_REQUEST.because(
+                    "'limit' must be from 0 to " + limits.queryRows() + " on this server.");
         }
         if (run != null) {
             requireKept(hosted, run);
@@ -110,21 +110,22 @@ public final class PublishedData {
         try {
             Reader.versionOf(store, run);
         } catch (DefinitionException unknown) {
-            throw new Refusal(Refusal.Kind.INVALID, "InvalidDefinition", Failures.describe(unknown));
+            throw ErrorCode.INVALID_DEFINITION.because(Failures.describe(unknown));
         }
     }
 
     public StoredEntity entity(HostedWorkspace hosted, DataflowFile file, String name) {
         Manifest current = hosted.store().current();
         return current.entity(new EntityName(file.name(), name))
-                .orElseThrow(() -> new NoDataException("'" + file.name() + "' has no entity '" + name + "' with data. "
-                        + DefinitionException.hint(
-                                "entity",
-                                name,
-                                current.entities().keySet().stream()
-                                        .filter(key -> key.dataflow().equals(file.name()))
-                                        .map(EntityName::entity)
-                                        .toList())));
+                .orElseThrow(() ->
+                        ErrorCode.NO_DATA.because("'" + file.name() + "' has no entity '" + name + "' with data. "
+                                + DefinitionException.hint(
+                                        "entity",
+                                        name,
+                                        current.entities().keySet().stream()
+                                                .filter(key -> key.dataflow().equals(file.name()))
+                                                .map(EntityName::entity)
+                                                .toList())));
     }
 
     /** Gives an entity's rows, in their stored order. */

@@ -1,6 +1,6 @@
 package io.millrace.server.registry;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Set;
@@ -21,7 +21,7 @@ public final class FileNames {
 
     public static void requirePlain(String name, String what) {
         if (name.isEmpty() || !stemFor(name).equals(name)) {
-            throw Refusal.Kind.INVALID.because("'" + name + "' cannot name a " + what + ". Use up to " + LONGEST
+            throw ErrorCode.INVALID_REQUEST.because("'" + name + "' cannot name a " + what + ". Use up to " + LONGEST
                     + " characters, none of \\ / : * ? \" < > | ; and no dot or space at either end.");
         }
     }

@@ -1,10 +1,10 @@
 package io.millrace.server.registry;
 
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.evaluate.Navigation;
 import io.millrace.orchestrator.home.Catalog;
 import io.millrace.orchestrator.home.Home;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
@@ -96,7 +96,7 @@ public final class HostedWorkspace {
 
     public DataflowFile dataflow(String idOrName) {
         return findDataflow(idOrName)
-                .orElseThrow(() -> Refusal.Kind.NOT_FOUND.because(
+                .orElseThrow(() -> ErrorCode.NOT_FOUND.because(
                         "The workspace '" + name() + "' has no dataflow '" + idOrName + "'. "
                                 + DefinitionException.hint(
                                         "dataflow",

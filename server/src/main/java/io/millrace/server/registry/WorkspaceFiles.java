@@ -1,7 +1,7 @@
 package io.millrace.server.registry;
 
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.plan.Ticket;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.server.cluster.ServerDatabase;
 import io.millrace.workspaces.settings.TextFiles;
@@ -83,11 +83,12 @@ public final class WorkspaceFiles {
         if (!path.matches("[^\\\\:*?\"<>|\\p{Cntrl}]{1,1000}")
                 || Stream.of(path.split("/", -1))
                         .anyMatch(part -> part.isBlank() || part.getBytes(StandardCharsets.UTF_8).length > 200)) {
-            throw Refusal.Kind.INVALID.because("'" + path + "' is not a file's path. Write it like data/Orders.csv.");
+            throw ErrorCode.INVALID_REQUEST.because(
+                    "'" + path + "' is not a file's path. Write it like data/Orders.csv.");
         }
         Path real = real(folder.resolve(path));
         if (!real.startsWith(folder) || isPrivate(Path.of(path)) || isPrivate(folder.relativize(real))) {
-            throw Refusal.Kind.FORBIDDEN.because("'" + path
+            throw ErrorCode.FORBIDDEN.because("'" + path
                     + "' is outside the workspace, or hidden, or is its settings, which have a route of their own.");
         }
         return real;
@@ -96,7 +97,7 @@ public final class WorkspaceFiles {
     public Path existing(HostedWorkspace hosted, String path) {
         Path file = resolve(hosted, path);
         if (!Files.isRegularFile(file)) {
-            throw Refusal.Kind.NOT_FOUND.because("The workspace has no file '" + path + "'.");
+            throw ErrorCode.NOT_FOUND.because("The workspace has no file '" + path + "'.");
         }
         return file;
     }
@@ -148,7 +149,7 @@ public final class WorkspaceFiles {
     /** Refuses unless a file is at the version that the caller saw. Call it within {@link #change}. */
     public static void require(Path file, String version) {
         if (!version.equals(ANY) && !version.equals(versionOf(file))) {
-            throw Refusal.Kind.STALE.because(
+            throw ErrorCode.STALE.because(
                     version.equals(ABSENT)
                             ? file.getFileName() + " exists already. Read it, and save with its version."
                             : file.getFileName()
@@ -207,7 +208,7 @@ public final class WorkspaceFiles {
     /** Refuses an upload by its length, before any of it is read. */
     public void requireWithinLimit(long bytes) {
         if (bytes > mostBytes) {
-            throw Refusal.Kind.TOO_LARGE.because(
+            throw ErrorCode.TOO_LARGE.because(
                     "This server takes uploads of at most " + mostBytes + " bytes. Have an admin raise "
                             + "'limits.upload' in server.yaml, or grant the workspace the folder where the file lies.");
         }
@@ -217,7 +218,7 @@ public final class WorkspaceFiles {
     public String upload(HostedWorkspace hosted, String path, InputStream content, String version) {
         Path file = resolve(hosted, path);
         if (Files.isDirectory(file)) {
-            throw Refusal.Kind.CONFLICT.because("'" + path + "' is a folder. Name a file in it.");
+            throw ErrorCode.CONFLICT.because("'" + path + "' is a folder. Name a file in it.");
         }
         Path draft = draftFor(hosted.folder().path().resolve("upload"));
         try {
@@ -253,7 +254,7 @@ public final class WorkspaceFiles {
             Files.createDirectories(Objects.requireNonNull(file.getParent()));
             replace(draft, file);
         } catch (FileAlreadyExistsException e) {
-            throw Refusal.Kind.CONFLICT.because(
+            throw ErrorCode.CONFLICT.because(
                     "'" + Path.of(e.getFile()).getFileName() + "' is a file, so it cannot be a folder too.");
         } catch (IOException e) {
             throw LocalStorage.fault("write", file, e);

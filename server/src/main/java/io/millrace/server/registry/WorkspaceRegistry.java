@@ -1,10 +1,10 @@
 package io.millrace.server.registry;
 
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.evaluate.Navigation;
 import io.millrace.orchestrator.home.Catalog;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.support.Failures;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import io.millrace.workspaces.lineage.Workspace;
@@ -162,7 +162,7 @@ public final class WorkspaceRegistry {
     /** The same workspace as its files are now. */
     public HostedWorkspace latest(HostedWorkspace hosted) {
         return byKey(hosted.key())
-                .orElseThrow(() -> Refusal.Kind.NOT_FOUND.because("The workspace '" + hosted.name() + "' is gone."));
+                .orElseThrow(() -> ErrorCode.NOT_FOUND.because("The workspace '" + hosted.name() + "' is gone."));
     }
 
     private Optional<HostedWorkspace> first(Predicate<HostedWorkspace> wanted) {

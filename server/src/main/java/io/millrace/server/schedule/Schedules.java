@@ -2,6 +2,7 @@ package io.millrace.server.schedule;
 
 import io.millrace.history.HistoryException;
 import io.millrace.orchestrator.home.Session;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.orchestrator.plan.Slots;
 import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.orchestrator.support.Failures;
@@ -9,7 +10,6 @@ import io.millrace.partitions.storage.Digest;
 import io.millrace.server.cluster.Nodes;
 import io.millrace.server.cluster.StoredJson;
 import io.millrace.server.queue.QueuedRun;
-import io.millrace.server.queue.RunOptions;
 import io.millrace.server.queue.RunQueue;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceRegistry;

@@ -1,7 +1,7 @@
 package io.millrace.server.streams;
 
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.home.LiveEntities;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.server.Server;
 import io.millrace.server.registry.FileNames;
 import io.millrace.server.registry.HostedWorkspace;
@@ -61,7 +61,7 @@ public final class DatasetEdits {
     public LiveFile create(HostedWorkspace hosted, JsonNode sent, @Nullable String retention) {
         JsonNode body = tidied(sent);
         if (!body.path("name").isString() || body.path("name").asString().isBlank()) {
-            throw Refusal.Kind.INVALID.because("A dataset needs a 'name'.");
+            throw ErrorCode.INVALID_REQUEST.because("A dataset needs a 'name'.");
         }
         ObjectNode definition = JsonNodeFactory.instance
                 .objectNode()
@@ -99,7 +99,7 @@ public final class DatasetEdits {
             PushDataset rows = streams.served(now, file).dataset();
             String table = rows.spec().tableNamed(name);
             if (!(tidied(sent) instanceof ObjectNode replacement)) {
-                throw Refusal.Kind.INVALID.because("Send the table as {\"name\": ..., \"columns\": [...]}.");
+                throw ErrorCode.INVALID_REQUEST.because("Send the table as {\"name\": ..., \"columns\": [...]}.");
             }
             replacement.put("name", table).remove("rows");
             ObjectNode definition = (ObjectNode) rows.spec().written().deepCopy();

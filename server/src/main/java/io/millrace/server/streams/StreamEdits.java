@@ -1,9 +1,9 @@
 package io.millrace.server.streams;
 
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.orchestrator.home.WorkspaceInputAccess;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.orchestrator.support.TimeLimit;
 import io.millrace.partitions.live.LiveStore;
 import io.millrace.server.Server;
@@ -56,7 +56,7 @@ public final class StreamEdits {
     public String textOf(HostedWorkspace hosted, String name, @Nullable String yaml, @Nullable JsonNode definition) {
         boolean asJson = definition != null && !definition.isNull();
         if (yaml != null && asJson) {
-            throw Refusal.Kind.INVALID.because("Send 'yaml' or 'definition', not both.");
+            throw ErrorCode.INVALID_REQUEST.because("Send 'yaml' or 'definition', not both.");
         }
         if (definition == null || !asJson) {
             return yaml != null
@@ -120,7 +120,7 @@ public final class StreamEdits {
             WorkspaceFiles.require(draft.path(), version);
             now.folder().requireFree(draft);
             if (old.isPresent() && !old.get().id().equals(draft.id())) {
-                throw Refusal.Kind.CONFLICT.because(
+                throw ErrorCode.CONFLICT.because(
                         "The stream's data is kept under the id '" + old.get().id() + "'. Leave 'id' as it is.");
             }
             StreamPlan plan = streams.surroundings(now).plan(yaml);

@@ -12,7 +12,7 @@ import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
 import io.millrace.streaming.push.PushDataset;
 import io.millrace.streaming.run.LiveStream;
-import io.millrace.streaming.run.StreamRefusal;
+import io.millrace.streaming.run.StreamFailures;
 import io.millrace.workspaces.format.LiveFile;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -147,7 +147,7 @@ public final class StreamRegistry implements AutoCloseable {
 
     public static LiveFile file(HostedWorkspace hosted, LiveFile.Sort sort, String nameOrId) {
         return find(hosted, sort, nameOrId)
-                .orElseThrow(() -> StreamRefusal.missing(
+                .orElseThrow(() -> StreamFailures.missing(
                         sort == LiveFile.Sort.STREAM ? "stream" : "dataset",
                         nameOrId,
                         files(hosted, sort).stream().map(LiveFile::name).toList()));

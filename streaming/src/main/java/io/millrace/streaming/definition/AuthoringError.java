@@ -1,5 +1,8 @@
 package io.millrace.streaming.definition;
 
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.MillraceException;
+
 /**
  * A mistake in a definition.
  *
@@ -9,13 +12,18 @@ package io.millrace.streaming.definition;
  */
 public record AuthoringError(String section, String name, int line, String message) {
     /** Carries a mistake out of the part that has it, so that the other parts are still checked. */
-    public static final class Found extends RuntimeException {
+    public static final class Found extends MillraceException {
         private static final long serialVersionUID = 1L;
         private final transient AuthoringError error;
 
         Found(AuthoringError error) {
-            super(error.message(), null, false, false);
+            super(error.message(), null);
             this.error = error;
+        }
+
+        @Override
+        public ErrorCode code() {
+            return ErrorCode.INVALID_DEFINITION;
         }
 
         public AuthoringError error() {

@@ -7,7 +7,7 @@ import io.millrace.streaming.definition.Clause;
 import io.millrace.streaming.definition.YamlDocument;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldType;
-import io.millrace.streaming.run.StreamRefusal;
+import io.millrace.streaming.run.StreamFailures;
 import io.millrace.workspaces.DefinitionException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -126,7 +126,7 @@ public record DatasetSpec(String mode, boolean fifo, Map<String, List<Field>> ta
         return tables.keySet().stream()
                 .filter(name::equalsIgnoreCase)
                 .findFirst()
-                .orElseThrow(() -> StreamRefusal.missing("table", name, tables.keySet()));
+                .orElseThrow(() -> StreamFailures.missing("table", name, tables.keySet()));
     }
 
     public List<Field> fieldsOf(String table) {

@@ -1,5 +1,7 @@
 package io.millrace.streaming.push;
 
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
@@ -13,7 +15,6 @@ import io.millrace.partitions.log.GroupCommit;
 import io.millrace.partitions.storage.Digest;
 import io.millrace.streaming.event.EventDecoder;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.run.StreamRefusal;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
@@ -110,8 +111,7 @@ public final class PushDataset {
         long now = store.now();
         if (!requests.allows(1, limits.requestsPerMinute(), now)
                 || !rowsPerHour.allows(rows, limits.rowsPerHour(), now)) {
-            throw new StreamRefusal(
-                    StreamRefusal.Reason.OVERLOADED,
+            throw ErrorCode.TOO_OFTEN.because(
                     "The dataset's requestsPerMinute or rowsPerHour is used up. No row was stored: send them again later.");
         }
         requests.use(1, limits.requestsPerMinute(), now);
@@ -122,8 +122,7 @@ public final class PushDataset {
         DatasetSpec spec = spec();
         List<Field> fields = spec.fieldsOf(name);
         if (group.stream().anyMatch(rows -> !rows.fields().equals(fields))) {
-            throw new StreamRefusal(
-                    StreamRefusal.Reason.OVERLOADED,
+            throw ErrorCode.TOO_OFTEN.because(
                     "The table's columns have just changed. No row was stored: send them again.");
         }
         List<Value[]> rows =
@@ -178,8 +177,7 @@ public final class PushDataset {
         List<StoredColumn> columns = Field.columns(fields);
         LiveTable table = commit.tables().getOrDefault(name, LiveTable.empty(columns, 0));
         if (table.rows() > 0 && !table.fits(columns)) {
-            throw new StreamRefusal(
-                    StreamRefusal.Reason.WOULD_DISCARD,
+            throw ErrorCode.WOULD_DISCARD_DATA.because(
                     "The " + table.rows() + " rows of '" + name
                             + "' have a column that is gone or has another type. Keep that column as it was, or delete the table's rows first.");
         }
@@ -271,14 +269,12 @@ public final class PushDataset {
         store.erase(Map.of());
     }
 
-    private static StreamRefusal invalid(String why) {
-        return new StreamRefusal(StreamRefusal.Reason.INVALID, why + " No row was stored.");
+    private static Refusal invalid(String why) {
+        return ErrorCode.INVALID_REQUEST.because(why + " No row was stored.");
     }
 
-    private static StreamRefusal tooLarge(String rule, String setting) {
-        return new StreamRefusal(
-                StreamRefusal.Reason.TOO_LARGE,
-                rule + ". No row was stored. To allow more, raise '" + setting
-                        + "' under 'limits' in the dataset's file.");
+    private static Refusal tooLarge(String rule, String setting) {
+        return ErrorCode.TOO_LARGE.because(rule + ". No row was stored. To allow more, raise '" + setting
+                + "' under 'limits' in the dataset's file.");
     }
 }

@@ -81,7 +81,7 @@ final class InputReader implements Runnable {
                         connector.get().open(Map.copyOf(positions), new LinkedHashMap<>(memory))) {
                     read(reading);
                 } catch (RuntimeException | OutOfMemoryError | LinkageError failure) {
-                    problem = StreamRefusal.describe(failure);
+                    problem = StreamFailures.describe(failure);
                     Thread.sleep(pause);
                     pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
                 }

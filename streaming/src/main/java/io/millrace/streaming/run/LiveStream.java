@@ -1,7 +1,11 @@
 package io.millrace.streaming.run;
 
-import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.MashupException;
+import io.millrace.workspaces.DefinitionException;
+
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.MillraceException;
+import io.millrace.mashup.value.Fault;
 import io.millrace.partitions.live.Inbox;
 import io.millrace.partitions.live.LiveCommit;
 import io.millrace.partitions.live.LiveStore;
@@ -14,7 +18,6 @@ import io.millrace.streaming.event.EventDecoder;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.input.Connector;
 import io.millrace.streaming.input.InputAccess;
-import io.millrace.workspaces.DefinitionException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -137,8 +140,8 @@ public final class LiveStream implements AutoCloseable {
                     store.note(WANTED, RUNNING);
                 }
                 launch(plan);
-            } catch (MashupException | DefinitionException | StreamRefusal unfit) {
-                failure = StreamRefusal.describe(unfit);
+            } catch (MillraceException unfit) {
+                failure = StreamFailures.describe(unfit);
                 retryAt = store.now() + FIRST_RETRY;
             }
         }
@@ -215,9 +218,9 @@ public final class LiveStream implements AutoCloseable {
                 running.started().complete(null);
             });
         } catch (StreamRun.Superseded other) {
-            error = StreamRefusal.describe(other);
+            error = StreamFailures.describe(other);
         } catch (RuntimeException | Error e) {
-            error = StreamRefusal.describe(e);
+            error = StreamFailures.describe(e);
             failure = error;
             retryAt = store.now() + (store.now() - began > LONGEST_RETRY ? FIRST_RETRY : pause);
             release(running.run().committed(), error);
@@ -280,10 +283,10 @@ public final class LiveStream implements AutoCloseable {
         InputSpec input = inputs.stream()
                 .filter(candidate -> candidate.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> StreamRefusal.missing(
+                .orElseThrow(() -> StreamFailures.missing(
                         "HTTP input", name, inputs.stream().map(InputSpec::name).toList()));
         EventDecoder.brokenArray(body).ifPresent(why -> {
-            throw new StreamRefusal(StreamRefusal.Reason.INVALID, why + " Nothing was stored.");
+            throw ErrorCode.INVALID_REQUEST.because(why + " Nothing was stored.");
         });
         Inbox inbox = store.inbox(name);
         // What is known here of the stream's progress may be old, so it is looked up only when it says no.
@@ -291,8 +294,7 @@ public final class LiveStream implements AutoCloseable {
             Inbox.Mark mark = markOf(store.newest(), input);
             consumed.put(name, mark);
             if (inbox.head().bytes() - mark.bytes() >= input.backlogBytes()) {
-                throw new StreamRefusal(
-                        StreamRefusal.Reason.OVERLOADED,
+                throw ErrorCode.TOO_OFTEN.because(
                         "The input '" + name + "' has a full backlog of " + (input.backlogBytes() >> 20)
                                 + " MB. Nothing was stored: send it again shortly, and check that the stream runs.");
             }
@@ -387,16 +389,14 @@ public final class LiveStream implements AutoCloseable {
 
     public void requireStopped() {
         if (active != null || isLeasedElsewhere(store.newest())) {
-            throw new StreamRefusal(
-                    StreamRefusal.Reason.RUNNING,
+            throw ErrorCode.STREAM_IS_RUNNING.because(
                     "'" + host.name() + "' cannot be changed while it runs. Stop it first.");
         }
     }
 
     private static void requireConsent(List<String> losses, boolean discard) {
         if (!losses.isEmpty() && !discard) {
-            throw new StreamRefusal(
-                    StreamRefusal.Reason.WOULD_DISCARD,
+            throw ErrorCode.WOULD_DISCARD_DATA.because(
                     String.join(" ", losses) + " To accept that, ask again with discard=true.");
         }
     }

@@ -1,5 +1,6 @@
 package io.millrace.streaming.run;
 
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Fault;
@@ -68,7 +69,7 @@ public record Preview(List<Field> fields, List<Value[]> rows, List<RuntimeError>
                 : plan.outputs().get(step);
         if (node == null) {
             plan.complete("The draft");
-            throw StreamRefusal.missing("step", step, plan.nodes().keySet());
+            throw StreamFailures.missing("step", step, plan.nodes().keySet());
         }
         Preview preview = new Preview(node.fields(), new ArrayList<>(), new ArrayList<>());
         Map<String, Cursor<Message>> events = new LinkedHashMap<>();
@@ -125,9 +126,8 @@ public record Preview(List<Field> fields, List<Value[]> rows, List<RuntimeError>
         } catch (MashupException | DefinitionException known) {
             throw known;
         } catch (RuntimeException e) {
-            throw new StreamRefusal(
-                    StreamRefusal.Reason.INVALID,
-                    "The input '" + input.name() + "' cannot be read: " + StreamRefusal.describe(e));
+            throw ErrorCode.INVALID_REQUEST.because(
+                    "The input '" + input.name() + "' cannot be read: " + StreamFailures.describe(e));
         }
     }
 }

@@ -3,7 +3,7 @@ package io.millrace.app.http.api;
 import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Role;
@@ -121,7 +121,7 @@ final class AccessRoutes {
     private String keyOf(String name) {
         return server.registry()
                 .find(name)
-                .orElseThrow(() -> Refusal.Kind.INVALID.because("There is no workspace '" + name + "'."))
+                .orElseThrow(() -> ErrorCode.INVALID_REQUEST.because("There is no workspace '" + name + "'."))
                 .key();
     }
 }

@@ -3,7 +3,7 @@ package io.millrace.app.http.api;
 import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.AccessTokens;
 import io.millrace.server.accounts.Caller;
@@ -66,7 +66,7 @@ final class AccountRoutes {
     /** Whoever sets a password can sign in with it for good. */
     private static void requireLasting(Caller caller, @Nullable String password) {
         if (password != null && caller.expiresOn() != null) {
-            throw Refusal.Kind.FORBIDDEN.because(
+            throw ErrorCode.FORBIDDEN.because(
                     "A token that expires cannot set a password, which would outlast it. Sign in, or use a token that does not expire.");
         }
     }

@@ -1,6 +1,6 @@
 package io.millrace.app.http.api;
 
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -33,7 +33,7 @@ public final class Downloads {
 
     static boolean isCsv(String format) {
         if (!format.equalsIgnoreCase("csv") && !format.equalsIgnoreCase("json")) {
-            throw Refusal.Kind.INVALID.because("'format' is json or csv, not '" + format + "'.");
+            throw ErrorCode.INVALID_REQUEST.because("'format' is json or csv, not '" + format + "'.");
         }
         return format.equalsIgnoreCase("csv");
     }

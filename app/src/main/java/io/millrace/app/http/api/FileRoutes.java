@@ -3,7 +3,7 @@ package io.millrace.app.http.api;
 import io.millrace.app.http.Access;
 import io.millrace.app.http.ETags;
 import io.millrace.app.http.Needs;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.Server;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
@@ -71,7 +71,7 @@ final class FileRoutes {
             throws IOException {
         files.requireWithinLimit(request.getContentLengthLong());
         if (String.valueOf(request.getContentType()).startsWith("multipart/")) {
-            throw Refusal.Kind.INVALID.because(
+            throw ErrorCode.INVALID_REQUEST.because(
                     "Send the file itself as the body, not a form. With curl, that is -T FILE.");
         }
         String saved = files.upload(hosted, relative(path), request.getInputStream(), ETags.optional(version));

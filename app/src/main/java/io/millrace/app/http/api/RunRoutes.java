@@ -13,19 +13,19 @@ import io.millrace.history.History;
 import io.millrace.history.HistoryCsv;
 import io.millrace.history.Outcome;
 import io.millrace.history.Run;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.Rollback;
 import io.millrace.orchestrator.plan.Effect;
 import io.millrace.orchestrator.plan.RefreshRequest;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Admission;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Disclosure;
 import io.millrace.server.queue.QueuedRun;
-import io.millrace.server.queue.RunOptions;
 import io.millrace.server.queue.Runs;
 import io.millrace.server.reading.Overview;
 import io.millrace.server.registry.HostedWorkspace;
@@ -157,12 +157,12 @@ final class RunRoutes {
             @RequestBody(required = false) @Nullable NewRun given,
             @RequestParam(defaultValue = "0") int wait) {
         NewRun run = Objects.requireNonNullElse(given, new NewRun(null, false, false, null, null));
-        RunOptions options = RunOptions.of(
-                run.full(),
-                run.allowExpiry(),
-                run.partition(),
-                Objects.requireNonNullElse(run.parameters(), Map.of()),
-                null);
+        RunOptions options = RunOptions.USUAL.with(asked -> {
+            asked.full = run.full();
+            asked.allowExpiry = run.allowExpiry();
+            asked.partition = run.partition();
+            asked.parameters = Objects.requireNonNullElse(run.parameters(), Map.of());
+        });
         return started(
                 admission,
                 hosted,
@@ -229,7 +229,7 @@ final class RunRoutes {
             @RequestParam(defaultValue = "0") int wait) {
         Runs.Seen seen = runs.await(hosted, run, Duration.ofSeconds(Math.min(wait, LONGEST_WAIT_SECONDS)));
         if (!admission.stillHolds()) {
-            throw Refusal.Kind.UNAUTHENTICATED.because("The token or the role ended during the wait. Ask again.");
+            throw ErrorCode.UNAUTHENTICATED.because("The token or the role ended during the wait. Ask again.");
         }
         Disclosure disclosure = admission.disclosure();
         String id = seen.run().id();
@@ -290,7 +290,7 @@ final class RunRoutes {
                             .atStartOfDay(zone)
                             .toOffsetDateTime();
         } catch (DateTimeException e) {
-            throw Refusal.Kind.INVALID.because(
+            throw ErrorCode.INVALID_REQUEST.because(
                     "'from' and 'to' are dates such as 2024-06-30, or moments such as 2024-06-30T06:00:00Z, not '"
                             + text + "'.");
         }

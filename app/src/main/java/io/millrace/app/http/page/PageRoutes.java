@@ -2,7 +2,7 @@ package io.millrace.app.http.page;
 
 import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.swagger.v3.oas.annotations.Hidden;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ final class PageRoutes {
         Resource file = Optional.of(name)
                 .filter(plain -> plain.matches("[\\w-][\\w.-]*"))
                 .flatMap(plain -> built("assets/" + plain))
-                .orElseThrow(() -> Refusal.Kind.NOT_FOUND.because(
+                .orElseThrow(() -> ErrorCode.NOT_FOUND.because(
                         "The page has no such file. Reload it, as the server may have been upgraded."));
         return ResponseEntity.ok()
                 .contentType(MediaTypeFactory.getMediaType(name).orElse(MediaType.APPLICATION_OCTET_STREAM))

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Disclosure;
 import io.millrace.server.editing.DataflowEdits;
@@ -132,7 +132,7 @@ final class GroupDataflowRoutes {
             case "computeon" -> "on";
             case "computedisabled" -> "off";
             default ->
-                throw Refusal.Kind.INVALID.because(
+                throw ErrorCode.INVALID_REQUEST.because(
                         "computeEngineBehavior must be computeOptimized, computeOn or computeDisabled.");
         };
     }

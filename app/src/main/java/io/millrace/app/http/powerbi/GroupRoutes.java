@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Members;
@@ -73,12 +73,12 @@ final class GroupRoutes {
 
         String user() {
             if ("Group".equalsIgnoreCase(principalType)) {
-                throw Refusal.Kind.INVALID.because("Millrace has no groups of users. Add each of them.");
+                throw ErrorCode.INVALID_REQUEST.because("Millrace has no groups of users. Add each of them.");
             }
             return Stream.of(emailAddress, identifier)
                     .filter(name -> name != null && !name.isBlank())
                     .findFirst()
-                    .orElseThrow(() -> Refusal.Kind.INVALID.because("Give emailAddress or identifier."));
+                    .orElseThrow(() -> ErrorCode.INVALID_REQUEST.because("Give emailAddress or identifier."));
         }
     }
 

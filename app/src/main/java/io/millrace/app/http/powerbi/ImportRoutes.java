@@ -2,8 +2,8 @@ package io.millrace.app.http.powerbi;
 
 import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.support.Failures;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.server.Server;
 import io.millrace.server.editing.Imports;
 import io.millrace.server.registry.HostedWorkspace;
@@ -74,7 +74,7 @@ final class ImportRoutes {
                 .getQueryParams()
                 .toSingleValueMap());
         if (!"model.json".equalsIgnoreCase(query.get("datasetDisplayName"))) {
-            throw Refusal.Kind.INVALID.because(
+            throw ErrorCode.INVALID_REQUEST.because(
                     "Only dataflows can be imported, so datasetDisplayName must be model.json.");
         }
         Imports.NameConflict conflict = Imports.NameConflict.named(query.getOrDefault("nameConflict", "Ignore"));
@@ -113,6 +113,6 @@ final class ImportRoutes {
                 .filter(done -> done.id().equalsIgnoreCase(id))
                 .map(ImportInfo::of)
                 .findFirst()
-                .orElseThrow(() -> Refusal.Kind.NOT_FOUND.because("The workspace has no import '" + id + "'."));
+                .orElseThrow(() -> ErrorCode.NOT_FOUND.because("The workspace has no import '" + id + "'."));
     }
 }

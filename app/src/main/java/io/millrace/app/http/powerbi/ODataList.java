@@ -1,7 +1,7 @@
 package io.millrace.app.http.powerbi;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +25,7 @@ public record ODataList<T>(@JsonProperty("@odata.context") String context, List<
     static int option(HttpServletRequest request, String name, int otherwise) {
         String text = Optional.ofNullable(request.getParameter("$" + name)).orElse(request.getParameter(name));
         if (text != null && !text.matches("\\d{1,9}")) {
-            throw Refusal.Kind.INVALID.because("$" + name + " must be a whole number, not '" + text + "'.");
+            throw ErrorCode.INVALID_REQUEST.because("$" + name + " must be a whole number, not '" + text + "'.");
         }
         return text == null ? otherwise : Integer.parseInt(text);
     }

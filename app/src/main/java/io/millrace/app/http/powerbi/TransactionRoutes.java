@@ -7,14 +7,14 @@ import io.millrace.app.http.Needs;
 import io.millrace.history.History;
 import io.millrace.history.Run;
 import io.millrace.history.Status;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.plan.RefreshRequest;
+import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.orchestrator.plan.Ticket;
-import io.millrace.orchestrator.support.Refusal;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Disclosure;
 import io.millrace.server.queue.QueuedRun;
-import io.millrace.server.queue.RunOptions;
 import io.millrace.server.queue.Runs;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.workspaces.format.DataflowFile;
@@ -24,7 +24,6 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -100,7 +99,7 @@ final class TransactionRoutes {
         return switch (notifyOption.toLowerCase(Locale.ROOT)) {
             case "mailonfailure" -> true;
             case "nonotification" -> false;
-            default -> throw Refusal.Kind.INVALID.because("notifyOption must be NoNotification or MailOnFailure.");
+            default -> throw ErrorCode.INVALID_REQUEST.because("notifyOption must be NoNotification or MailOnFailure.");
         };
     }
 
@@ -114,14 +113,17 @@ final class TransactionRoutes {
             @RequestBody(required = false) @Nullable RefreshOptions given) {
         boolean full = processType.equalsIgnoreCase("processFull");
         if (!full && !processType.equalsIgnoreCase("default")) {
-            throw Refusal.Kind.INVALID.because("processType must be default or processFull.");
+            throw ErrorCode.INVALID_REQUEST.because("processType must be default or processFull.");
         }
         boolean mail = given != null && given.notifyOption() != null && wantsMail(given.notifyOption());
         String run = runs.request(
                         hosted,
                         file.name(),
                         QueuedRun.VIA_API,
-                        RunOptions.of(full, false, null, Map.of(), mail ? caller.name() : null),
+                        RunOptions.USUAL.with(options -> {
+                            options.full = full;
+                            options.mailOnFailure = mail ? caller.name() : null;
+                        }),
                         true)
                 .run()
                 .id();

@@ -4,7 +4,7 @@ import io.millrace.app.http.Access;
 import io.millrace.app.http.EventStreams;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.streams.LiveAnswers.ShownField;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.partitions.live.LiveTable;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Admission;
@@ -125,7 +125,7 @@ final class DatasetRoutes {
                 .map(hosted -> streams.dataset(server.registry().latest(hosted), dataset))
                 .filter(candidate -> candidate.accepts(Objects.requireNonNullElse(query.get("key"), "")))
                 .findFirst()
-                .orElseThrow(() -> Refusal.Kind.UNAUTHENTICATED.because(
+                .orElseThrow(() -> ErrorCode.UNAUTHENTICATED.because(
                         "This is not the push URL of any dataset. Ask for the dataset's key again."));
         String table = Optional.ofNullable(query.get("table"))
                 .map(name -> java.net.URLDecoder.decode(name, StandardCharsets.UTF_8))

@@ -1,12 +1,12 @@
 package io.millrace.app.http.streams;
 
 import io.millrace.app.http.EventStreams;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import io.millrace.partitions.live.LiveStore;
 import io.millrace.server.accounts.Admission;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.run.RowFeed;
-import io.millrace.streaming.run.StreamRefusal;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.EOFException;
@@ -30,21 +30,21 @@ public final class LiveAnswers {
     static byte[] body(HttpServletRequest request) throws IOException {
         boolean packed = "gzip".equalsIgnoreCase(request.getHeader(HttpHeaders.CONTENT_ENCODING));
         if (String.valueOf(request.getContentType()).startsWith("multipart/")) {
-            throw Refusal.Kind.INVALID.because(
+            throw ErrorCode.INVALID_REQUEST.because(
                     "Send the JSON itself as the body, not a form. With curl, that is --data-binary.");
         }
         try {
             byte[] body = (packed ? new GZIPInputStream(request.getInputStream()) : request.getInputStream())
                     .readNBytes(LARGEST_BODY + 1);
             if (body.length > LARGEST_BODY) {
-                throw Refusal.Kind.TOO_LARGE.because("A request may have 16 MB. Nothing was stored: send it in parts.");
+                throw ErrorCode.TOO_LARGE.because("A request may have 16 MB. Nothing was stored: send it in parts.");
             }
             if (body.length == 0) {
-                throw Refusal.Kind.INVALID.because("The body is empty. Send JSON.");
+                throw ErrorCode.INVALID_REQUEST.because("The body is empty. Send JSON.");
             }
             return body;
         } catch (ZipException | EOFException cut) {
-            throw Refusal.Kind.INVALID.because(
+            throw ErrorCode.INVALID_REQUEST.because(
                     "The body is cut short, or is not the gzip that it is said to be. Nothing was stored.");
         }
     }
@@ -52,8 +52,8 @@ public final class LiveAnswers {
     static void storing(HttpServletResponse response, Runnable store) {
         try {
             store.run();
-        } catch (StreamRefusal refusal) {
-            if (refusal.reason() == StreamRefusal.Reason.OVERLOADED) {
+        } catch (Refusal refusal) {
+            if (refusal.code() == ErrorCode.TOO_OFTEN) {
                 response.setHeader(HttpHeaders.RETRY_AFTER, RETRY_SECONDS);
             }
             throw refusal;

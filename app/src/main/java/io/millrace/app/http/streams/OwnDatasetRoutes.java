@@ -4,7 +4,7 @@ import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.powerbi.ODataList;
 import io.millrace.app.http.streams.GroupDatasetRoutes.PushedDataset;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Role;
@@ -63,14 +63,13 @@ final class OwnDatasetRoutes {
 
     private HostedWorkspace allowed(Caller caller, Role needed, List<HostedWorkspace> found, String otherwise) {
         if (found.size() != 1) {
-            throw Refusal.Kind.NOT_FOUND.because(otherwise);
+            throw ErrorCode.NOT_FOUND.because(otherwise);
         }
         if (server.members()
                 .roleOf(caller, found.get(0).key())
                 .filter(role -> role.includes(needed))
                 .isEmpty()) {
-            throw Refusal.Kind.FORBIDDEN.because(
-                    "It takes the role " + needed.label() + " in the dataset's workspace.");
+            throw ErrorCode.FORBIDDEN.because("It takes the role " + needed.label() + " in the dataset's workspace.");
         }
         return found.get(0);
     }

@@ -5,7 +5,7 @@ import io.millrace.app.http.ETags;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
 import io.millrace.app.http.streams.LiveAnswers.ShownField;
-import io.millrace.orchestrator.support.Refusal;
+import io.millrace.mashup.error.ErrorCode;
 import io.millrace.server.Server;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
@@ -133,7 +133,7 @@ final class StreamEditorRoutes {
         byte[] sample = LiveAnswers.body(request);
         List<Field> fields = FieldDetection.of(List.of(sample));
         if (fields.isEmpty()) {
-            throw Refusal.Kind.INVALID.because(
+            throw ErrorCode.INVALID_REQUEST.because(
                     EventDecoder.syntaxError(sample).orElse("The sample holds no JSON object with a field."));
         }
         return new DetectedFields(Field.declaration(fields));

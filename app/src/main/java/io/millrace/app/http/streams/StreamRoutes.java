@@ -19,7 +19,7 @@ import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.run.LiveStream;
 import io.millrace.streaming.run.RuntimeError;
-import io.millrace.streaming.run.StreamRefusal;
+import io.millrace.streaming.run.StreamFailures;
 import io.millrace.streaming.run.StreamStatus;
 import io.millrace.workspaces.format.LiveFile;
 import io.millrace.workspaces.model.EntityName;
@@ -215,7 +215,7 @@ final class StreamRoutes {
         Set<String> outputs = new TreeSet<>(live.plan().outputs().keySet());
         outputs.addAll(live.store().newest().entities().keySet());
         if (!outputs.contains(output)) {
-            throw StreamRefusal.missing("output", output, outputs);
+            throw StreamFailures.missing("output", output, outputs);
         }
         return LiveAnswers.rows(events, admission, live.store(), output, lastEvent, last);
     }

@@ -1,0 +1,129 @@
+package io.millrace.orchestrator.plan;
+
+import io.millrace.workspaces.settings.Cultures;
+import io.millrace.workspaces.settings.Overrides;
+import io.millrace.workspaces.settings.ComputeMode;
+
+import io.millrace.compute.EngineChoice;
+import io.millrace.workspaces.DefinitionException;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one run does differently from the files' settings. The command line, the API and the queue all use it, and the
+ * queue stores it as JSON, so its fields keep their names.
+ *
+ * @param full whether to reload everything, whatever is stored
+ * @param allowExpiry whether most of an entity's history may expire at once
+ * @param resume whether to keep what an unfinished run read from databases and the web
+ * @param partition the one incremental partition to reload; null to follow the policies
+ * @param map entries that add to, and override, those of workspace.yaml
+ * @param spark the address of a Spark Connect server
+ * @param now the time that M and incremental policies see; null for the real one
+ * @param atOnce how many entities and partitions may run at the same time
+ * @param rollbackTo the run whose data to publish again, instead of refreshing
+ * @param mailOnFailure a user to tell if it fails
+ */
+public record RunOptions(
+        boolean full,
+        boolean allowExpiry,
+        boolean resume,
+        @Nullable String partition,
+        Map<String, String> parameters,
+        Map<String, String> map,
+        @Nullable String culture,
+        @Nullable ComputeMode computeMode,
+        EngineChoice engine,
+        @Nullable String spark,
+        @Nullable Instant now,
+        int atOnce,
+        @Nullable String rollbackTo,
+        @Nullable String mailOnFailure) {
+    public static final int MOST_AT_ONCE = 30;
+    public static final RunOptions USUAL = new Builder().build();
+
+    public RunOptions {
+        if (atOnce < 1 || atOnce > MOST_AT_ONCE) {
+            throw new DefinitionException("--parallel must be from 1 to " + MOST_AT_ONCE + ", not " + atOnce + ".");
+        }
+        if (full && partition != null) {
+            throw new DefinitionException("--full reloads every partition, so it cannot go with --partition.");
+        }
+    }
+
+    /** The same fields, with their defaults. */
+    public static final class Builder {
+        public boolean full;
+        public boolean allowExpiry;
+        public boolean resume;
+        public @Nullable String partition;
+        public Map<String, String> parameters = Map.of();
+        public Map<String, String> map = Map.of();
+        public @Nullable String culture;
+        public @Nullable ComputeMode computeMode;
+        public EngineChoice engine = EngineChoice.AUTO;
+        public @Nullable String spark;
+        public @Nullable Instant now;
+        public int atOnce = MOST_AT_ONCE;
+        public @Nullable String rollbackTo;
+        public @Nullable String mailOnFailure;
+
+        public RunOptions build() {
+            return new RunOptions(
+                    full,
+                    allowExpiry,
+                    resume,
+                    partition,
+                    parameters,
+                    map,
+                    culture,
+                    computeMode,
+                    engine,
+                    spark,
+                    now,
+                    atOnce,
+                    rollbackTo,
+                    mailOnFailure);
+        }
+    }
+
+    /** A copy with some changes. */
+    public RunOptions with(Consumer<Builder> changes) {
+        Builder copy = new Builder();
+        copy.full = full;
+        copy.allowExpiry = allowExpiry;
+        copy.resume = resume;
+        copy.partition = partition;
+        copy.parameters = parameters;
+        copy.map = map;
+        copy.culture = culture;
+        copy.computeMode = computeMode;
+        copy.engine = engine;
+        copy.spark = spark;
+        copy.now = now;
+        copy.atOnce = atOnce;
+        copy.rollbackTo = rollbackTo;
+        copy.mailOnFailure = mailOnFailure;
+        changes.accept(copy);
+        return copy.build();
+    }
+
+    public static RunOptions rollback(String run) {
+        return USUAL.with(options -> options.rollbackTo = run);
+    }
+
+    /** The options of the runs that follow in the same chain. */
+    public RunOptions downstream() {
+        return with(next -> {
+            next.partition = null;
+            next.rollbackTo = null;
+        });
+    }
+
+    public Overrides overrides() {
+        return new Overrides(
+                parameters, culture == null ? null : Cultures.named(culture, "--culture"), computeMode, spark);
+    }
+}
