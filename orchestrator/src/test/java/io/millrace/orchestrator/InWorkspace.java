@@ -14,7 +14,6 @@ import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.partitions.table.Partition;
-import io.millrace.workspaces.settings.Overrides;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.RefreshRequest;
-import io.millrace.workspaces.settings.Overrides;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

@@ -18,7 +18,6 @@ import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import io.millrace.workspaces.model.EntityName;
 import io.millrace.workspaces.settings.ComputeMode;
-import io.millrace.workspaces.settings.Overrides;
 import io.millrace.workspaces.settings.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,8 @@ package io.millrace.streaming;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.streaming.definition.StreamPlan;
-import io.millrace.streaming.definition.YamlDocument;
+import io.millrace.workspaces.settings.Setting;
+import io.millrace.workspaces.settings.YamlJson;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,10 +98,10 @@ class DefinitionTest {
 
     @Test
     void yamlAndJsonAreTheSameDocument() {
-        JsonNode tree = new YamlDocument(
-                        "a: {on: no, zip: 007, n: 12, x: 1.5, quoted: '12', m: '[v] > \"#1\"', secret: ${KEY}, none: null, t: true, e: ''}")
-                .tree();
+        JsonNode tree = YamlJson.toJson(Setting.parse(
+                "a: {on: no, zip: 007, n: 12, x: 1.5, quoted: '12', m: '[v] > \"#1\"', secret: ${KEY}, none: null, t: true, e: ''}",
+                "S"));
         assertThat(tree.toString()).contains("\"on\":\"no\",\"zip\":\"007\",\"n\":12,\"x\":1.5,\"quoted\":\"12\"");
-        assertThat(new YamlDocument(YamlDocument.write(tree)).tree()).isEqualTo(tree);
+        assertThat(YamlJson.toJson(Setting.parse(YamlJson.toYaml(tree), "S"))).isEqualTo(tree);
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.ParquetSink;
 import io.millrace.mashup.parquet.StoredColumn;
@@ -201,7 +202,7 @@ class LiveStreamTest {
         LiveStream stream = bench.node("one");
         stream.push("in", "", Bench.numbers(0, 100_000));
         assertThatThrownBy(() -> stream.push("in", "", Bench.numbers(0, 1)))
-                .extracting("reason")
+                .extracting(failure -> ((Refusal) failure).code())
                 .isEqualTo(ErrorCode.TOO_OFTEN);
         stream.start(false);
         bench.await(() -> stream.status().inputs().get(0).backlog() == 0);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.Refusal;
 import io.millrace.streaming.input.InputAccess;
 import io.millrace.streaming.push.DatasetSpec;
 import io.millrace.streaming.push.PushDataset;
@@ -131,7 +132,7 @@ class PushDatasetTest {
         dataset.add("T", rows(0, 3));
         assertThatThrownBy(() -> dataset.add("T", rows(3, 5))).hasMessageContaining("may have 4 rows");
         assertThatThrownBy(() -> dataset.add("T", rows(3, 4)))
-                .extracting("reason")
+                .extracting(failure -> ((Refusal) failure).code())
                 .isEqualTo(ErrorCode.TOO_OFTEN);
         bench.ahead = Duration.ofSeconds(61);
         dataset.add("T", rows(3, 4));

@@ -8,7 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 
 /** A definition, or the way that it was asked for, is wrong. The message says where, and what to do. */
-public final class DefinitionException extends MillraceException {
+public class DefinitionException extends MillraceException {
     private static final long serialVersionUID = 1L;
 
     public DefinitionException(String message) {

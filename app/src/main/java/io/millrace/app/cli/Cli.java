@@ -1,12 +1,9 @@
 package io.millrace.app.cli;
 
-import io.millrace.mashup.error.MillraceException;
 import io.millrace.mashup.error.ErrorCode;
-
-import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.error.MillraceException;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.orchestrator.support.Version;
-import io.millrace.workspaces.DefinitionException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
@@ -136,6 +133,6 @@ public final class Cli {
         }
         boolean wrong = failure instanceof MillraceException known
                 && (known.code() == ErrorCode.INVALID_DEFINITION || known.code() == ErrorCode.INVALID_QUERY);
-return wrong ? WRONG : FAILED;
+        return wrong ? WRONG : FAILED;
     }
 }

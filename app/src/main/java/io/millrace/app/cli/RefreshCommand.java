@@ -8,7 +8,6 @@ import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.settings.ComputeMode;
-import io.millrace.workspaces.settings.Overrides;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -129,9 +129,16 @@ public final class MError extends MashupException {
 
     @Override
     public String summary() {
+        return reason() + ": " + explanation();
+    }
+
+    /** The summary without its reason, such as {@code Expression.Error}. */
+    public String explanation() {
         String message = Objects.requireNonNullElse(getMessage(), "(no message)");
         String cause = likelyCause.get();
-        return reason() + ": " + message + detailUnlessIn(message) + (cause.isEmpty() ? "" : " " + cause)
+        return message
+                + detailUnlessIn(message)
+                + (cause.isEmpty() ? "" : " " + cause)
                 + (advice == null ? "" : " " + advice);
     }
 

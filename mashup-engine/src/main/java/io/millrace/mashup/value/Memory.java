@@ -69,6 +69,20 @@ public final class Memory {
                 "This step needs more than the limit of "
                         + LIMIT_MEGABYTES
                         + " MB of memory. Filter rows or remove columns before it, look for a list that never ends, or"
-                        + " allow more. The limit is 40% of --memory, unless MILLRACE_JAVA_OPTS sets one, such as -Xmx8g.");
+                        + " allow more. The limit is 40% of --memory, unless MILLRACE_JAVA_OPTS sets one, such as -Xmx8g.",
+                new Exhaustion());
+    }
+
+    /** Whether a failure came from a full heap, so that the same work may succeed later. */
+    public static boolean isExhaustion(Throwable failure) {
+        return failure.getCause() instanceof Exhaustion;
+    }
+
+    private static final class Exhaustion extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        Exhaustion() {
+            super("the heap is full", null, false, false);
+        }
     }
 }

@@ -1,6 +1,5 @@
 package io.millrace.orchestrator.plan;
 
-import io.millrace.workspaces.settings.Overrides;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,10 @@
 package io.millrace.orchestrator.plan;
 
-import io.millrace.workspaces.settings.Cultures;
-import io.millrace.workspaces.settings.Overrides;
-import io.millrace.workspaces.settings.ComputeMode;
-
 import io.millrace.compute.EngineChoice;
 import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.settings.ComputeMode;
+import io.millrace.workspaces.settings.Cultures;
+import io.millrace.workspaces.settings.Overrides;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -9,7 +9,6 @@ import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.PlanNode;
 import io.millrace.streaming.definition.StreamPlan;
-import io.millrace.streaming.definition.YamlDocument;
 import io.millrace.streaming.event.EventDecoder;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.process.Message;
@@ -21,6 +20,7 @@ import io.millrace.streaming.run.StoredFields;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.LiveFile;
 import io.millrace.workspaces.format.WorkspaceFolder;
+import io.millrace.workspaces.settings.YamlJson;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -175,7 +175,7 @@ public final class FileReplay {
                 throw new DefinitionException(
                         file + " holds no JSON object. Give a file of JSON Lines, or a JSON array of events.");
             }
-            return YamlDocument.write(JsonNodeFactory.instance.objectNode().set("fields", Field.declaration(fields)));
+            return YamlJson.toYaml(JsonNodeFactory.instance.objectNode().set("fields", Field.declaration(fields)));
         }
     }
 

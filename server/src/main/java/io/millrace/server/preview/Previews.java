@@ -31,7 +31,6 @@ import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
 import io.millrace.workspaces.model.Query;
 import io.millrace.workspaces.settings.ComputeMode;
-import io.millrace.workspaces.settings.Overrides;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

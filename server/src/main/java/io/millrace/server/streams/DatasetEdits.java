@@ -6,10 +6,10 @@ import io.millrace.server.Server;
 import io.millrace.server.registry.FileNames;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
-import io.millrace.streaming.definition.YamlDocument;
 import io.millrace.streaming.push.DatasetSpec;
 import io.millrace.streaming.push.PushDataset;
 import io.millrace.workspaces.format.LiveFile;
+import io.millrace.workspaces.settings.YamlJson;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,7 +76,7 @@ public final class DatasetEdits {
                 .valueStream()
                 .filter(table -> table.has("rows"))
                 .forEach(table -> firstRows.put(table.path("name").asString(""), ((ObjectNode) table).remove("rows")));
-        String yaml = YamlDocument.write(definition);
+        String yaml = YamlJson.toYaml(definition);
         DatasetSpec spec = DatasetSpec.read("The dataset", yaml);
         return server.files().change(hosted, now -> {
             // Power BI lets datasets share a name. SQL needs to tell them apart.
@@ -109,7 +109,7 @@ public final class DatasetEdits {
                     .addAll((tables.isArray() ? tables.valueStream() : Stream.of(tables))
                             .map(old -> old.path("name").asString().equals(table) ? replacement : old)
                             .toList());
-            String yaml = YamlDocument.write(definition);
+            String yaml = YamlJson.toYaml(definition);
             rows.redefine(DatasetSpec.read(file.fileName(), yaml), () -> {
                 WorkspaceFiles.write(file.path(), yaml);
                 streams.served(now, LiveFile.of(file.path(), yaml));

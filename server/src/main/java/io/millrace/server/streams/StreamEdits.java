@@ -12,10 +12,12 @@ import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
 import io.millrace.streaming.definition.AuthoringError;
 import io.millrace.streaming.definition.StreamPlan;
-import io.millrace.streaming.definition.YamlDocument;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.run.Preview;
 import io.millrace.workspaces.format.LiveFile;
+import io.millrace.workspaces.settings.Setting;
+import io.millrace.workspaces.settings.SettingException;
+import io.millrace.workspaces.settings.YamlJson;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +66,7 @@ public final class StreamEdits {
                     : StreamRegistry.file(hosted, STREAM, name).text();
         }
         // JSON has no comments, so text that says the same is kept.
-        String written = YamlDocument.write(definition);
+        String written = YamlJson.toYaml(definition);
         return StreamRegistry.find(hosted, STREAM, name)
                 .map(LiveFile::text)
                 .filter(text -> String.valueOf(treeOf(text)).equals(String.valueOf(treeOf(written))))
@@ -73,8 +75,8 @@ public final class StreamEdits {
 
     private static @Nullable JsonNode treeOf(String yaml) {
         try {
-            return new YamlDocument(yaml).tree();
-        } catch (AuthoringError.Found notYaml) {
+            return YamlJson.toJson(Setting.parse(yaml, ""));
+        } catch (SettingException notYaml) {
             return null;
         }
     }

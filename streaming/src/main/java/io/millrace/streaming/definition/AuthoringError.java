@@ -1,7 +1,8 @@
 package io.millrace.streaming.definition;
 
-import io.millrace.mashup.error.ErrorCode;
-import io.millrace.mashup.error.MillraceException;
+import io.millrace.workspaces.settings.SettingException;
+import java.util.List;
+import java.util.Set;
 
 /**
  * A mistake in a definition.
@@ -11,24 +12,13 @@ import io.millrace.mashup.error.MillraceException;
  * @param line counts from 1
  */
 public record AuthoringError(String section, String name, int line, String message) {
-    /** Carries a mistake out of the part that has it, so that the other parts are still checked. */
-    public static final class Found extends MillraceException {
-        private static final long serialVersionUID = 1L;
-        private final transient AuthoringError error;
+    private static final Set<String> SECTIONS = Set.of("inputs", "steps", "outputs");
 
-        Found(AuthoringError error) {
-            super(error.message(), null);
-            this.error = error;
-        }
-
-        @Override
-        public ErrorCode code() {
-            return ErrorCode.INVALID_DEFINITION;
-        }
-
-        public AuthoringError error() {
-            return error;
-        }
+    static AuthoringError of(SettingException mistake) {
+        List<String> keys = mistake.keys();
+        boolean inPart = keys.size() > 1 && SECTIONS.contains(keys.get(0));
+        return new AuthoringError(
+                inPart ? keys.get(0) : "", inPart ? keys.get(1) : "", mistake.line(), mistake.problem());
     }
 
     public String describe(String file) {

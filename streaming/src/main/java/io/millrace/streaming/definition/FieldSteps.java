@@ -5,6 +5,7 @@ import io.millrace.streaming.event.Coercion;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.operator.RowFunction;
 import io.millrace.streaming.operator.Stateless;
+import io.millrace.workspaces.settings.Setting;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,62 +18,63 @@ final class FieldSteps {
 
     private FieldSteps() {}
 
-    static PlanNode.Shaped filter(Clause clause, List<Field> fields, Environment environment) {
-        RowFunction condition = new RowExpression(clause, fields, environment).condition();
+    static PlanNode.Shaped filter(Setting setting, List<Field> fields, Environment environment) {
+        RowFunction condition = new RowExpression(setting, fields, environment).condition();
         return new PlanNode.Shaped(fields, "", () -> Stateless.filter(condition));
     }
 
-    static PlanNode.Shaped manageFields(Clause clause, List<Field> fields, Environment environment) {
-        clause.allowing("keep remove add rename");
+    static PlanNode.Shaped manageFields(Setting setting, List<Field> fields, Environment environment) {
+        setting.allowing("keep", "remove", "add", "rename");
         Map<String, Cell> cells = new LinkedHashMap<>();
-        IntStream kept = clause.get("keep").isSet()
-                ? clause.get("keep").items().stream().mapToInt(name -> name.fieldOf(fields))
+        IntStream kept = setting.get("keep").isSet()
+                ? setting.get("keep").items().stream().mapToInt(name -> FieldNames.position(name, fields))
                 : IntStream.range(0, fields.size());
         kept.forEach(i -> cells.put(fields.get(i).name(), new Cell(fields.get(i), (time, row) -> row[i])));
-        clause.get("remove")
+        setting.get("remove")
                 .items()
-                .forEach(name -> cells.remove(fields.get(name.fieldOf(fields)).name()));
-        clause.get("add").entries().forEach(added -> cells.put(added.name(), added(added, fields, environment)));
+                .forEach(name -> cells.remove(
+                        fields.get(FieldNames.position(name, fields)).name()));
+        setting.get("add").values().forEach(added -> cells.put(added.name(), added(added, fields, environment)));
         List<Field> result =
                 new ArrayList<>(cells.values().stream().map(Cell::field).toList());
         List<Field> before = List.copyOf(result);
-        for (Clause renamed : clause.get("rename").entries()) {
-            int position = renamed.positionOf(renamed.name(), before);
-            result.set(position, before.get(position).named(renamed.text()));
+        for (Setting renamed : setting.get("rename").values()) {
+            int position = FieldNames.position(renamed, renamed.name(), before);
+            result.set(position, before.get(position).named(renamed.nonBlank()));
         }
         if (result.isEmpty()) {
-            throw clause.error("No field is left. Keep or add one.");
+            throw setting.error("No field is left. Keep or add one.");
         }
-        PlanNode.requireDistinct(result, clause, "Rename or remove one.");
+        PlanNode.requireDistinct(result, setting, "Rename or remove one.");
         List<RowFunction> values = cells.values().stream().map(Cell::value).toList();
         return new PlanNode.Shaped(result, "", () -> Stateless.project(values));
     }
 
-    private static Cell added(Clause clause, List<Field> fields, Environment environment) {
-        Clause written =
-                clause.tree().isObject() ? clause.allowing("expression type").get("expression") : clause;
+    private static Cell added(Setting setting, List<Field> fields, Environment environment) {
+        Setting written =
+                setting.isMapping() ? setting.allowing("expression", "type").get("expression") : setting;
         RowExpression expression = new RowExpression(written, fields, environment);
-        Field field = clause.get("type").isSet()
-                ? new Field(clause.name(), clause.get("type").fieldType())
+        Field field = setting.isMapping() && setting.get("type").isSet()
+                ? new Field(setting.name(), FieldNames.type(setting.get("type")))
                 : expression
                         .shape()
-                        .orElseThrow(() -> clause.error(
-                                "The type of '" + clause.name() + "' cannot be told from its expression. Write "
-                                        + clause.name() + ": {expression: \"...\", type: text}, or with another type."))
-                        .named(clause.name());
+                        .orElseThrow(() -> setting.error("The type of '" + setting.name()
+                                + "' cannot be told from its expression. Write " + setting.name()
+                                + ": {expression: \"...\", type: text}, or with another type."))
+                        .named(setting.name());
         RowFunction function = expression.compile();
         return new Cell(field, (time, row) -> Coercion.to(field, function.apply(time, row)));
     }
 
-    static PlanNode.Shaped union(Clause clause, List<List<Field>> sources) {
+    static PlanNode.Shaped union(Setting setting, List<List<Field>> sources) {
         if (sources.size() < 2) {
-            throw clause.error("A union needs two or more inputs or steps, such as 'union: [north, south]'.");
+            throw setting.error("A union needs two or more inputs or steps, such as 'union: [north, south]'.");
         }
         List<Field> shared = sources.get(0).stream()
                 .filter(field -> sources.stream().allMatch(source -> source.contains(field)))
                 .toList();
         if (shared.isEmpty()) {
-            throw clause.error(
+            throw setting.error(
                     "Its sources share no field of the same name and type. Make them alike with manageFields.");
         }
         List<int[]> positions = sources.stream()

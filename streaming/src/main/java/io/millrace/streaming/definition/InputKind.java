@@ -1,5 +1,6 @@
 package io.millrace.streaming.definition;
 
+import io.millrace.workspaces.settings.Setting;
 import java.util.stream.Stream;
 
 /** The types of input, and the settings of each. */
@@ -36,7 +37,7 @@ public enum InputKind {
         return this == KAFKA || this == EVENT_HUB || this == IOT_HUB;
     }
 
-    static InputKind of(Clause type) {
+    static InputKind of(Setting type) {
         String label = type.choice(Stream.of(values()).map(InputKind::label).toArray(String[]::new));
         return Stream.of(values())
                 .filter(kind -> kind.label.equals(label))

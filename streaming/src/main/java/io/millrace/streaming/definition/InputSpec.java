@@ -3,6 +3,8 @@ package io.millrace.streaming.definition;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldDetection;
 import io.millrace.streaming.event.FieldType;
+import io.millrace.workspaces.settings.Setting;
+import io.millrace.workspaces.settings.YamlJson;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,21 +21,22 @@ import tools.jackson.databind.JsonNode;
  * @param beganOverKafka whether an event hub's stored positions are those of its Kafka endpoint
  */
 public record InputSpec(
-        String name, InputKind kind, Clause settings, List<Field> fields, TimePolicy time, boolean beganOverKafka) {
+        String name, InputKind kind, Setting settings, List<Field> fields, TimePolicy time, boolean beganOverKafka) {
     private static final String TIMING = " timestamp outOfOrder late onLate early idle";
     private static final Map<String, FieldType> METADATA =
             Map.of("EventEnqueuedUtcTime", FieldType.DATETIME, "EventProcessedUtcTime", FieldType.DATETIME);
 
     /** An input without its fields, which is enough to find them. */
-    static InputSpec unshaped(Clause input) {
-        input.entries();
+    static InputSpec unshaped(Setting input) {
+
         InputKind kind = InputKind.of(input.get("type"));
-        input.allowing("type fields sample description " + kind.required + " " + kind.optional
-                + (kind == InputKind.ENTITY ? "" : TIMING));
+        input.allowing(("type fields sample description " + kind.required + " " + kind.optional
+                        + (kind == InputKind.ENTITY ? "" : TIMING))
+                .split(" +"));
         Stream.of(kind.required.split(" "))
                 .filter(key -> !key.isEmpty())
-                .forEach(key -> input.get(key).text());
-        Stream.of(kind.optional.split(" ")).forEach(key -> input.get(key).or("", Clause::text));
+                .forEach(key -> input.get(key).nonBlank());
+        Stream.of(kind.optional.split(" ")).forEach(key -> input.get(key).or("", Setting::nonBlank));
         InputSpec spec = new InputSpec(
                 input.name(), kind, input, List.of(), new TimePolicy(-1, 0, 0, 0, 0, TimePolicy.OnLate.ERROR), false);
         spec.checkChoices();
@@ -70,11 +73,11 @@ public record InputSpec(
         return settings.get("sample").isSet() && !written(settings, true).equals(written(settings, false));
     }
 
-    private static Optional<List<Field>> written(Clause input, boolean byValue) {
-        if (!input.get("sample").isSet() && input.get("fields").entries().isEmpty()) {
+    private static Optional<List<Field>> written(Setting input, boolean byValue) {
+        if (!input.get("sample").isSet() && input.get("fields").values().isEmpty()) {
             return Optional.empty();
         }
-        JsonNode sample = input.get("sample").tree();
+        JsonNode sample = YamlJson.toJson(input.get("sample"));
         byte[] json = (sample.isString() ? sample.asString() : sample.toString()).getBytes(StandardCharsets.UTF_8);
         Map<String, Field> fields = new LinkedHashMap<>();
         FieldDetection.of(List.of(json), byValue).forEach(field -> fields.put(field.name(), field));
@@ -82,11 +85,11 @@ public record InputSpec(
         return Optional.of(List.copyOf(fields.values()));
     }
 
-    public static List<Field> declared(Clause fields) {
-        return fields.entries().stream()
-                .map(field -> field.tree().isObject()
+    public static List<Field> declared(Setting fields) {
+        return fields.values().stream()
+                .map(field -> field.isMapping()
                         ? new Field(field.name(), FieldType.RECORD, declared(field))
-                        : new Field(field.name(), field.fieldType()))
+                        : new Field(field.name(), FieldNames.type(field)))
                 .toList();
     }
 
@@ -112,7 +115,7 @@ public record InputSpec(
 
     /** A setting as it is written; empty if it is not. */
     public String text(String key) {
-        return settings.get(key).or("", Clause::text);
+        return settings.get(key).or("", Setting::nonBlank);
     }
 
     public boolean startsAtLatest() {
@@ -143,7 +146,7 @@ public record InputSpec(
     }
 
     public boolean usesTls() {
-        return settings.get("tls").or(settings.get("certificate").isSet(), Clause::flag);
+        return settings.get("tls").or(settings.get("certificate").isSet(), Setting::flag);
     }
 
     public String mechanism() {
@@ -159,7 +162,7 @@ public record InputSpec(
     public java.nio.file.PathMatcher pattern() {
         try {
             return java.nio.file.FileSystems.getDefault()
-                    .getPathMatcher("glob:" + settings.get("pattern").or("**.{json,jsonl,ndjson}", Clause::text));
+                    .getPathMatcher("glob:" + settings.get("pattern").or("**.{json,jsonl,ndjson}", Setting::nonBlank));
         } catch (IllegalArgumentException e) {
             throw settings.get("pattern").mustBe("a pattern such as **.json");
         }

@@ -4,6 +4,7 @@ import io.millrace.streaming.event.Field;
 import io.millrace.streaming.operator.IntervalJoin;
 import io.millrace.streaming.operator.LookupJoin;
 import io.millrace.streaming.operator.Pairing;
+import io.millrace.workspaces.settings.Setting;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,13 +15,13 @@ final class JoinStep {
     private JoinStep() {}
 
     /** @param table whether the right side is an entity, which has no time */
-    static PlanNode.Shaped of(Clause clause, List<Field> left, List<Field> right, boolean table) {
-        clause.allowing("with type on leftPrefix rightPrefix" + (table ? "" : " within unit"));
-        Clause on = clause.get("on");
-        boolean paired = on.tree().isObject();
-        List<Clause> pairs = paired ? on.entries() : on.items();
+    static PlanNode.Shaped of(Setting setting, List<Field> left, List<Field> right, boolean table) {
+        setting.allowing(("with type on leftPrefix rightPrefix" + (table ? "" : " within unit")).split(" "));
+        Setting on = setting.get("on");
+        boolean paired = on.isMapping();
+        List<Setting> pairs = paired ? on.values() : on.items();
         int[] leftKeys = pairs.stream()
-                .mapToInt(pair -> WindowSteps.scalar(pair, paired ? pair.name() : pair.text(), left))
+                .mapToInt(pair -> WindowSteps.scalar(pair, paired ? pair.name() : pair.nonBlank(), left))
                 .toArray();
         int[] rightKeys = WindowSteps.keys(pairs, right);
         for (int i = 0; i < pairs.size(); i++) {
@@ -33,8 +34,8 @@ final class JoinStep {
             }
         }
 
-        String leftPrefix = prefix(clause.get("leftPrefix"), "left_");
-        String rightPrefix = prefix(clause.get("rightPrefix"), "right_");
+        String leftPrefix = setting.get("leftPrefix").or("left_", Setting::text);
+        String rightPrefix = setting.get("rightPrefix").or("right_", Setting::text);
         List<Field> fields = new ArrayList<>(left.stream()
                 .map(field -> field.named(leftPrefix + field.name()))
                 .toList());
@@ -47,35 +48,31 @@ final class JoinStep {
                                                 + right.get(position).name())))
                 .toArray();
         IntStream.of(kept).mapToObj(right::get).forEach(field -> fields.add(field.named(rightPrefix + field.name())));
-        PlanNode.requireDistinct(fields, clause, "Set leftPrefix and rightPrefix apart.");
+        PlanNode.requireDistinct(fields, setting, "Set leftPrefix and rightPrefix apart.");
 
-        boolean outer = !clause.get("type")
+        boolean outer = !setting.get("type")
                 .or("inner", type -> type.choice("inner", "leftOuter", "left"))
                 .equals("inner");
         Pairing pairing = new Pairing(leftKeys, rightKeys, kept, outer);
         if (table) {
             if (pairs.isEmpty()) {
-                throw clause.error("A join with an entity needs 'on', such as 'on: {station: Id}'.");
+                throw setting.error("A join with an entity needs 'on', such as 'on: {station: Id}'.");
             }
             return new PlanNode.Shaped(fields, "", () -> new LookupJoin(pairing));
         }
-        List<Clause> bounds = clause.get("within").items();
+        List<Setting> bounds = setting.get("within").items();
         if (bounds.isEmpty() || bounds.size() > 2) {
-            throw clause.get("within")
+            throw setting.get("within")
                     .mustBe("how long after the left event the right one may come, such as 15m or [-5m, 15m]");
         }
-        long least = bounds.size() == 1 ? 0 : bounds.get(0).reach();
-        long most = bounds.get(bounds.size() - 1).reach();
-        long unit = clause.get("unit").or(1L, Clause::windowLength);
+        long least = bounds.size() == 1 ? 0 : Lengths.offset(bounds.get(0));
+        long most = Lengths.offset(bounds.get(bounds.size() - 1));
+        long unit = setting.get("unit").or(1L, Lengths::window);
         if (least > most || least % unit != 0 || most % unit != 0) {
-            throw clause.get("within").mustBe("a range from earlier to later, in whole units");
+            throw setting.get("within").mustBe("a range from earlier to later, in whole units");
         }
         String state = "join" + Field.declaration(left) + Field.declaration(right) + Arrays.toString(leftKeys)
                 + Arrays.toString(rightKeys) + List.of(least, most, unit);
         return new PlanNode.Shaped(fields, state, () -> new IntervalJoin(pairing, least, most, unit));
-    }
-
-    private static String prefix(Clause clause, String fallback) {
-        return clause.tree().isString() ? clause.tree().asString() : clause.or(fallback, Clause::text);
     }
 }

@@ -2,6 +2,7 @@ package io.millrace.streaming.definition;
 
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.operator.Operator;
+import io.millrace.workspaces.settings.Setting;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -24,11 +25,11 @@ public record PlanNode(
     record Shaped(List<Field> fields, String stateKey, Supplier<Operator> operator) {}
 
     /** Refuses names that SQL could not tell apart. */
-    static void requireDistinct(List<Field> fields, Clause clause, String advice) {
+    static void requireDistinct(List<Field> fields, Setting setting, String advice) {
         Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (Field field : fields) {
             if (!seen.add(field.name())) {
-                throw clause.error("It would have two fields named '" + field.name() + "'. " + advice);
+                throw setting.error("It would have two fields named '" + field.name() + "'. " + advice);
             }
         }
     }

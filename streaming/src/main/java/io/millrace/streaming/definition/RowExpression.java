@@ -23,6 +23,7 @@ import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldType;
 import io.millrace.streaming.operator.RowFunction;
+import io.millrace.workspaces.settings.Setting;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -31,27 +32,27 @@ import java.util.stream.Stream;
 final class RowExpression {
     private static final String EVENT_TIME = "EventTime";
 
-    private final Clause clause;
+    private final Setting setting;
     private final List<Field> fields;
     private final Expr body;
     private final Expr.Lambda function;
     private final Environment environment;
 
-    RowExpression(Clause clause, List<Field> fields, Environment environment) {
-        this.clause = clause;
+    RowExpression(Setting setting, List<Field> fields, Environment environment) {
+        this.setting = setting;
         this.fields = fields;
         this.environment = environment;
         try {
             this.body = Parser.parseExpression(
-                    new Source(clause.name(), clause.text().replaceFirst("^\\s*each\\b", "")));
+                    new Source(setting.name(), setting.nonBlank().replaceFirst("^\\s*each\\b", "")));
         } catch (MError syntax) {
-            throw clause.error(syntax.summary());
+            throw setting.error(syntax.summary());
         }
         this.function = new Expr.Lambda(body.site(), Signatures.parse("(_, " + EVENT_TIME + ")"), body);
         References.of(function, new Section("", RecordValue.EMPTY, List.of()), Library.standard()).unknown().stream()
                 .findFirst()
                 .ifPresent(unknown -> {
-                    throw clause.error(unknown.summary() + " A field is written in brackets, as [name].");
+                    throw setting.error(unknown.summary() + " A field is written in brackets, as [name].");
                 });
         checkFields(body);
     }
@@ -65,7 +66,7 @@ final class RowExpression {
         if (expression instanceof Expr.FieldAccess access && !access.optional()) {
             shapeOf(access.target())
                     .filter(target -> !target.fields().isEmpty())
-                    .ifPresent(target -> clause.positionOf(access.field(), target.fields()));
+                    .ifPresent(target -> FieldNames.position(setting, access.field(), target.fields()));
         }
         Parts.of(expression).forEach(this::checkFields);
     }
@@ -73,7 +74,7 @@ final class RowExpression {
     RowFunction compile() {
         FunctionValue compiled = environment.evaluate(function).asFunction();
         Names names = Names.of(Field.names(fields));
-        boolean timed = clause.text().contains(EVENT_TIME);
+        boolean timed = setting.nonBlank().contains(EVENT_TIME);
         return (time, row) -> {
             try {
                 return compiled.invoke(RecordValue.of(names, row), timed ? Micros.value(time) : Value.NULL);
@@ -88,7 +89,7 @@ final class RowExpression {
 
     RowFunction condition() {
         shape().filter(shape -> shape.type() != FieldType.BOOL).ifPresent(shape -> {
-            throw clause.error("A filter must give true or false, but this gives "
+            throw setting.error("A filter must give true or false, but this gives "
                     + shape.type().label() + ".");
         });
         return compile();

@@ -10,6 +10,9 @@ import io.millrace.partitions.storage.Digest;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.operator.Operator;
 import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.settings.Setting;
+import io.millrace.workspaces.settings.SettingException;
+import io.millrace.workspaces.settings.YamlJson;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,7 +50,7 @@ public final class StreamPlan {
     private final List<AuthoringError> unchecked = new ArrayList<>();
     private final Set<String> visited = new HashSet<>();
     private final Set<String> visiting = new HashSet<>();
-    private Clause root = new YamlDocument("").root();
+    private Setting root = Setting.none();
     private long retention = USUAL_RETENTION;
     private boolean autoStart;
     private boolean unrepeatable;
@@ -80,12 +83,14 @@ public final class StreamPlan {
         };
         this.environment = new Environment(Library.standard(), new Context(culture, clock, closed));
         attempt(() -> {
-            root = new YamlDocument(yaml).root();
-            root.entries();
+            root = Setting.parse(yaml, "");
+            // This finds a repeated key or an endless alias, before any part is planned from it.
+            YamlJson.toJson(root);
+            root.values();
             attempt(this::readSettings);
-            root.get("inputs").entries().forEach(input -> attempt(() -> readInput(input, undeclared)));
-            root.get("steps").entries().forEach(this::visit);
-            root.get("outputs").entries().forEach(output -> attempt(() -> readOutput(output)));
+            root.get("inputs").values().forEach(input -> attempt(() -> readInput(input, undeclared)));
+            root.get("steps").values().forEach(this::visit);
+            root.get("outputs").values().forEach(output -> attempt(() -> readOutput(output)));
             requireParts();
         });
     }
@@ -116,40 +121,40 @@ public final class StreamPlan {
     private void attempt(Runnable part) {
         try {
             part.run();
-        } catch (AuthoringError.Found found) {
-            errors.add(found.error());
+        } catch (SettingException mistake) {
+            errors.add(AuthoringError.of(mistake));
         }
     }
 
     private void readSettings() {
-        root.allowing("inputs steps outputs retention autoStart id description layout");
-        root.get("id").or("", Clause::text);
-        retention = root.get("retention").or(retention, Clause::length);
-        autoStart = root.get("autoStart").or(false, Clause::flag);
+        root.allowing("inputs", "steps", "outputs", "retention", "autoStart", "id", "description", "layout");
+        root.get("id").or("", Setting::nonBlank);
+        retention = root.get("retention").or(retention, Lengths::length);
+        autoStart = root.get("autoStart").or(false, Setting::flag);
     }
 
     private void requireParts() {
-        if (root.get("inputs").entries().stream()
-                .allMatch(input -> input.get("type").tree().asString("").equals("entity"))) {
-            errors.add(root.get("inputs")
-                    .error("A streaming dataflow needs an input of events.")
-                    .error());
+        if (root.get("inputs").values().stream()
+                .allMatch(input -> input.has("type")
+                        && YamlJson.toJson(input.get("type")).asString("").equals("entity"))) {
+            errors.add(AuthoringError.of(root.get("inputs").error("A streaming dataflow needs an input of events.")));
         }
-        if (root.get("outputs").entries().isEmpty()) {
+        if (root.get("outputs").values().isEmpty()) {
             throw root.get("outputs").error("A streaming dataflow needs an output, such as 'outputs: {Entity: step}'.");
         }
     }
 
-    private void readInput(Clause clause, Function<InputSpec, Optional<List<Field>>> undeclared) {
-        InputSpec bare = InputSpec.unshaped(clause);
+    private void readInput(Setting setting, Function<InputSpec, Optional<List<Field>>> undeclared) {
+        InputSpec bare = InputSpec.unshaped(setting);
         if (bare.kind() == InputKind.HTTP) {
             httpInputs.add(bare);
         }
         Optional<InputSpec> read = bare.shaped(undeclared, samplesByValue);
         if (read.isEmpty()) {
-            unchecked.add(clause.error(
-                            "The entity has no data yet, so the steps that use it cannot be checked or run. Refresh its dataflow first.")
-                    .error());
+            unchecked.add(
+                    AuthoringError.of(
+                            setting.error(
+                                    "The entity has no data yet, so the steps that use it cannot be checked or run. Refresh its dataflow first.")));
             return;
         }
         InputSpec input = read.get();
@@ -158,7 +163,7 @@ public final class StreamPlan {
         nodes.put(input.name(), new PlanNode(input.name(), List.of(), input.fields(), "", () -> pass));
     }
 
-    private void visit(Clause step) {
+    private void visit(Setting step) {
         if (visited.add(step.name())) {
             visiting.add(step.name());
             attempt(() -> readStep(step));
@@ -166,22 +171,22 @@ public final class StreamPlan {
         }
     }
 
-    private void readStep(Clause step) {
-        if (root.get("inputs").tree().has(step.name())) {
+    private void readStep(Setting step) {
+        if (root.get("inputs").has(step.name())) {
             throw step.error("An input has the same name. Rename one of them.");
         }
-        step.allowing("from description " + String.join(" ", STEP_KINDS));
-        List<String> kinds = STEP_KINDS.stream().filter(step.tree()::has).toList();
+        step.allowing(("from description " + String.join(" ", STEP_KINDS)).split(" "));
+        List<String> kinds = STEP_KINDS.stream().filter(step::has).toList();
         if (kinds.size() != 1) {
             throw step.error("A step needs exactly one of " + String.join(", ", STEP_KINDS) + ".");
         }
         String kind = kinds.get(0);
-        Clause body = step.get(kind);
-        List<Clause> named =
+        Setting body = step.get(kind);
+        List<Setting> named =
                 new ArrayList<>(kind.equals("union") ? step.get("from").items() : List.of(step.get("from")));
         if (kind.equals("join")) {
             named.add(body.get("with"));
-        } else if (kind.equals("union") && body.tree().isArray()) {
+        } else if (kind.equals("union") && body.isList()) {
             named.addAll(body.items());
         }
         List<PlanNode> sources =
@@ -217,13 +222,13 @@ public final class StreamPlan {
     }
 
     /** Empty if what is named has a mistake of its own, which is reported there. */
-    private Optional<PlanNode> resolve(Clause reference) {
-        String name = reference.text();
-        if (!root.get("inputs").tree().has(name)) {
-            if (!root.get("steps").tree().has(name)) {
+    private Optional<PlanNode> resolve(Setting reference) {
+        String name = reference.nonBlank();
+        if (!root.get("inputs").has(name)) {
+            if (!root.get("steps").has(name)) {
                 List<String> known = Stream.of("inputs", "steps")
-                        .flatMap(section -> root.get(section).entries().stream())
-                        .map(Clause::name)
+                        .flatMap(section -> root.get(section).values().stream())
+                        .map(Setting::name)
                         .toList();
                 throw reference.error(
                         "There is no input or step '" + name + "'. " + DefinitionException.hint("name", name, known));
@@ -236,14 +241,14 @@ public final class StreamPlan {
         return Optional.ofNullable(nodes.get(name));
     }
 
-    private void requireEvents(Clause reference, PlanNode source) {
+    private void requireEvents(Setting reference, PlanNode source) {
         if (isTable(source.name())) {
             throw reference.error(
                     "'" + source.name() + "' is an entity, not a stream. It can only be the 'with' of a join.");
         }
     }
 
-    private void readOutput(Clause output) {
+    private void readOutput(Setting output) {
         if (output.name().isBlank()
                 || output.name().startsWith("#")
                 || outputs.keySet().stream().anyMatch(output.name()::equalsIgnoreCase)) {

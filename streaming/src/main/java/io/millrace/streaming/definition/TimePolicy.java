@@ -3,6 +3,7 @@ package io.millrace.streaming.definition;
 import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldType;
+import io.millrace.workspaces.settings.Setting;
 import java.util.List;
 import java.util.Locale;
 
@@ -24,8 +25,8 @@ public record TimePolicy(int field, long outOfOrder, long late, long early, long
         DROP
     }
 
-    static TimePolicy of(Clause input, InputKind kind, List<Field> fields) {
-        int field = input.get("timestamp").or(-1, name -> name.fieldOf(fields));
+    static TimePolicy of(Setting input, InputKind kind, List<Field> fields) {
+        int field = input.get("timestamp").or(-1, name -> FieldNames.position(name, fields));
         if (field >= 0 && fields.get(field).type() != FieldType.DATETIME) {
             throw input.get("timestamp").mustBe("a field of type datetime");
         }
@@ -34,10 +35,10 @@ public record TimePolicy(int field, long outOfOrder, long late, long early, long
                 .toUpperCase(Locale.ROOT));
         return new TimePolicy(
                 field,
-                input.get("outOfOrder").or(field < 0 && !kind.isBrokered() ? 0 : USUAL_DISORDER, Clause::length),
-                input.get("late").or(NEVER, Clause::lengthOrNever),
-                input.get("early").or(300 * Micros.SECOND, Clause::lengthOrNever),
-                input.get("idle").or(30 * Micros.SECOND, Clause::lengthOrNever),
+                input.get("outOfOrder").or(field < 0 && !kind.isBrokered() ? 0 : USUAL_DISORDER, Lengths::length),
+                input.get("late").or(NEVER, Lengths::lengthOrNever),
+                input.get("early").or(300 * Micros.SECOND, Lengths::lengthOrNever),
+                input.get("idle").or(30 * Micros.SECOND, Lengths::lengthOrNever),
                 onLate);
     }
 

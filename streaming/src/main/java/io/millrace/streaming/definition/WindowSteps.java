@@ -10,6 +10,7 @@ import io.millrace.streaming.operator.RowFunction;
 import io.millrace.streaming.operator.RunningAggregate;
 import io.millrace.streaming.operator.SessionWindows;
 import io.millrace.streaming.operator.SlidingWindows;
+import io.millrace.workspaces.settings.Setting;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,30 +30,30 @@ final class WindowSteps {
 
     private WindowSteps() {}
 
-    static PlanNode.Shaped groupBy(Clause clause, List<Field> fields) {
-        clause.allowing("keys window aggregates");
-        int[] keys = keys(clause.get("keys").items(), fields);
-        List<Measure> measures = measures(clause, fields);
+    static PlanNode.Shaped groupBy(Setting setting, List<Field> fields) {
+        setting.allowing("keys", "window", "aggregates");
+        int[] keys = keys(setting.get("keys").items(), fields);
+        List<Measure> measures = measures(setting, fields);
         List<Field> result =
                 new ArrayList<>(IntStream.of(keys).mapToObj(fields::get).toList());
         measures.forEach(measure -> result.add(new Field(measure.name(), measure.resultType())));
         result.add(new Field(WINDOW_END, FieldType.DATETIME));
         PlanNode.requireDistinct(
-                result, clause, "Each window adds WindowEnd by itself. Name keys and aggregates apart.");
+                result, setting, "Each window adds WindowEnd by itself. Name keys and aggregates apart.");
 
         Grouping grouping = new Grouping(keys, measures);
-        Clause window = clause.get("window");
-        if (!window.tree().isObject()) {
+        Setting window = setting.get("window");
+        if (!window.isMapping()) {
             throw window.mustBe("a window such as {type: tumbling, size: 10s}");
         }
         String type = window.get("type").choice("tumbling", "hopping", "sliding", "session", "snapshot");
         String state = stateKey(fields, keys, measures) + type;
         return switch (type) {
             case "tumbling", "hopping" -> {
-                window.allowing(type.equals("hopping") ? "type size hop offset" : "type size offset");
-                long size = window.get("size").windowLength();
-                long hop = type.equals("hopping") ? window.get("hop").windowLength() : size;
-                long offset = window.get("offset").or(0L, Clause::reach);
+                window.allowing((type.equals("hopping") ? "type size hop offset" : "type size offset").split(" "));
+                long size = Lengths.window(window.get("size"));
+                long hop = type.equals("hopping") ? Lengths.window(window.get("hop")) : size;
+                long offset = window.get("offset").or(0L, Lengths::offset);
                 if (size / hop > MOST_HOPS) {
                     throw window.error("Each event would be in more than 100,000 windows. Make 'hop' longer.");
                 }
@@ -62,14 +63,13 @@ final class WindowSteps {
                         () -> new HoppingWindows(grouping, size, hop, offset));
             }
             case "sliding" -> {
-                long size = window.allowing("type size").get("size").windowLength();
+                long size = Lengths.window(window.allowing("type", "size").get("size"));
                 yield new PlanNode.Shaped(result, state + size, () -> new SlidingWindows(grouping, size));
             }
             case "session" -> {
-                long timeout = window.allowing("type timeout maxDuration")
-                        .get("timeout")
-                        .windowLength();
-                long longest = window.get("maxDuration").windowLength();
+                long timeout = Lengths.window(
+                        window.allowing("type", "timeout", "maxDuration").get("timeout"));
+                long longest = Lengths.window(window.get("maxDuration"));
                 yield new PlanNode.Shaped(
                         result,
                         state + List.of(timeout, longest),
@@ -82,16 +82,16 @@ final class WindowSteps {
         };
     }
 
-    static PlanNode.Shaped aggregate(Clause clause, List<Field> fields, Environment environment) {
-        clause.allowing("keys duration filter aggregates");
-        int[] keys = keys(clause.get("keys").items(), fields);
-        List<Measure> measures = measures(clause, fields);
+    static PlanNode.Shaped aggregate(Setting setting, List<Field> fields, Environment environment) {
+        setting.allowing("keys", "duration", "filter", "aggregates");
+        int[] keys = keys(setting.get("keys").items(), fields);
+        List<Measure> measures = measures(setting, fields);
         List<Field> result = new ArrayList<>(fields);
         measures.forEach(measure -> result.add(new Field(measure.name(), measure.resultType())));
-        PlanNode.requireDistinct(result, clause, "Give the aggregate another name.");
-        long duration = clause.get("duration").windowLength();
-        RowFunction filter = clause.get("filter").isSet()
-                ? new RowExpression(clause.get("filter"), fields, environment).condition()
+        PlanNode.requireDistinct(result, setting, "Give the aggregate another name.");
+        long duration = Lengths.window(setting.get("duration"));
+        RowFunction filter = setting.get("filter").isSet()
+                ? new RowExpression(setting.get("filter"), fields, environment).condition()
                 : null;
         // Its state is the events themselves, from which any keys and aggregates can be worked out again.
         return new PlanNode.Shaped(
@@ -109,41 +109,41 @@ final class WindowSteps {
                         .toList();
     }
 
-    static int[] keys(List<Clause> names, List<Field> fields) {
+    static int[] keys(List<Setting> names, List<Field> fields) {
         return names.stream()
-                .mapToInt(name -> scalar(name, name.text(), fields))
+                .mapToInt(name -> scalar(name, name.nonBlank(), fields))
                 .toArray();
     }
 
-    static int scalar(Clause clause, String name, List<Field> fields) {
-        int position = clause.positionOf(name, fields);
+    static int scalar(Setting setting, String name, List<Field> fields) {
+        int position = FieldNames.position(setting, name, fields);
         if (fields.get(position).type().isNested()) {
-            throw clause.error(
+            throw setting.error(
                     "'" + name + "' is a " + fields.get(position).type().label()
                             + ", which cannot be compared. Take a field out of it with manageFields first.");
         }
         return position;
     }
 
-    private static List<Measure> measures(Clause step, List<Field> fields) {
-        List<Clause> written = step.get("aggregates").entries();
+    private static List<Measure> measures(Setting step, List<Field> fields) {
+        List<Setting> written = step.get("aggregates").values();
         if (written.isEmpty()) {
             throw step.error("It needs aggregates, such as 'aggregates: {events: count()}'.");
         }
-        return written.stream().map(clause -> measure(clause, fields)).toList();
+        return written.stream().map(setting -> measure(setting, fields)).toList();
     }
 
-    private static Measure measure(Clause clause, List<Field> fields) {
-        Matcher call = CALL.matcher(clause.text().strip());
+    private static Measure measure(Setting setting, List<Field> fields) {
+        Matcher call = CALL.matcher(setting.nonBlank().strip());
         if (!call.matches()) {
-            throw clause.mustBe("an aggregate such as sum(toll), with quotes around it if it has a comma");
+            throw setting.mustBe("an aggregate such as sum(toll), with quotes around it if it has a comma");
         }
-        Measure.Statistic statistic = statistic(clause, call.group(1));
+        Measure.Statistic statistic = statistic(setting, call.group(1));
         boolean percentile =
                 statistic == Measure.Statistic.PERCENTILECONT || statistic == Measure.Statistic.PERCENTILEDISC;
         String fraction = call.group(3);
         if (percentile ? fraction == null || !fraction.matches("0?\\.\\d+|0|1(\\.0*)?") : fraction != null) {
-            throw clause.mustBe(
+            throw setting.mustBe(
                     percentile
                             ? "written with a fraction from 0 to 1, such as \"" + call.group(1) + "(toll, 0.95)\""
                             : "written with one field");
@@ -151,24 +151,24 @@ final class WindowSteps {
         String name = call.group(2).replaceFirst("^\\[(.*)]$", "$1");
         if (statistic == Measure.Statistic.COUNT) {
             return new Measure(
-                    clause.name(),
+                    setting.name(),
                     statistic,
-                    name.matches("\\*?") ? -1 : clause.positionOf(name, fields),
+                    name.matches("\\*?") ? -1 : FieldNames.position(setting, name, fields),
                     FieldType.INT,
                     0);
         }
-        int position = scalar(clause, name, fields);
+        int position = scalar(setting, name, fields);
         FieldType type = fields.get(position).type();
         boolean ordering = Set.of(Measure.Statistic.MIN, Measure.Statistic.MAX, Measure.Statistic.PERCENTILEDISC)
                 .contains(statistic);
         if (!ordering && !type.isNumber()) {
-            throw clause.error(call.group(1) + " needs a number, but '" + name + "' is " + type.label() + ".");
+            throw setting.error(call.group(1) + " needs a number, but '" + name + "' is " + type.label() + ".");
         }
         return new Measure(
-                clause.name(), statistic, position, type, fraction == null ? 0 : Double.parseDouble(fraction));
+                setting.name(), statistic, position, type, fraction == null ? 0 : Double.parseDouble(fraction));
     }
 
-    private static Measure.Statistic statistic(Clause clause, String name) {
+    private static Measure.Statistic statistic(Setting setting, String name) {
         String spelled = switch (name.toUpperCase(Locale.ROOT)) {
             case "AVERAGE" -> "AVG";
             case "MINIMUM" -> "MIN";
@@ -180,8 +180,8 @@ final class WindowSteps {
         return Stream.of(Measure.Statistic.values())
                 .filter(statistic -> statistic.name().equals(spelled))
                 .findFirst()
-                .orElseThrow(() ->
-                        clause.error("There is no aggregate '" + name + "'. Use count, sum, avg, min, max, stdev, var, "
+                .orElseThrow(() -> setting.error(
+                        "There is no aggregate '" + name + "'. Use count, sum, avg, min, max, stdev, var, "
                                 + "stdevP, varP, percentileCont or percentileDisc."));
     }
 }

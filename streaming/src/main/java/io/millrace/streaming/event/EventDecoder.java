@@ -204,7 +204,7 @@ public final class EventDecoder {
             try {
                 row[position] = Coercion.to(field, digits ? TextValue.of(parser.getString()) : value(parser));
             } catch (MError wrong) {
-                problem = wrong.summary().replaceFirst("^\\w+\\.Error: ", "");
+                problem = wrong.explanation();
             }
         }
         if (problem == null) {

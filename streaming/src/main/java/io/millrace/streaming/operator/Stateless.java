@@ -1,7 +1,6 @@
 package io.millrace.streaming.operator;
 
 import io.millrace.mashup.value.Evaluation;
-import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.MashupException;
 import io.millrace.mashup.value.Memory;
 import io.millrace.mashup.value.Value;
@@ -41,8 +40,7 @@ public final class Stateless {
     static void reject(MashupException failure, Value[] row, Operator.Out out) {
         // Neither a cancellation nor a full heap is the event's fault, so it must be tried again.
         Evaluation.checkpoint();
-        if (failure instanceof Fault
-                && failure.summary().equals(Memory.exhausted().summary())) {
+        if (Memory.isExhaustion(failure)) {
             throw failure;
         }
         out.reject(failure.summary(), row);

@@ -7,8 +7,8 @@ import io.millrace.partitions.live.StateWriter;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.PlanNode;
 import io.millrace.streaming.definition.StreamPlan;
-import io.millrace.streaming.definition.YamlDocument;
 import io.millrace.streaming.event.Field;
+import io.millrace.workspaces.settings.Setting;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -162,7 +162,7 @@ public final class Journal {
         String yaml = state.text();
         Map<String, List<Field>> fields = new HashMap<>();
         while (state.hasMore()) {
-            fields.put(state.text(), InputSpec.declared(new YamlDocument(state.text()).root()));
+            fields.put(state.text(), InputSpec.declared(Setting.parse(state.text(), "checkpoint")));
         }
         StreamPlan written = plan.sibling(yaml, input -> Optional.ofNullable(fields.get(input.name())));
         Journal old = silent(written, written.outputs());

@@ -2,13 +2,12 @@ package io.millrace.streaming.push;
 
 import io.millrace.partitions.live.LiveCommit;
 import io.millrace.partitions.live.LiveTable;
-import io.millrace.streaming.definition.AuthoringError;
-import io.millrace.streaming.definition.Clause;
-import io.millrace.streaming.definition.YamlDocument;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldType;
 import io.millrace.streaming.run.StreamFailures;
 import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.settings.Setting;
+import io.millrace.workspaces.settings.YamlJson;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,8 +51,16 @@ public record DatasetSpec(String mode, boolean fifo, Map<String, List<Field>> ta
             int textLength,
             int requestsPerMinute,
             int rowsPerHour) {
-        static Limits of(Clause limits) {
-            limits.allowing("tables columns rows fifoRows rowsPerRequest textLength requestsPerMinute rowsPerHour");
+        static Limits of(Setting limits) {
+            limits.allowing(
+                    "tables",
+                    "columns",
+                    "rows",
+                    "fifoRows",
+                    "rowsPerRequest",
+                    "textLength",
+                    "requestsPerMinute",
+                    "rowsPerHour");
             BiFunction<String, Integer, Integer> limit =
                     (name, usual) -> limits.get(name).or(usual, set -> set.number(1, Integer.MAX_VALUE));
             return new Limits(
@@ -70,23 +77,29 @@ public record DatasetSpec(String mode, boolean fifo, Map<String, List<Field>> ta
 
     /** Throws a {@link DefinitionException} at the first mistake. */
     public static DatasetSpec read(String file, String yaml) {
-        try {
-            return read(new YamlDocument(yaml).root());
-        } catch (AuthoringError.Found found) {
-            throw new DefinitionException(found.error().describe(file));
-        }
+        return read(Setting.parse(yaml, file));
     }
 
-    private static DatasetSpec read(Clause root) {
-        root.allowing("id name description defaultMode defaultRetentionPolicy tables relationships datasources limits");
+    private static DatasetSpec read(Setting root) {
+        JsonNode written = YamlJson.toJson(root);
+        root.allowing(
+                "id",
+                "name",
+                "description",
+                "defaultMode",
+                "defaultRetentionPolicy",
+                "tables",
+                "relationships",
+                "datasources",
+                "limits");
         Limits limits = Limits.of(root.get("limits"));
         Map<String, List<Field>> tables = new LinkedHashMap<>();
-        for (Clause table : named(root.get("tables"), limits.tables())) {
+        for (Setting table : named(root.get("tables"), limits.tables())) {
             tables.put(
-                    table.get("name").text(),
+                    table.get("name").nonBlank(),
                     named(table.get("columns"), limits.columns()).stream()
                             .map(column -> new Field(
-                                    column.get("name").text(),
+                                    column.get("name").nonBlank(),
                                     Objects.requireNonNull(TYPES.get(column.get("dataType")
                                             .choice(TYPES.keySet().toArray(String[]::new))))))
                             .toList());
@@ -98,17 +111,17 @@ public record DatasetSpec(String mode, boolean fifo, Map<String, List<Field>> ta
                         .equals("basicFIFO"),
                 tables,
                 limits,
-                root.tree());
+                written);
     }
 
-    private static List<Clause> named(Clause list, int most) {
-        List<Clause> items = list.items();
+    private static List<Setting> named(Setting list, int most) {
+        List<Setting> items = list.items();
         if (items.isEmpty() || items.size() > most) {
             throw list.mustBe("a list of 1 to " + most + " " + list.name() + ", each with a name");
         }
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        for (Clause item : items) {
-            String name = item.get("name").text();
+        for (Setting item : items) {
+            String name = item.get("name").nonBlank();
             if (!names.add(name) || name.equals(LiveCommit.ERRORS) || name.equals(LiveTable.ARRIVAL.name())) {
                 throw item.error("The name '" + name + "' is used twice in '" + list.name() + "', or is reserved.");
             }

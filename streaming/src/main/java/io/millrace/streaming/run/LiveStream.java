@@ -1,8 +1,5 @@
 package io.millrace.streaming.run;
 
-import io.millrace.mashup.value.MashupException;
-import io.millrace.workspaces.DefinitionException;
-
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.error.MillraceException;
 import io.millrace.mashup.value.Fault;

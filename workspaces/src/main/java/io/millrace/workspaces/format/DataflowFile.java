@@ -95,7 +95,7 @@ public final class DataflowFile {
     /** This dataflow as it would be with another settings file. Nothing is written. */
     public DataflowFile withSettings(String yaml) {
         return new DataflowFile(
-                path, settingsPath, document, Setting.parse(yaml, String.valueOf(settingsPath.getFileName()), false));
+                path, settingsPath, document, Setting.parse(yaml, String.valueOf(settingsPath.getFileName())));
     }
 
     /** The dataflow that a file would hold. It has no settings, and nothing is written. */

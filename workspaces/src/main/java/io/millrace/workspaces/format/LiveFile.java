@@ -44,14 +44,14 @@ public record LiveFile(Sort sort, String name, String id, Path path, String text
         Sort sort = Sort.valueOf(parts.group(2).toUpperCase(Locale.ROOT));
         String name = parts.group(1);
         try {
-            Setting root = Setting.parse(text, file, false);
+            Setting root = Setting.parse(text, file);
             List<String> entities = sort == Sort.STREAM
                     ? List.copyOf(root.get("outputs").entries().keySet())
                     : root.get("tables").items().stream()
                             .map(table -> table.get("name").text())
                             .toList();
             return new LiveFile(sort, name, root.optional("id", Setting::text).orElse(name), path, text, entities);
-        } catch (DefinitionException | StackOverflowError unreadable) {
+        } catch (DefinitionException unreadable) {
             return new LiveFile(
                     sort,
                     name,

@@ -95,7 +95,7 @@ public record HomeSettings(
 
     private static Duration duration(Setting parent, String key, Duration usual) {
         Duration duration = parent.optional(key, Setting::duration).orElse(usual);
-        if (duration.isZero()) {
+        if (duration.toSeconds() == 0) {
             throw parent.get(key).mustBe("at least a second");
         }
         return duration;

@@ -6,12 +6,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Settings that may name environment variables. Those are read late, so that checking a workspace needs none. */
 public final class Secret {
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
 
     private final Map<String, Setting> fields;
 
@@ -32,16 +29,16 @@ public final class Secret {
     }
 
     private static String withEnvironment(Setting field, Consumer<String> guard) {
-        return VARIABLE.matcher(field.text()).replaceAll(variable -> {
-            guard.accept(variable.group(1));
-            String value = System.getenv(variable.group(1));
+        return Variables.expand(field.text(), variable -> {
+            guard.accept(variable);
+            String value = System.getenv(variable);
             if (value == null) {
                 throw new Fault(
                         Fault.Reason.DEFINITION,
-                        field.place() + ": The environment variable " + variable.group(1) + " is not set. Set it, and "
+                        field.place() + ": The environment variable " + variable + " is not set. Set it, and "
                                 + "refresh again.");
             }
-            return Matcher.quoteReplacement(value);
+            return value;
         });
     }
 }

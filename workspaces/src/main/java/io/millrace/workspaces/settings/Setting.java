@@ -21,12 +21,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.exceptions.Mark;
-import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
-import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -34,30 +30,30 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /**
- * One value of a YAML file, which knows its place. Scalars stay as they were typed until a setting says what they
- * should be, so {@code on}, {@code 06:00} and {@code 007} need no quotes.
+ * One value of a YAML file, which knows its place. Every settings file and stream definition is read through it.
+ * Scalars stay as they were typed until a setting says what they should be, so {@code on}, {@code 06:00} and
+ * {@code 007} need no quotes. A wrong value throws a {@link SettingException}.
  */
 public final class Setting {
-    private static final Pattern QUOTED = Pattern.compile("(?<![^\\s\\[{,])\"([^\"\\r\\n]*\\\\[^\"\\r\\n]*)\"");
-    private static final Pattern WINDOWS_PATH = Pattern.compile("([A-Za-z]:|\\.{0,2})\\\\.*");
-    private static final Pattern BARE_VARIABLE = Pattern.compile("(?<=: )\\$\\{\\w+}(?= *[,}])");
-    private static final Set<String> NOTHING = Set.of("", "~", "null", "Null", "NULL");
+    private static final Set<String> NOTHING = Set.of("", "~", "null");
+    private static final Pattern LENGTH = Pattern.compile("(-?\\d{1,12}) *([a-z]+)");
+    private static final int MOST_DAYS = 1_000_000;
 
-    private final String file;
-    private final String name;
+    private final YamlParser source;
+    private final List<String> keys;
     private final Optional<Mark> mark;
     private final @Nullable Node node;
 
-    private Setting(String file, String name, Optional<Mark> mark, @Nullable Node node) {
-        this.file = file;
-        this.name = name;
+    Setting(YamlParser source, List<String> keys, Optional<Mark> mark, @Nullable Node node) {
+        this.source = source;
+        this.keys = keys;
         this.mark = mark;
         boolean empty = node instanceof ScalarNode scalar && scalar.isPlain() && NOTHING.contains(scalar.getValue());
         this.node = empty ? null : node;
     }
 
     public static Setting none() {
-        return new Setting("", "", Optional.empty(), null);
+        return new Setting(new YamlParser("", "", false), List.of(), Optional.empty(), null);
     }
 
     /** @param allPaths whether any quoted text may be a path, and not only text that starts like one */
@@ -65,73 +61,95 @@ public final class Setting {
         return parse(TextFiles.read(path), String.valueOf(path.getFileName()), allPaths);
     }
 
-    public static Setting parse(String text, String file, boolean allPaths) {
-        try {
-            // Between braces, YAML would take an unquoted ${NAME} for the start of another mapping.
-            String yaml = BARE_VARIABLE.matcher(text).replaceAll("'$0'");
-            Optional<Node> root =
-                    new Compose(LoadSettings.builder().build()).composeString(keepBackslashes(yaml, allPaths));
-            return new Setting(file, "the file", root.flatMap(Node::getStartMark), root.orElse(null));
-        } catch (MarkedYamlEngineException e) {
-            String problem = e.getProblem().contains("TAB") ? "indent with spaces, not tabs" : e.getProblem();
-            throw new Setting(file, "", e.getProblemMark(), null).error("This is not valid YAML: " + problem + ".");
-        } catch (YamlEngineException e) {
-            throw new DefinitionException(file + ": This is not valid YAML: " + e.getMessage() + ".");
-        }
+    public static Setting parse(String text, String file) {
+        return parse(text, file, false);
     }
 
-    /** People quote Windows paths without doubling the backslashes, and YAML would read a tab into "C:\temp". */
-    private static String keepBackslashes(String yaml, boolean allPaths) {
-        return QUOTED.matcher(yaml).replaceAll(quoted -> {
-            boolean literal = quoted.group().replace("\\\\", "").contains("\\")
-                    && (allPaths || WINDOWS_PATH.matcher(quoted.group(1)).matches());
-            return Matcher.quoteReplacement(literal ? quoted.group().replace("\\", "\\\\") : quoted.group());
-        });
+    static Setting parse(String text, String file, boolean allPaths) {
+        YamlParser source = new YamlParser(text, file, allPaths);
+        Optional<Node> root = source.parse();
+        return new Setting(source, List.of(), root.flatMap(Node::getStartMark), root.orElse(null));
+    }
+
+    /** The key that it is written under. */
+    public String name() {
+        return keys.isEmpty() ? "the file" : keys.get(keys.size() - 1);
     }
 
     public String place() {
-        return file
-                + mark.map(at -> ":" + (at.getLine() + 1) + ":" + (at.getColumn() + 1))
-                        .orElse("");
+        return source.file() + (mark.isEmpty() ? "" : ":" + (line() + 1) + ":" + (column() + 1));
     }
 
-    public DefinitionException error(String message) {
-        return new DefinitionException(place() + ": " + message);
+    public SettingException error(String message) {
+        return new SettingException(place(), keys, mark.isEmpty() ? 1 : line() + 1, message);
     }
 
-    DefinitionException mustBe(String wanted) {
-        String found = node instanceof ScalarNode scalar ? ", not '" + scalar.getValue() + "'" : "";
-        return error("'" + name + "' must be " + wanted + found + ".");
+    public SettingException mustBe(String wanted) {
+        String found = node instanceof ScalarNode ? ", not '" + text() + "'" : "";
+        return error("'" + name() + "' must be " + wanted + found + ".");
     }
 
+    /** {@code Null} and {@code NULL} leave an optional setting out, but are text where a value is needed. */
     public boolean isSet() {
+        return isWritten() && !(isUnquoted() && text().matches("Null|NULL"));
+    }
+
+    boolean isWritten() {
         return node != null;
     }
 
-    /** The entries of a mapping whose keys the user chooses. */
+    boolean isUnquoted() {
+        return node instanceof ScalarNode scalar && scalar.isPlain();
+    }
+
+    public boolean isMapping() {
+        return node instanceof MappingNode;
+    }
+
+    public boolean isList() {
+        return node instanceof SequenceNode;
+    }
+
+    /** Whether it is a mapping with a key, even one that has no value. */
+    public boolean has(String key) {
+        return isMapping() && entries().containsKey(key);
+    }
+
+    /** The entries of a mapping, in order. */
     public Map<String, Setting> entries() {
         Map<String, Setting> entries = new LinkedHashMap<>();
-        if (node == null) {
+        if (!isSet()) {
             return entries;
         }
         if (!(node instanceof MappingNode mapping)) {
             // The value is not quoted, since it may be a password that was written in place of a credential.
-            throw error("'" + name + "' must be lines of the form 'name: value'.");
+            throw error("'" + name() + "' must be lines of the form 'name: value'.");
         }
         for (NodeTuple tuple : mapping.getValue()) {
             Optional<Mark> at = tuple.getKeyNode().getStartMark();
-            String key = new Setting(file, "a name", at, tuple.getKeyNode()).text();
-            Setting value = new Setting(file, key, at, tuple.getValueNode());
-            if (entries.put(key, value) != null) {
-                throw value.error("'" + key + "' is set twice. Remove one of them.");
+            if (!(tuple.getKeyNode() instanceof ScalarNode written)) {
+                throw source.invalid(at, "a name must be plain text. Put quotes around it.");
+            }
+            Setting value = child(source.valueOf(written), at, tuple.getValueNode());
+            if (entries.put(value.name(), value) != null) {
+                throw value.error("'" + value.name() + "' is set twice. Remove one of them.");
             }
         }
         return entries;
     }
 
+    /** The values of a mapping, in order. Each knows its {@link #name}. */
+    public List<Setting> values() {
+        return List.copyOf(entries().values());
+    }
+
+    private Setting child(String key, Optional<Mark> at, @Nullable Node value) {
+        return new Setting(source, Stream.concat(keys.stream(), Stream.of(key)).toList(), at, value);
+    }
+
     /** Refuses keys other than these. */
-    public Setting allowing(String... keys) {
-        List<String> known = List.of(keys);
+    public Setting allowing(String... allowed) {
+        List<String> known = List.of(allowed);
         entries().forEach((key, value) -> {
             if (!known.contains(key)) {
                 throw value.error(
@@ -142,18 +160,22 @@ public final class Setting {
     }
 
     public Setting get(String key) {
-        return Objects.requireNonNullElseGet(entries().get(key), () -> new Setting(file, key, mark, null));
+        return Objects.requireNonNullElseGet(entries().get(key), () -> child(key, mark, null));
     }
 
     public <T> Optional<T> optional(String key, Function<Setting, T> read) {
         return Optional.of(get(key)).filter(Setting::isSet).map(read);
     }
 
+    public <T> T or(T fallback, Function<Setting, T> read) {
+        return isSet() ? read.apply(this) : fallback;
+    }
+
     /** The items of a list. One value alone counts as a list of one. */
     public List<Setting> items() {
         if (node instanceof SequenceNode sequence) {
             return sequence.getValue().stream()
-                    .map(item -> new Setting(file, name, item.getStartMark(), item))
+                    .map(item -> new Setting(source, keys, item.getStartMark(), item))
                     .toList();
         }
         return isSet() ? List.of(this) : List.of();
@@ -161,12 +183,19 @@ public final class Setting {
 
     public String text() {
         if (node == null) {
-            throw error("'" + name + "' needs a value.");
+            throw error("'" + name() + "' needs a value.");
         }
         if (!(node instanceof ScalarNode scalar)) {
-            throw mustBe("a single value");
+            throw mustBe("a single value" + (isList() ? ". If it is an M expression, put quotes around it" : ""));
         }
-        return scalar.getValue();
+        return source.valueOf(scalar);
+    }
+
+    public String nonBlank() {
+        if (text().isBlank()) {
+            throw error("'" + name() + "' needs a value.");
+        }
+        return text();
     }
 
     public boolean flag() {
@@ -177,12 +206,12 @@ public final class Setting {
         };
     }
 
-    int number(int least, int most) {
-        int number = text().matches("\\d{1,9}") ? Integer.parseInt(text()) : -1;
+    public int number(int least, int most) {
+        long number = text().matches("\\d{1,10}") ? Long.parseLong(text()) : -1;
         if (number < least || number > most) {
             throw mustBe("a whole number from " + least + " to " + most);
         }
-        return number;
+        return (int) number;
     }
 
     /** One of some words, in any case. Gives it as it is spelled among them. */
@@ -193,19 +222,29 @@ public final class Setting {
                 .orElseThrow(() -> mustBe("one of " + String.join(", ", words)));
     }
 
-    Duration duration() {
-        Matcher parts = Pattern.compile("(\\d{1,6}) *(s|seconds?|m|min|minutes?|h|hours?|d|days?)")
-                .matcher(text().toLowerCase(Locale.ROOT));
-        if (!parts.matches()) {
-            throw mustBe("a length of time such as '30 seconds', '10 minutes', '2 hours' or '7 days'");
+    public Duration duration() {
+        if (signedDuration().isNegative()) {
+            throw mustBe("zero or longer");
         }
-        ChronoUnit unit = switch (parts.group(2).charAt(0)) {
-            case 's' -> ChronoUnit.SECONDS;
-            case 'm' -> ChronoUnit.MINUTES;
-            case 'h' -> ChronoUnit.HOURS;
-            default -> ChronoUnit.DAYS;
+        return signedDuration();
+    }
+
+    public Duration signedDuration() {
+        Matcher parts = LENGTH.matcher(text().equals("0") ? "0s" : text().toLowerCase(Locale.ROOT));
+        ChronoUnit unit = switch (parts.matches() ? parts.group(2) : "") {
+            case "us", "microsecond", "microseconds" -> ChronoUnit.MICROS;
+            case "ms", "millisecond", "milliseconds" -> ChronoUnit.MILLIS;
+            case "s", "sec", "second", "seconds" -> ChronoUnit.SECONDS;
+            case "m", "min", "minute", "minutes" -> ChronoUnit.MINUTES;
+            case "h", "hour", "hours" -> ChronoUnit.HOURS;
+            case "d", "day", "days" -> ChronoUnit.DAYS;
+            default -> throw mustBe("a length of time such as 500ms, 30s, '10 minutes', '2 hours' or '7 days'");
         };
-        return Duration.of(Long.parseLong(parts.group(1)), unit);
+        Duration length = Duration.of(Long.parseLong(parts.group(1)), unit);
+        if (length.abs().toDays() >= MOST_DAYS) {
+            throw mustBe("less than a million days");
+        }
+        return length;
     }
 
     ZoneId zone() {
@@ -231,13 +270,13 @@ public final class Setting {
     /** Maps, lists and texts. */
     @Nullable
     Object plain() {
-        if (node instanceof MappingNode) {
+        if (isMapping()) {
             return plainEntries();
         }
-        if (node instanceof SequenceNode) {
+        if (isList()) {
             return items().stream().map(Setting::plain).toList();
         }
-        return node == null ? null : text();
+        return isSet() ? text() : null;
     }
 
     Map<String, @Nullable Object> plainEntries() {
@@ -266,7 +305,7 @@ public final class Setting {
     int endLine() {
         boolean blockList = node instanceof SequenceNode list && list.getFlowStyle() == FlowStyle.BLOCK;
         if (isBlock() || blockList) {
-            List<Setting> parts = blockList ? items() : List.copyOf(entries().values());
+            List<Setting> parts = blockList ? items() : values();
             return parts.get(parts.size() - 1).endLine();
         }
         Mark end = node == null ? null : node.getEndMark().orElseThrow();

@@ -81,7 +81,7 @@ public final class YamlEdit {
     }
 
     private static void splice(List<String> lines, Setting parent, List<String> path, @Nullable Object value) {
-        List<Setting> siblings = List.copyOf(parent.entries().values());
+        List<Setting> siblings = parent.values();
         Setting old = parent.entries().get(path.get(0));
         Object changed = merged(old == null ? null : old.plain(), path.subList(1, path.size()), value);
         int at = old == null ? siblings.get(siblings.size() - 1).endLine() : old.line();

@@ -14,7 +14,6 @@ import io.millrace.server.accounts.Admission;
 import io.millrace.server.accounts.Disclosure;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.streams.StreamRegistry;
-import io.millrace.streaming.definition.Clause;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.run.LiveStream;
@@ -23,6 +22,7 @@ import io.millrace.streaming.run.StreamFailures;
 import io.millrace.streaming.run.StreamStatus;
 import io.millrace.workspaces.format.LiveFile;
 import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.settings.Setting;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -62,7 +62,7 @@ final class StreamRoutes {
         }
 
         private static @Nullable EntityName tableOf(InputSpec input) {
-            Clause settings = input.settings();
+            Setting settings = input.settings();
             return switch (input.kind()) {
                 case ENTITY ->
                     new EntityName(
