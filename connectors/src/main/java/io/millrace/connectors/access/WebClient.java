@@ -1,8 +1,8 @@
 package io.millrace.connectors.access;
 
+import io.millrace.connectors.retry.Retries;
 import io.millrace.mashup.source.Addresses;
 import io.millrace.mashup.source.Credential;
-import io.millrace.mashup.source.Pause;
 import io.millrace.mashup.source.WebRequest;
 import io.millrace.mashup.source.WebResponse;
 import io.millrace.mashup.value.Fault;
@@ -14,26 +14,25 @@ import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Sends requests, tries them again when a server asks for that, and makes each only once. */
 final class WebClient {
-    private static final int ATTEMPTS = 4;
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+    private static final Retries RETRIES = new Retries(4, Duration.ofMillis(250), Duration.ofMinutes(5));
 
     /** The statuses after which Power Query sends even a POST again. */
     private static final Set<Integer> BUSY = Set.of(408, 429, 503, 504, 509);
@@ -50,12 +49,30 @@ final class WebClient {
         WebResponse response;
     }
 
-    private final HttpTransport transport;
+    /** An answer after which the request is sent again. */
+    private static final class Busy extends IOException implements Retries.AsksToWait {
+        private static final long serialVersionUID = 1L;
+
+        final transient WebResponse response;
+
+        Busy(WebResponse response) {
+            this.response = response;
+        }
+
+        @Override
+        public Optional<Duration> pause() {
+            return retryAfter(response);
+        }
+    }
+
+    private final ResponseFiles files;
+    private final AccessPolicy policy;
     private final Map<Key, Slot> answered = new ConcurrentHashMap<>();
     private final WebSignIn signIn = new WebSignIn(call -> send(call, Set.of()));
 
-    WebClient(ResponseFiles downloads, AccessPolicy reach) {
-        this.transport = new HttpTransport(downloads, reach);
+    WebClient(ResponseFiles files, AccessPolicy policy) {
+        this.files = files;
+        this.policy = policy;
     }
 
     WebResponse fetch(WebRequest request, String url, @Nullable Credential credential) {
@@ -94,36 +111,43 @@ final class WebClient {
         return status >= 500 || BUSY.contains(status);
     }
 
-    private WebResponse send(HttpTransport.Call call, Set<Integer> handledStatuses) {
+    private static boolean isRetried(int status, boolean repeatable) {
+        return BUSY.contains(status) || (repeatable && isTemporary(status));
+    }
+
+    private WebResponse send(HttpCall call, Set<Integer> handledStatuses) {
         boolean repeatable = call.content() == null;
-        for (int attempt = 1; ; attempt++) {
-            Duration pause = FIRST_PAUSE.multipliedBy(1L << (attempt - 1));
-            try {
-                WebResponse response = transport.send(call, handledStatuses);
-                int status = response.status();
-                boolean retry = BUSY.contains(status) || (repeatable && isTemporary(status));
-                pause = retryAfter(response).orElse(pause);
-                if (!retry
-                        || attempt == ATTEMPTS
-                        || handledStatuses.contains(status)
-                        || pause.compareTo(LONGEST_PAUSE) > 0) {
-                    return response;
-                }
-            } catch (IOException e) {
-                if (attempt == ATTEMPTS
-                        || e instanceof SSLException
-                        || !(repeatable || e instanceof ConnectException)) {
-                    throw new Fault(
-                            Fault.Reason.TRANSIENT,
-                            "Cannot get " + HttpTransport.shown(call) + ": "
-                                    + Objects.requireNonNullElse(e.getMessage(), "no connection could be made")
-                                    + ". Check the address and the network, or send the URL to a folder under map in "
-                                    + "workspace.yaml.",
-                            e);
-                }
-            }
-            Pause.of(pause);
+        Predicate<Throwable> mayPass = failure -> failure instanceof Busy
+                || failure instanceof ConnectException
+                || failure instanceof UnknownHostException
+                || (repeatable && failure instanceof IOException && !(failure instanceof SSLException));
+        try {
+            return RETRIES.run(
+                    () -> {
+                        WebResponse response = new HttpTransport(call, handledStatuses, policy).send(files);
+                        if (isRetried(response.status(), repeatable) && !handledStatuses.contains(response.status())) {
+                            throw new Busy(response);
+                        }
+                        return response;
+                    },
+                    mayPass);
+        } catch (Busy stillBusy) {
+            return stillBusy.response;
+        } catch (IOException e) {
+            String said = e instanceof ConnectException || e instanceof UnknownHostException || e.getMessage() == null
+                    ? "no connection could be made"
+                    : e.getMessage();
+            String message = "Cannot get " + call.shown() + ": " + said
+                    + ". Check the address and the network, or send the URL to a folder under map in workspace.yaml.";
+            throw mayPass.test(e) ? Retries.spent(message, e) : new Fault(Fault.Reason.TRANSIENT, message, e);
         }
+    }
+
+    /** The fault for a status that {@link #isTemporary is temporary}. */
+    static Fault unavailable(String message, int status, boolean repeatable) {
+        return isRetried(status, repeatable)
+                ? Retries.spent(message, null)
+                : new Fault(Fault.Reason.TRANSIENT, message);
     }
 
     private static Optional<Duration> retryAfter(WebResponse response) {
@@ -155,7 +179,8 @@ final class WebClient {
                             + " under credentials in workspace.yaml.");
         }
         if (isTemporary(status)) {
-            throw new Fault(Fault.Reason.TRANSIENT, answer + ", so it is busy or broken. Try again later.");
+            throw unavailable(
+                    answer + ", so it is busy or broken. Try again later.", status, request.content() == null);
         }
         String whole = response.excerpt(1 << 16).strip();
         String safe = credential == null ? whole : signIn.withoutSecret(whole, credential);

@@ -21,16 +21,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a request and its credential into the call that is sent. */
 final class WebSignIn {
-    private final Function<HttpTransport.Call, WebResponse> send;
+    private final Function<HttpCall, WebResponse> send;
     private final Map<Credential, String> accessTokens = new ConcurrentHashMap<>();
 
     /** @param send makes the calls that ask for access tokens */
-    WebSignIn(Function<HttpTransport.Call, WebResponse> send) {
+    WebSignIn(Function<HttpCall, WebResponse> send) {
         this.send = send;
     }
 
-    HttpTransport.Call signed(
-            WebRequest request, String url, byte @Nullable [] content, @Nullable Credential credential) {
+    HttpCall signed(WebRequest request, String url, byte @Nullable [] content, @Nullable Credential credential) {
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         headers.putAll(request.headers());
         String target = Addresses.legalized(request.toAzureStorage() ? AzureAccounts.atBlobEndpoint(url) : url);
@@ -54,7 +53,7 @@ final class WebSignIn {
         if (content != null) {
             headers.putIfAbsent("Content-Type", "application/x-www-form-urlencoded");
         }
-        return new HttpTransport.Call(request.method(), uri(target), headers, content, request.timeout());
+        return new HttpCall(request.method(), uri(target), headers, content, request.timeout());
     }
 
     /** Drops a credential's access token, which may have expired. Tells whether it had one. */
@@ -106,7 +105,7 @@ final class WebSignIn {
                 + (client.scope().isEmpty() ? "" : "&scope=" + Addresses.escape(client.scope()));
         WebResponse response;
         try {
-            response = send.apply(new HttpTransport.Call(
+            response = send.apply(new HttpCall(
                     "POST",
                     uri(client.tokenUrl()),
                     Map.of("Content-Type", "application/x-www-form-urlencoded", "Accept", "application/json"),
@@ -123,10 +122,11 @@ final class WebSignIn {
                     .get("access_token")
                     .asText();
         } catch (MError noToken) {
-            throw new Fault(
-                    WebClient.isTemporary(response.status()) ? Fault.Reason.TRANSIENT : Fault.Reason.DENIED,
-                    Addresses.shown(client.tokenUrl()) + " gave no access token (status " + response.status()
-                            + "). Check clientId, clientSecret and scope under credentials in workspace.yaml.");
+            String message = Addresses.shown(client.tokenUrl()) + " gave no access token (status " + response.status()
+                    + "). Check clientId, clientSecret and scope under credentials in workspace.yaml.";
+            throw WebClient.isTemporary(response.status())
+                    ? WebClient.unavailable(message, response.status(), false)
+                    : new Fault(Fault.Reason.DENIED, message);
         }
     }
 

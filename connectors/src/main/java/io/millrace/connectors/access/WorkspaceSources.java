@@ -35,9 +35,9 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
     private final Path workspace;
     private final Prefixes<String> map;
     private final Prefixes<Supplier<Credential>> credentials;
-    private final ResponseFiles downloads = new ResponseFiles();
+    private final ResponseFiles responseFiles = new ResponseFiles();
     private final MappedRequests mappedRequests = new MappedRequests();
-    private final AccessPolicy reach;
+    private final AccessPolicy policy;
     private final WebClient web;
     private final Map<String, Set<String>> observed = new ConcurrentHashMap<>();
     private final Map<Path, String> firstSeen = new ConcurrentHashMap<>();
@@ -56,9 +56,9 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
             Path workspace,
             Map<String, String> map,
             Map<String, Supplier<Credential>> credentials,
-            AccessPolicy reach) {
-        this.reach = reach;
-        this.web = new WebClient(downloads, reach);
+            AccessPolicy policy) {
+        this.policy = policy;
+        this.web = new WebClient(responseFiles, policy);
         this.workspace = workspace.toAbsolutePath().normalize();
         this.map = new Prefixes<>(map);
         this.credentials = new Prefixes<>(credentials);
@@ -177,7 +177,7 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
         Path local = Addresses.isUrl(path) && match.isPresent() ? localCopy(target, rest) : local(target, rest);
         boolean fromWindows = Addresses.hasWindowsRoot(path) || path.contains("\\") || Addresses.isUrl(path);
         Path found = fromWindows ? LocalFiles.ignoringCase(local) : local;
-        reach.checkPath(found);
+        policy.checkPath(found);
         return found;
     }
 
@@ -239,7 +239,7 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
     private WebResponse fromFolder(WebRequest request, Prefixes.Match<String> match) {
         Path folder = local(match.setting(), "");
         Path file = localCopy(match.setting(), match.rest().split("[?#]", 2)[0]);
-        reach.checkPath(file);
+        policy.checkPath(file);
         if (file.startsWith(LocalFiles.ignoringCase(folder))) {
             String name = String.valueOf(file.getFileName());
             List<String> suffixes = new ArrayList<>(MappedRequests.suffixes(request));
@@ -247,7 +247,7 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
             for (String suffix : suffixes) {
                 Path answer = file.resolveSibling(name + suffix);
                 if (Files.exists(answer)) {
-                    reach.checkPath(answer);
+                    policy.checkPath(answer);
                 }
                 if (observeFile(answer)) {
                     mappedRequests.claim(answer, request, name);
@@ -261,7 +261,7 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
                             + "workspace.yaml.")
                     .advise(LocalFiles.nearName(file));
         }
-        return new WebResponse(404, Map.of(), downloads.holding("404 Not Found: " + file.getFileName()));
+        return new WebResponse(404, Map.of(), responseFiles.holding("404 Not Found: " + file.getFileName()));
     }
 
     @Override
@@ -292,7 +292,7 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
         String target = match.map(found -> found.setting() + found.rest()).orElse(address);
         Matcher host = HOST.matcher(target.strip());
         if (host.lookingAt()) {
-            reach.checkHost(
+            policy.checkHost(
                     host.group(1).equals(".") ? "localhost" : host.group(1),
                     host.group(2) == null ? -1 : Integer.parseInt(host.group(2)));
         }
@@ -305,7 +305,7 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
         if (found.isEmpty() && mapping.isPresent()) {
             found = credentialAt(written);
             found.ifPresent(
-                    kept -> reach.checkCredential(kept.prefix(), mapping.get().setting()));
+                    kept -> policy.checkCredential(kept.prefix(), mapping.get().setting()));
         }
         return found.map(kept -> kept.setting().get()).orElse(null);
     }
@@ -329,6 +329,6 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
 
     @Override
     public void close() {
-        downloads.close();
+        responseFiles.close();
     }
 }

@@ -1,9 +1,18 @@
 package io.millrace.connectors.azure;
 
+import com.azure.core.http.rest.PagedIterable;
+import com.azure.core.http.rest.PagedResponse;
+import com.azure.storage.blob.BlobContainerClient;
+import com.azure.storage.blob.BlobServiceClient;
+import com.azure.storage.blob.BlobServiceVersion;
+import com.azure.storage.blob.models.BlobItem;
+import com.azure.storage.blob.models.BlobItemProperties;
+import com.azure.storage.blob.models.BlobListDetails;
+import com.azure.storage.blob.models.ListBlobsOptions;
 import io.millrace.connectors.access.AzureAccounts;
 import io.millrace.connectors.file.FileTree;
 import io.millrace.connectors.file.SourceBinary;
-import io.millrace.connectors.odata.XmlAnswers;
+import io.millrace.mashup.plan.Memo;
 import io.millrace.mashup.source.Addresses;
 import io.millrace.mashup.source.FolderEntry;
 import io.millrace.mashup.source.Sources;
@@ -11,145 +20,141 @@ import io.millrace.mashup.source.WebRequest;
 import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Fault;
-import io.millrace.mashup.value.MError;
-import io.millrace.mashup.value.NumberValue;
-import io.millrace.mashup.value.TextValue;
+import io.millrace.mashup.value.MashupException;
 import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.time.OffsetDateTime;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.w3c.dom.Element;
 
-/** A storage account as a tree, through the Blob service's REST interface. Its containers are the top folders. */
+/** A storage account as a tree, listed by the Azure SDK. Its containers are the top folders. */
 final class AzureBlobs implements FileTree {
-    private static final Map<String, String> HEADERS = Map.of("x-ms-version", "2021-08-06");
+    static final BlobServiceVersion VERSION = BlobServiceVersion.V2021_08_06;
 
     private final Sources sources;
     private final String root;
     private final String query;
+    private final Supplier<BlobServiceClient> service;
 
     /** @param url somewhere in the account. Its query, which would be a SAS, goes with every request */
     AzureBlobs(Sources sources, String url) {
         this.sources = sources;
         this.root = AzureAccounts.root(url) + "/";
         this.query = url.substring(Addresses.withoutQuery(url).length());
+        this.service = new Memo<>(() -> new SourcesHttpClient(sources, root, query).service());
+    }
+
+    static WebRequest request(String url) {
+        return WebRequest.toAzureStorage(url, Map.of("x-ms-version", VERSION.getVersion()));
     }
 
     @Override
     public BinaryValue contents(String path) {
-        return fetch(url(path));
+        WebRequest request =
+                request(root + Addresses.escape(path.substring(root.length())).replace("%2F", "/") + query);
+        return new SourceBinary(() -> sources.web(request).body());
     }
 
     @Override
     public List<FolderEntry> children(String folder) {
         if (folder.equals(root)) {
-            return pages(Addresses.withParameter(url(root), "comp", "list"))
-                    .flatMap(page -> Cursor.<Element>of(XmlAnswers.descendants(page, "Container")))
-                    .map(container -> FolderEntry.implied(XmlAnswers.text(container, "Name")))
+            return items(root, service.get().listBlobContainers())
+                    .map(container -> FolderEntry.implied(container.getName()))
                     .toList();
         }
-        return list(folder, "/").map(Found::entry).toList();
+        return list(folder, false).map(Found::entry).toList().stream()
+                .sorted(Comparator.comparing(entry -> !entry.isFolder()))
+                .toList();
     }
 
     /** In the service's order, which is that of the whole names. */
     @Override
     public Cursor<Found> files(String folder) {
-        return folder.equals(root) ? FileTree.super.files(folder) : list(folder, "");
+        return folder.equals(root) ? FileTree.super.files(folder) : list(folder, true);
     }
 
     /** The file at a path, if it is one. */
     Cursor<Found> file(String path) {
-        return list(path, "/")
+        return list(path, false)
                 .filter(found -> !found.entry().isFolder() && found.path().equals(path));
     }
 
-    /** What has a path that starts a certain way. A delimiter stops the listing at the next folders. */
-    private Cursor<Found> list(String start, String delimiter) {
+    /** What has a path that starts a certain way. Unless it is deep, the listing stops at the next folders. */
+    private Cursor<Found> list(String start, boolean deep) {
         String container = start.substring(0, start.indexOf('/', root.length()));
-        String url = url(container);
-        String[][] parameters = {
-            {"restype", "container"},
-            {"comp", "list"},
-            {"include", "metadata"},
-            {"prefix", start.substring(container.length() + 1)},
-            {"delimiter", delimiter}
-        };
-        for (String[] parameter : parameters) {
-            url = parameter[1].isEmpty() ? url : Addresses.withParameter(url, parameter[0], parameter[1]);
-        }
-        return pages(url)
-                .flatMap(page -> Cursor.<Element>of(XmlAnswers.descendants(page, "BlobPrefix", "Blob")))
-                .filter(item -> !isFolderMarker(item))
-                .map(item ->
-                        found(container + "/" + XmlAnswers.text(item, "Name").replaceFirst("/$", ""), item));
+        String prefix = start.substring(container.length() + 1);
+        BlobContainerClient client = service.get().getBlobContainerClient(container.substring(root.length()));
+        ListBlobsOptions options = new ListBlobsOptions()
+                .setPrefix(prefix.isEmpty() ? null : prefix)
+                .setDetails(new BlobListDetails().setRetrieveMetadata(true));
+        return items(
+                        container,
+                        deep ? client.listBlobs(options, null) : client.listBlobsByHierarchy("/", options, null))
+                .filter(item -> item.isPrefix() || !isFolderMarker(item))
+                .map(item -> found(container + "/" + item.getName().replaceFirst("/$", ""), item));
     }
 
     /** Data lakes, and some tools, keep an empty blob for each folder. */
-    private static boolean isFolderMarker(Element item) {
-        return item.getLocalName().equals("Blob")
-                && (XmlAnswers.text(item, "hdi_isfolder").equalsIgnoreCase("true")
-                        || XmlAnswers.text(item, "Name").endsWith("/"));
+    private static boolean isFolderMarker(BlobItem blob) {
+        return blob.getName().endsWith("/")
+                || (blob.getMetadata() != null
+                        && "true".equalsIgnoreCase(blob.getMetadata().get("hdi_isfolder")));
     }
 
-    private static Found found(String path, Element item) {
+    private static Found found(String path, BlobItem item) {
         int cut = path.lastIndexOf('/') + 1;
         String name = path.substring(cut);
+        BlobItemProperties blob = item.getProperties();
         return new Found(
                 path.substring(0, cut),
-                item.getLocalName().equals("BlobPrefix")
+                item.isPrefix()
                         ? FolderEntry.implied(name)
                         : new FolderEntry(
                                 name,
                                 false,
-                                NumberValue.parse(XmlAnswers.text(item, "Content-Length"))
-                                        .asLong(),
-                                time(item, "Creation-Time"),
-                                time(item, "Last-Modified"),
+                                blob.getContentLength(),
+                                instant(blob.getCreationTime()),
+                                instant(blob.getLastModified()),
                                 null));
     }
 
-    private static @Nullable Instant time(Element item, String name) {
-        String text = XmlAnswers.text(item, name);
-        return text.isEmpty() ? null : Instant.from(DateTimeFormatter.RFC_1123_DATE_TIME.parse(text));
+    private static @Nullable Instant instant(@Nullable OffsetDateTime time) {
+        return time == null ? null : time.toInstant();
     }
 
-    private Cursor<Element> pages(String url) {
-        Deque<String> pending = new ArrayDeque<>(List.of(url));
+    private static <T> Cursor<T> items(String place, PagedIterable<T> listing) {
+        Supplier<Iterator<PagedResponse<T>>> pages =
+                new Memo<>(() -> listing.iterableByPage().iterator());
         Set<String> markers = new HashSet<>();
-        return () -> {
-            if (pending.isEmpty()) {
-                return null;
+        Cursor<PagedResponse<T>> checked = () -> {
+            PagedResponse<T> page;
+            try {
+                page = pages.get().hasNext() ? pages.get().next() : null;
+            } catch (RuntimeException e) {
+                throw unwrapped(e, place);
             }
-            Element page = XmlAnswers.parse(fetch(pending.remove()), "The listing of " + Addresses.shown(url));
-            if (!page.getLocalName().equals("EnumerationResults")) {
-                throw MError.dataFormat(
-                        "The answer is not a storage account's listing. Check the URL.",
-                        TextValue.of(Addresses.shown(url)));
-            }
-            String marker = XmlAnswers.text(page, "NextMarker");
-            if (!markers.add(marker)) {
+            if (page != null && !markers.add(page.getContinuationToken())) {
                 throw new Fault(
                         Fault.Reason.DATA,
-                        "The listing of " + Addresses.shown(url) + " repeats a page, so it never ends.");
-            }
-            if (!marker.isEmpty()) {
-                pending.add(Addresses.withParameter(url, "marker", marker));
+                        "The listing of " + Addresses.shown(place) + " repeats a page, so it never ends.");
             }
             return page;
         };
+        return checked.flatMap(page -> Cursor.<T>of(page.getValue()));
     }
 
-    private String url(String path) {
-        return root + Addresses.escape(path.substring(root.length())).replace("%2F", "/") + query;
-    }
-
-    private BinaryValue fetch(String url) {
-        WebRequest request = WebRequest.toAzureStorage(url, HEADERS);
-        return new SourceBinary(() -> sources.web(request).body());
+    /** The SDK wraps what the sources throw. Any other failure is that of a page which it cannot read. */
+    private static MashupException unwrapped(RuntimeException failure, String place) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof MashupException ours) {
+                return ours;
+            }
+        }
+        return new Fault(Fault.Reason.DATA, "The listing of " + Addresses.shown(place) + " cannot be read.", failure);
     }
 }

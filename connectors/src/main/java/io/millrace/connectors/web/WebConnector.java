@@ -89,7 +89,7 @@ public final class WebConnector {
         return RecordValue.of(fields);
     }
 
-    /** Java's client lowers the case of header names, and M's field names are sensitive to it. */
+    /** Servers differ in the case of header names, and M's field names are sensitive to it. */
     private static String conventional(String header) {
         return Stream.of(header.split("-", -1))
                 .map(word -> HEADER_WORDS.stream()

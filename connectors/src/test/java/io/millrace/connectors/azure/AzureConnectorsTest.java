@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.connectors.SourceFixture;
 import io.millrace.connectors.access.Observations;
 import io.millrace.connectors.servers.MockWeb;
+import io.millrace.mashup.value.Fault;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
@@ -41,7 +42,19 @@ class AzureConnectorsTest extends SourceFixture {
                 .allMatch(target -> target.contains("?sig=s&"))
                 .last()
                 .asString()
-                .endsWith("&marker=m2");
+                .contains("&marker=m2");
+    }
+
+    @Test
+    void aListingThatRepeatsAPageOrBreaksOffIsAFault() {
+        web.on("/account/raw", listing(blob("a.csv", ""), "m1"));
+        assertFault(Fault.Reason.DATA, "Table.RowCount(AzureStorage.Blobs('~/account/raw'))")
+                .hasMessageContaining("repeats a page");
+        web.on("/account/raw", listing(blob("a.csv", ""), "m1"), MockWeb.answer(403, ""));
+        assertFault(Fault.Reason.DENIED, "Table.RowCount(AzureStorage.Blobs('~/account/raw'))");
+        web.on("/account/", MockWeb.answer(403, ""));
+        assertFault(Fault.Reason.DENIED, "Table.RowCount(AzureStorage.Blobs('~/account'))");
+        assertThat(observed).containsExactly(Observations.LIVE);
     }
 
     @Test

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import io.millrace.connectors.SourceFixture;
 import io.millrace.connectors.access.Observations;
 import io.millrace.connectors.access.WorkspaceSources;
+import io.millrace.connectors.retry.Retries;
 import io.millrace.connectors.servers.MockWeb;
 import io.millrace.mashup.Queries;
 import io.millrace.mashup.value.Cancellation;
@@ -45,6 +46,7 @@ class WebContentsTest extends SourceFixture {
             '~/a#top', [Query = [x = '1']]                         | /a?x=1
             '~/a', [CredentialQuery = [x = '1']]                   | /a?x=1
             '~/a/http://b/c'                                       | /a/http://b/c
+            Text.Replace('~/a', '://', '://ana:x@')                | /a
             '~/a/../b?p=100%&f=[1]'                                | /b?p=100%25&f=%5B1%5D
             Text.TrimEnd('~/', '/') & '?q=a b'                     | /?q=a%20b
             Text.AfterDelimiter('~/a', '//')                       | /a
@@ -134,10 +136,62 @@ class WebContentsTest extends SourceFixture {
     @Test
     void aBrokenServerIsAFaultAndAPostToItIsNotRepeated() {
         web.on("/a", answer(500, "", "Retry-After", "0"));
-        assertFault(Fault.Reason.TRANSIENT, text("'~/a'")).hasMessageContaining("500");
+        assertFault(Fault.Reason.TRANSIENT, text("'~/a'"))
+                .hasMessageContaining("500")
+                .matches(fault -> !Retries.isWorthRetrying(fault), "has had its attempts");
         assertThat(web.requests()).hasSize(4);
         assertFault(Fault.Reason.TRANSIENT, text("'~/a', [Content = #binary({1})]"));
         assertThat(web.requests()).hasSize(5);
+    }
+
+    @Test
+    void aWaitOfOverFiveMinutesEndsTheAttempts() {
+        web.on("/a", answer(429, "", "Retry-After", "301"));
+        assertFault(Fault.Reason.TRANSIENT, text("'~/a'"))
+                .matches(fault -> !Retries.isWorthRetrying(fault), "has had its attempts");
+        assertThat(web.requests()).hasSize(1);
+    }
+
+    @Test
+    void aRequestThatGetsNoAnswerCanBeCancelled() throws InterruptedException {
+        web.on("/a", MockWeb.SILENCE);
+        Cancellation cancellation = new Cancellation();
+        try (WorkspaceSources sources = new WorkspaceSources(folder, map, credentials)) {
+            CompletableFuture<String> reading = CompletableFuture.supplyAsync(() -> Evaluation.run(
+                    cancellation,
+                    () -> Queries.value(sources, text("\"" + web.url("/a") + "\""))
+                            .asText()));
+            while (web.requests().isEmpty()) {
+                Thread.sleep(10);
+            }
+            cancellation.cancel();
+            assertThatThrownBy(reading::join).hasMessageContaining("cancelled");
+        }
+    }
+
+    @Test
+    void aRedirectKeepsAPostOnlyIfItsStatusSaysSo() {
+        web.on("/a", answer(307, "", "Location", "/b"))
+                .on("/b", answer(300, "", "Location", "/c"))
+                .on("/c", "ok");
+        assertThat(json(text("'~/a', [Content = Text.ToBinary('x'), Headers = [Mine = '1']]")))
+                .isEqualTo("'ok'");
+        assertThat(web.requests())
+                .map(sent -> sent.method() + sent.body() + sent.headers().get("Mine"))
+                .containsExactly("POSTx1", "POSTx1", "GET1");
+    }
+
+    @Test
+    void aHeaderWithALineBreakIsNotSent() {
+        assertThat(error(text("'~/a', [Headers = [A = 'x#(lf)B: y']]"))).contains("without line breaks");
+        assertThat(web.requests()).isEmpty();
+    }
+
+    @Test
+    void anUnknownEncodingAndAnEmptyAnswerAreLeftAsTheyAre() {
+        web.on("/a", answer(200, "ok", "Content-Encoding", "UTF-8"))
+                .on("/b", answer(200, "", "Content-Encoding", "gzip"));
+        assertThat(json(text("'~/a'") + " & " + text("'~/b'"))).isEqualTo("'ok'");
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.millrace.orchestrator.job;
 
 import io.millrace.compute.FoldReport;
 import io.millrace.compute.Written;
+import io.millrace.connectors.retry.Retries;
 import io.millrace.history.Folding;
 import io.millrace.history.Outcome;
 import io.millrace.history.RefreshMeters;
@@ -122,7 +123,7 @@ final class Work {
             try {
                 return evaluation.get();
             } catch (Fault fault) {
-                if (fault.reason() != Fault.Reason.TRANSIENT || attempt == ATTEMPTS) {
+                if (!Retries.isWorthRetrying(fault) || attempt == ATTEMPTS) {
                     throw fault;
                 }
                 Duration pause = run.firstBackOff().multipliedBy(1L << (attempt - 1));

@@ -1,6 +1,7 @@
 package io.millrace.server.notify;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.millrace.connectors.retry.Retries;
 import io.millrace.history.History;
 import io.millrace.history.Outcome;
 import io.millrace.history.Run;
@@ -43,7 +44,6 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -54,7 +54,7 @@ import org.springframework.util.function.SingletonSupplier;
 public final class Notifier implements RunListener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
-    private static final int ATTEMPTS = 3;
+    private static final Retries RETRIES = new Retries(3, Duration.ofSeconds(1), Duration.ofSeconds(2));
 
     /** The body of a webhook's request. Chat tools show {@code text}. */
     private record Notice(
@@ -156,21 +156,20 @@ public final class Notifier implements RunListener, AutoCloseable {
     /** @param target for the log, which must not show a webhook's URL, since that is often its secret */
     private void deliver(String channel, String target, Delivery delivery) {
         CompletableFuture<Boolean> sent = Background.start("notice", () -> {
-            for (int attempt = 1; ; attempt++) {
-                try {
-                    delivery.attempt();
-                    return true;
-                } catch (IOException | MessagingException | InterruptedException | RuntimeException e) {
-                    if (attempt == ATTEMPTS || e instanceof RuntimeException) {
-                        LOG.warn(
-                                "The {} to {} was not delivered: {}",
-                                channel,
-                                target,
-                                e instanceof Fault ? Failures.describe(e) : e.toString());
-                        return false;
-                    }
-                    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(attempt));
-                }
+            try {
+                return RETRIES.run(
+                        () -> {
+                            delivery.attempt();
+                            return true;
+                        },
+                        failure -> failure instanceof IOException || failure instanceof MessagingException);
+            } catch (Exception e) {
+                LOG.warn(
+                        "The {} to {} was not delivered: {}",
+                        channel,
+                        target,
+                        e instanceof Fault ? Failures.describe(e) : e.toString());
+                return false;
             }
         });
         pending.add(sent);

@@ -1,11 +1,13 @@
 package io.millrace.streaming.run;
 
+import io.millrace.connectors.retry.Retries;
 import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.event.EventDecoder;
 import io.millrace.streaming.input.Connector;
 import io.millrace.streaming.process.Batch;
 import io.millrace.streaming.process.Intake;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,8 +20,7 @@ import java.util.function.Supplier;
 
 /** The thread that reads and decodes one input. It waits while the stream is busy, and tries again after a failure. */
 final class InputReader implements Runnable {
-    private static final long FIRST_PAUSE_MILLIS = 500;
-    private static final long LONGEST_PAUSE_MILLIS = 15_000;
+    private static final Retries RETRIES = Retries.forever(Duration.ofMillis(500), Duration.ofSeconds(15));
     private static final long RECHECK = 10 * Micros.SECOND;
 
     /** @param at when the read began */
@@ -36,7 +37,7 @@ final class InputReader implements Runnable {
     private volatile Set<String> held = Set.of();
     private volatile String problem = "";
     private volatile boolean stopped;
-    private long pause = FIRST_PAUSE_MILLIS;
+    private int failures;
 
     InputReader(
             InputSpec input,
@@ -82,8 +83,7 @@ final class InputReader implements Runnable {
                     read(reading);
                 } catch (RuntimeException | OutOfMemoryError | LinkageError failure) {
                     problem = StreamFailures.describe(failure);
-                    Thread.sleep(pause);
-                    pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
+                    Thread.sleep(RETRIES.pauseAfter(++failures).toMillis());
                 }
             }
         } catch (InterruptedException stop) {
@@ -111,7 +111,7 @@ final class InputReader implements Runnable {
                         .forEach((key, value) -> memory.compute(key, (same, old) -> value.isEmpty() ? null : value));
             }
             problem = "";
-            pause = FIRST_PAUSE_MILLIS;
+            failures = 0;
         }
     }
 

@@ -1,0 +1,2 @@
+/** The one policy for trying failed work again. */
+package io.millrace.connectors.retry;
