@@ -9,20 +9,20 @@ import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Suggestions;
 import io.millrace.orchestrator.home.Home;
-import io.millrace.orchestrator.home.LiveEntities;
 import io.millrace.orchestrator.home.Scratch;
+import io.millrace.partitions.catalog.TableCatalog;
 import io.millrace.partitions.storage.DataFile;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.PublishedTable;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -73,23 +73,9 @@ public final class Reader {
             ComputeEngine engine,
             Cancellation cancellation,
             Consumer<QueryResult> use) {
-        // A stream has no versions by run, so an earlier run shows only what it made of the stream.
-        Map<String, Map<String, StoredTable>> tables =
-                run == null ? LiveEntities.tables(folder, store, home) : new LinkedHashMap<>();
-        Map<List<String>, StoredTable> byFiles = new HashMap<>();
-        Manifest version = run == null ? store.current() : versionOf(store, run);
-        // A link shares its source's table, and only the source knows the partition column.
-        version.entities().values().stream()
-                .filter(entity -> entity.window() != null)
-                .forEach(entity -> byFiles.put(entity.files(), store.table(entity)));
-        for (StoredEntity entity : tables.isEmpty() ? entities(version) : selected(version)) {
-            tables.computeIfAbsent(entity.key().dataflow(), name -> new LinkedHashMap<>())
-                    .put(
-                            entity.key().entity(),
-                            entity.files().isEmpty()
-                                    ? store.table(entity)
-                                    : byFiles.computeIfAbsent(entity.files(), files -> store.table(entity)));
-        }
+        TableCatalog catalog =
+                run == null ? TableCatalog.current(store, folder) : new TableCatalog(store, versionOf(store, run));
+        Map<String, Map<String, StoredTable>> tables = catalog.open(selected(catalog.tables()));
         Evaluation.run(cancellation, () -> {
             QueryResult result = engine.query(sql, tables);
             try {
@@ -103,8 +89,8 @@ public final class Reader {
 
     /** @param name an entity's name, in any case, with {@code Dataflow/} before it if several have that name */
     public List<Listed> partitions(String name) {
-        List<StoredEntity> all = entities(LiveEntities.addedTo(store.current(), folder, store, home));
-        List<StoredEntity> found = named(all, name::equals);
+        List<PublishedTable> all = selected(TableCatalog.current(store, folder).tables());
+        List<PublishedTable> found = named(all, name::equals);
         if (found.isEmpty()) {
             found = named(all, name::equalsIgnoreCase);
         }
@@ -114,7 +100,7 @@ public final class Reader {
             throw new DefinitionException(
                     "There is no entity '" + name + "' with data. " + DefinitionException.hint("entity", name, names));
         }
-        if (found.stream().map(StoredEntity::dataVersion).distinct().count() > 1) {
+        if (found.stream().map(PublishedTable::dataVersion).distinct().count() > 1) {
             throw new DefinitionException("Several entities are named '" + name + "'. Choose one of "
                     + found.stream().map(entity -> entity.key().toString()).collect(Collectors.joining(", ")) + ".");
         }
@@ -128,7 +114,7 @@ public final class Reader {
                 .toList();
     }
 
-    private static List<StoredEntity> named(List<StoredEntity> entities, Predicate<String> matches) {
+    private static List<PublishedTable> named(List<PublishedTable> entities, Predicate<String> matches) {
         return entities.stream()
                 .filter(entity -> matches.test(entity.key().entity())
                         || matches.test(entity.key().toString())
@@ -138,17 +124,14 @@ public final class Reader {
     }
 
     List<StoredEntity> entities() {
-        return entities(store.current());
+        return selected(store.current().entities().values());
     }
 
-    private List<StoredEntity> selected(Manifest version) {
-        return version.entities().values().stream()
-                .filter(entity -> folder.includes(entity.key().dataflow()))
+    /** The tables of the dataflows that the path named, of which there must be one. */
+    private <T extends PublishedTable> List<T> selected(Collection<T> tables) {
+        List<T> entities = tables.stream()
+                .filter(table -> folder.includes(table.key().dataflow()))
                 .toList();
-    }
-
-    private List<StoredEntity> entities(Manifest version) {
-        List<StoredEntity> entities = selected(version);
         if (entities.isEmpty() && folder.live().stream().anyMatch(file -> folder.includes(file.name()))) {
             throw ErrorCode.NO_DATA.because("'" + folder.selected().orElse(folder.name())
                     + "' has no data yet. Start it with 'millrace serve' on this home.");

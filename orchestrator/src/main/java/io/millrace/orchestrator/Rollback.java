@@ -18,6 +18,7 @@ import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RollbackPlan;
 import io.millrace.orchestrator.plan.Ticket;
 import io.millrace.orchestrator.support.Failures;
+import io.millrace.partitions.log.CommitLog;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.StorageAudit;
 import io.millrace.partitions.table.StoredEntity;
@@ -76,7 +77,7 @@ public final class Rollback {
         } catch (Fault e) {
             result = Failures.isCancellation(e)
                     ? log.result(Status.CANCELLED, "")
-                    : log.failure(e.describe(), Transaction.isInDoubt(e));
+                    : log.failure(e.describe(), CommitLog.isOutcomeUnknown(e));
         }
         session.end(result.run(), progress::warn);
         return result;

@@ -6,6 +6,7 @@ import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.orchestrator.support.Version;
 import io.millrace.partitions.storage.Digest;
 import io.millrace.partitions.table.Fingerprint;
+import io.millrace.partitions.table.PublishedTable;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.workspaces.lineage.Workspace;
 import io.millrace.workspaces.model.Dataflow;
@@ -104,13 +105,13 @@ public final class Fingerprints {
 
     public String inputs(Entity entity) {
         return Digest.of(
-                storedInputs(entity).stream().map(StoredEntity::dataVersion).toList());
+                storedInputs(entity).stream().map(PublishedTable::dataVersion).toList());
     }
 
     /** The stored entities that one reads, in any workspace. */
-    public List<StoredEntity> storedInputs(Entity entity) {
-        Stream<StoredEntity> local = data.inputsOf(entity).stream().flatMap(input -> data.current(input).stream());
-        Stream<StoredEntity> outside = withHelpers(entity)
+    public List<PublishedTable> storedInputs(Entity entity) {
+        Stream<PublishedTable> local = data.inputsOf(entity).stream().flatMap(input -> data.current(input).stream());
+        Stream<PublishedTable> outside = withHelpers(entity)
                 .flatMap(user -> user.outsideLinks().stream())
                 .flatMap(link -> others.entities(link).stream());
         return Stream.concat(local, outside).toList();

@@ -9,6 +9,7 @@ import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.partitions.table.Manifest;
+import io.millrace.partitions.table.PublishedTable;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
@@ -162,8 +163,8 @@ public final class RunData implements Navigation.Entities {
         return wanted && hold(required(entity.name()), store).cache();
     }
 
-    private Held hold(StoredEntity entity, WorkspaceStore from) {
-        return tables.computeIfAbsent(entity.dataVersion(), version -> new Held(from.table(entity)));
+    private Held hold(PublishedTable entity, WorkspaceStore from) {
+        return tables.computeIfAbsent(entity.dataVersion(), version -> new Held(entity.open(from)));
     }
 
     @Override
@@ -190,7 +191,7 @@ public final class RunData implements Navigation.Entities {
                 others.workspace(workspaceName, dataflow).store());
     }
 
-    private TableValue outside(StoredEntity stored, WorkspaceStore from) {
+    private TableValue outside(PublishedTable stored, WorkspaceStore from) {
         if (reader.get().outsideLinks().stream()
                 .noneMatch(link -> others.entities(link).contains(stored))) {
             sources.observeLive();
@@ -217,7 +218,7 @@ public final class RunData implements Navigation.Entities {
                             .map(dataflow -> new Navigation.Named(dataflow.name(), dataflow.id())),
                     workspace.folder().live().stream().map(file -> new Navigation.Named(file.name(), file.id()))));
         }
-        return listed(others.workspace(workspaceName, "").manifest().entities().values().stream()
+        return listed(others.workspace(workspaceName, "").catalog().tables().stream()
                 .map(entity -> new Navigation.Named(entity.key().dataflow(), entity.dataflowId())));
     }
 

@@ -1,13 +1,12 @@
 package io.millrace.orchestrator.home;
 
 import io.millrace.mashup.value.Fault;
-import io.millrace.partitions.table.Manifest;
-import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.catalog.TableCatalog;
+import io.millrace.partitions.table.PublishedTable;
 import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import io.millrace.workspaces.model.Entity;
-import io.millrace.workspaces.model.EntityName;
 import io.millrace.workspaces.model.Link;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -23,14 +22,7 @@ public final class OtherWorkspaces {
     private final Permit permit;
     private final Map<String, Published> published = new ConcurrentHashMap<>();
 
-    public record Published(Catalog.Claim claim, WorkspaceStore store, Manifest manifest) {
-        List<StoredEntity> entitiesOf(String dataflow) {
-            return manifest.entities().values().stream()
-                    .filter(entity ->
-                            entity.key().dataflow().equals(dataflow) || dataflow.equalsIgnoreCase(entity.dataflowId()))
-                    .toList();
-        }
-    }
+    public record Published(Catalog.Claim claim, WorkspaceStore store, TableCatalog catalog) {}
 
     /** @param reader the key of the workspace that reads them */
     public OtherWorkspaces(Home home, String reader) {
@@ -53,19 +45,19 @@ public final class OtherWorkspaces {
         return published.computeIfAbsent(claim.key(), key -> {
             if (!Files.isDirectory(claim.folder())) {
                 WorkspaceStore store = home.store(key);
-                return new Published(claim, store, store.current());
+                return new Published(claim, store, new TableCatalog(store, store.current()));
             }
             WorkspaceFolder folder = WorkspaceFolder.open(claim.folder());
             WorkspaceStore store = home.store(key, folder);
-            return new Published(claim, store, LiveEntities.addedTo(store.current(), folder, store, home));
+            return new Published(claim, store, TableCatalog.current(store, folder));
         });
     }
 
     /** Tables of a stream or a push dataset in the reader's own workspace, at the one commit that this run sees. */
-    public List<StoredEntity> live(String dataflow, @Nullable String entity) {
-        List<StoredEntity> found = home.catalog().claims().stream()
+    public List<PublishedTable> live(String dataflow, @Nullable String entity) {
+        List<PublishedTable> found = home.catalog().claims().stream()
                 .filter(claim -> claim.key().equals(reader))
-                .flatMap(claim -> open(claim).entitiesOf(dataflow).stream())
+                .flatMap(claim -> open(claim).catalog().tablesOf(dataflow).stream())
                 .filter(stored -> entity == null || stored.key().entity().equals(entity))
                 .toList();
         if (found.isEmpty()) {
@@ -92,7 +84,7 @@ public final class OtherWorkspaces {
                 .or(() -> claims.stream()
                         .filter(claim -> claim.id() == null)
                         .map(this::open)
-                        .filter(other -> other.manifest().entities().values().stream()
+                        .filter(other -> other.catalog().tables().stream()
                                 .anyMatch(entity -> dataflow.equalsIgnoreCase(entity.dataflowId())))
                         .findFirst())
                 .orElseThrow(() -> broken("No workspace '" + nameOrId
@@ -103,18 +95,18 @@ public final class OtherWorkspaces {
     }
 
     /** The entities that a link may read: one, or all of a dataflow's if {@code entity} is null. */
-    public List<StoredEntity> entities(String workspace, String dataflow, @Nullable String entity) {
+    public List<PublishedTable> entities(String workspace, String dataflow, @Nullable String entity) {
         Published other = workspace(workspace, dataflow);
-        List<StoredEntity> all = other.entitiesOf(dataflow);
+        List<PublishedTable> all = other.catalog().tablesOf(dataflow);
         if (all.isEmpty()) {
-            List<String> names = other.manifest().entities().keySet().stream()
-                    .map(EntityName::dataflow)
+            List<String> names = other.catalog().tables().stream()
+                    .map(table -> table.key().dataflow())
                     .distinct()
                     .toList();
             throw broken("The workspace '" + other.claim().name() + "' has published no dataflow '" + dataflow + "'. "
                     + DefinitionException.hint("dataflow", dataflow, names));
         }
-        List<StoredEntity> found = all.stream()
+        List<PublishedTable> found = all.stream()
                 .filter(stored -> entity == null || stored.key().entity().equals(entity))
                 .toList();
         if (found.isEmpty() && entity != null) {
@@ -126,7 +118,7 @@ public final class OtherWorkspaces {
         return found;
     }
 
-    public List<StoredEntity> entities(Link link) {
+    public List<PublishedTable> entities(Link link) {
         try {
             return link.workspace() == null
                     ? live(link.dataflow(), link.entity())

@@ -3,6 +3,7 @@ package io.millrace.orchestrator.home;
 import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.value.Evaluation;
+import io.millrace.partitions.catalog.TableCatalog;
 import io.millrace.partitions.live.LiveStore;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.WorkspaceStore;
@@ -49,7 +50,7 @@ public final class WorkspaceInputAccess implements InputAccess {
     public static WorkspaceInputAccess of(Home home, WorkspaceFolder folder) {
         String key = home.catalog().keyFor(folder);
         WorkspaceStore store = home.store(key, folder);
-        return new WorkspaceInputAccess(home, key, () -> folder, store, file -> LiveEntities.ledger(file, store, home));
+        return new WorkspaceInputAccess(home, key, () -> folder, store, file -> TableCatalog.liveStore(store, file));
     }
 
     public StreamPlan plan(String yaml, Function<InputSpec, Optional<List<Field>>> undeclared) {

@@ -19,6 +19,7 @@ import io.millrace.partitions.table.Fingerprint;
 import io.millrace.partitions.table.Partition;
 import io.millrace.partitions.table.PlannedPartition;
 import io.millrace.partitions.table.PlannedPartition.Change;
+import io.millrace.partitions.table.PublishedTable;
 import io.millrace.partitions.table.StorageAudit;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.workspaces.model.Entity;
@@ -172,7 +173,7 @@ public final class IncrementalPlan {
     private PartitionChanges rules(Supplier<TableValue> table) {
         Provenance provenance =
                 Provenance.of(evaluator, entity, policy.column(), table).orElse(null);
-        List<StoredEntity> inputs = evaluator.fingerprints().storedInputs(entity);
+        List<PublishedTable> inputs = evaluator.fingerprints().storedInputs(entity);
         return new PartitionChanges(
                 written,
                 state,

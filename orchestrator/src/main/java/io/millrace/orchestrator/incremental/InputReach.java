@@ -11,7 +11,7 @@ import io.millrace.partitions.policy.DaySet;
 import io.millrace.partitions.policy.Range;
 import io.millrace.partitions.storage.Digest;
 import io.millrace.partitions.table.Partition;
-import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.PublishedTable;
 import io.millrace.workspaces.model.Entity;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -34,9 +34,9 @@ final class InputReach {
     }
 
     /** A digest of the definition and of the content of the inputs, so that an input with the same rows is no change. */
-    static String digest(Evaluator evaluator, Entity entity, List<StoredEntity> inputs) {
+    static String digest(Evaluator evaluator, Entity entity, List<PublishedTable> inputs) {
         List<String> parts = new ArrayList<>(List.of(evaluator.fingerprints().definition(entity), Version.CURRENT));
-        for (StoredEntity input : inputs) {
+        for (PublishedTable input : inputs) {
             parts.add(input.columns().toString());
             input.dataFiles().forEach(file -> parts.add(file.content()));
         }
@@ -51,7 +51,7 @@ final class InputReach {
                 .orElse(LocalDate.MIN));
     }
 
-    private static Optional<LocalDate> windowStart(StoredEntity input) {
+    private static Optional<LocalDate> windowStart(PublishedTable input) {
         return input.partitions().stream().findFirst().map(Partition::range).map(Range::start);
     }
 

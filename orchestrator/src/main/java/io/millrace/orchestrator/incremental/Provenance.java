@@ -19,6 +19,7 @@ import io.millrace.partitions.policy.Range;
 import io.millrace.partitions.storage.DataFile;
 import io.millrace.partitions.storage.Digest;
 import io.millrace.partitions.table.Partition;
+import io.millrace.partitions.table.PublishedTable;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
@@ -70,8 +71,8 @@ record Provenance(StoredEntity input, String others) {
         if (!plainDate || !carries(table.get(), column, partitionColumn)) {
             return Optional.empty();
         }
-        List<StoredEntity> others = evaluator.fingerprints().storedInputs(entity).stream()
-                .map(other -> other.key().equals(input.key()) ? other.withPartitions(List.of()) : other)
+        List<PublishedTable> others = evaluator.fingerprints().storedInputs(entity).stream()
+                .map(other -> other.equals(input) ? input.withPartitions(List.of()) : other)
                 .toList();
         return Optional.of(new Provenance(input, InputReach.digest(evaluator, entity, others)));
     }

@@ -14,6 +14,7 @@ import io.millrace.orchestrator.plan.RefreshPlan;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.support.Background;
 import io.millrace.orchestrator.support.Failures;
+import io.millrace.partitions.log.CommitLog;
 import io.millrace.partitions.table.Partition;
 import io.millrace.partitions.table.StorageAudit;
 import io.millrace.partitions.table.StoredEntity;
@@ -188,7 +189,7 @@ public final class RefreshRun {
         try {
             transaction.publish(written, removed);
         } catch (Fault fault) {
-            inDoubt = Transaction.isInDoubt(fault);
+            inDoubt = CommitLog.isOutcomeUnknown(fault);
             throw fault;
         }
         published = true;

@@ -88,7 +88,7 @@ public final class Inbox {
     }
 
     public Optional<Parcel> read(long number) {
-        return log.read(number).map(content -> parse(number, content));
+        return log.read(number).map(entry -> parse(number, entry.content()));
     }
 
     /** Waits until this node has added something after a mark, or for some time. */

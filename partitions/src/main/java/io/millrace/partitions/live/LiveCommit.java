@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a stream or a push dataset is at one moment. Its rows, positions and state change together or not at all.
+ * One commit of a stream or a push dataset. It lists rows, positions and state, so they change together or not at all.
  *
  * @param number counts from 1; 0 is the state before any commit
  * @param writer tells apart commits that race for one number
@@ -26,7 +26,7 @@ public record LiveCommit(
         long number,
         String writer,
         long at,
-        @Nullable Tenure lease,
+        @Nullable LeaseHolder lease,
         String failure,
         Map<String, LiveTable> tables,
         Map<String, InputState> inputs,
@@ -37,8 +37,8 @@ public record LiveCommit(
     /** The table of a stream's runtime errors. */
     public static final String ERRORS = "#errors";
 
-    /** A node's hold on a stream. Each commit renews it. */
-    public record Tenure(String node, long since) {}
+    /** The node that runs a stream, and since when. The commit's own time is the lease's last renewal. */
+    public record LeaseHolder(String node, long since) {}
 
     /**
      * @param problem why the source cannot be read just now; empty if it can
@@ -111,7 +111,7 @@ public record LiveCommit(
         return new LiveCommit(format, number, writer, at, lease, failure, newTables, inputs, state);
     }
 
-    public LiveCommit withLease(@Nullable Tenure newLease, String newFailure) {
+    public LiveCommit withLease(@Nullable LeaseHolder newLease, String newFailure) {
         return new LiveCommit(format, number, writer, at, newLease, newFailure, tables, inputs, state);
     }
 

@@ -1,12 +1,14 @@
 package io.millrace.partitions.live;
 
 import io.millrace.mashup.value.Fault;
+import io.millrace.partitions.log.CleanUp;
 import io.millrace.partitions.log.CommitLog;
+import io.millrace.partitions.log.Lease;
 import io.millrace.partitions.storage.CheckedJson;
 import io.millrace.partitions.storage.Digest;
 import io.millrace.partitions.storage.Storage;
+import io.millrace.partitions.storage.StorageKeys;
 import io.millrace.partitions.table.ColumnJson;
-import io.millrace.partitions.table.WorkspaceStore;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -31,6 +33,7 @@ import tools.jackson.databind.json.JsonMapper;
 public final class LiveStore {
     private static final JsonMapper JSON =
             JsonMapper.builder().addModule(ColumnJson.module()).build();
+    private static final Duration LEASE_TERM = Duration.ofSeconds(30);
     private static final Duration COMMITS_KEPT = Duration.ofSeconds(20);
     private static final Duration SHORTEST_GRACE = Duration.ofMinutes(5);
 
@@ -45,12 +48,12 @@ public final class LiveStore {
 
     /** @param id what the data is kept under, whatever its owner is called */
     public LiveStore(Storage storage, Clock clock, String id) {
-        String plain = id.replaceAll("[^A-Za-z0-9_-]", "_");
+
         this.storage = storage;
         this.clock = clock;
-        this.folder = "live/" + plain.substring(0, Math.min(40, plain.length())) + "-"
-                + Digest.of(List.of(id)).substring(0, 8);
-        this.log = new CommitLog(storage, folder + "/log", clock);
+        this.folder =
+                "live/" + StorageKeys.plain(id) + "-" + Digest.of(List.of(id)).substring(0, 8);
+        this.log = CommitLog.trimmed(storage, clock, folder + "/log");
     }
 
     public Storage storage() {
@@ -65,7 +68,7 @@ public final class LiveStore {
         return log.newest().map(this::parse).orElse(LiveCommit.NONE);
     }
 
-    private LiveCommit parse(CommitLog.Numbered entry) {
+    private LiveCommit parse(CommitLog.Entry entry) {
         try {
             JsonNode tree = JSON.readTree(entry.content());
             if (tree.path("format").asInt(0) > LiveCommit.FORMAT) {
@@ -137,6 +140,35 @@ public final class LiveStore {
         }
     }
 
+    /** Whether, as of a commit, a node other than this one holds a live lease on the stream. */
+    public boolean isLeasedElsewhere(LiveCommit commit, String node) {
+        return Optional.ofNullable(commit.lease())
+                .map(held ->
+                        new Lease(held.node(), Micros.instant(held.since()), Micros.instant(commit.at()), LEASE_TERM))
+                .filter(lease -> !lease.holder().equals(node) && lease.isLive(clock.instant()))
+                .isPresent();
+    }
+
+    /** The commit by which a node takes the lease. Empty if another node holds it, or has just committed. */
+    public Optional<LiveCommit> takeLease(String node) {
+        LiveCommit newest = newest();
+        return isLeasedElsewhere(newest, node)
+                ? Optional.empty()
+                : append(newest.withLease(new LiveCommit.LeaseHolder(node, now()), ""));
+    }
+
+    /** Gives up the lease of a run that failed, unless another node has committed since that run's last commit. */
+    public void releaseLease(long lastCommit, String failure) {
+        try {
+            LiveCommit newest = newest();
+            if (newest.number() == lastCommit) {
+                append(newest.withLease(null, failure));
+            }
+        } catch (Fault unreachable) {
+            // The lease lapses by itself.
+        }
+    }
+
     /** Where the local copies of its files lie. */
     public Path localFolder() {
         return storage.localFolder().resolve(folder);
@@ -159,10 +191,10 @@ public final class LiveStore {
         return inboxes.computeIfAbsent(
                 input,
                 name -> new Inbox(
-                        new CommitLog(
+                        CommitLog.trimmed(
                                 storage,
-                                folder + "/inbox/" + Digest.of(List.of(name)).substring(0, 16),
-                                clock),
+                                clock,
+                                folder + "/inbox/" + Digest.of(List.of(name)).substring(0, 16)),
                         clock));
     }
 
@@ -181,11 +213,9 @@ public final class LiveStore {
         Instant now = clock.instant();
         unlistedSince.keySet().retainAll(unlisted);
         unlisted.forEach(key -> unlistedSince.putIfAbsent(key, now));
-        Instant graceBegan =
-                WorkspaceStore.oldestWriter(storage, now).minus(Collections.max(List.of(gracePeriod, SHORTEST_GRACE)));
-        unlisted.stream()
-                .filter(key -> graceBegan.isAfter(unlistedSince.getOrDefault(key, now)))
-                .forEach(storage::delete);
+        CleanUp cleanUp = new CleanUp(storage, now);
+        Instant graceBegan = cleanUp.oldestRefreshBegan().minus(Collections.max(List.of(gracePeriod, SHORTEST_GRACE)));
+        cleanUp.delete(files, listed, file -> unlistedSince.getOrDefault(file.key(), now), graceBegan);
     }
 
     /**

@@ -1,12 +1,10 @@
 package io.millrace.partitions.table;
 
 import io.millrace.mashup.parquet.StoredColumn;
+import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.partitions.policy.Policy;
-import io.millrace.partitions.storage.DataFile;
-import io.millrace.partitions.storage.Digest;
 import io.millrace.workspaces.model.EntityName;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,31 +26,15 @@ public record StoredEntity(
         List<StoredColumn> columns,
         List<Partition> partitions,
         Fingerprint fingerprint,
-        @Nullable Window window) {
+        @Nullable Window window)
+        implements PublishedTable {
 
     /** The policy under which partitions were loaded, and the date, in the policy's time zone, on which they were. */
     public record Window(Policy policy, LocalDate loadedOn) {}
 
-    public long rows() {
-        return partitions.stream().mapToLong(Partition::rows).sum();
-    }
-
-    /** The storage keys of its files. */
-    public List<String> files() {
-        return dataFiles().stream().map(DataFile::key).toList();
-    }
-
-    public List<DataFile> dataFiles() {
-        return partitions.stream()
-                .flatMap(partition -> partition.files().stream())
-                .toList();
-    }
-
-    /** Changes whenever the data may have, because files are never changed or named twice. */
-    public String dataVersion() {
-        List<String> parts = new ArrayList<>(files());
-        columns.forEach(column -> parts.add(column.name() + ":" + column.type()));
-        return Digest.of(parts);
+    @Override
+    public StoredTable open(WorkspaceStore store) {
+        return store.table(this);
     }
 
     public StoredEntity with(Fingerprint newFingerprint, @Nullable Window newWindow) {

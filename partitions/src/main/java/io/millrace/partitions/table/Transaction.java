@@ -1,7 +1,7 @@
 package io.millrace.partitions.table;
 
 import io.millrace.mashup.value.Fault;
-import io.millrace.partitions.log.Lease;
+import io.millrace.partitions.log.LeaseFile;
 import io.millrace.partitions.storage.Checksum;
 import io.millrace.partitions.storage.DataFile;
 import io.millrace.partitions.storage.Storage;
@@ -26,7 +26,7 @@ public final class Transaction implements AutoCloseable {
     private final WorkspaceStore store;
     private final Storage storage;
     private final String run;
-    private final Lease lease;
+    private final LeaseFile lease;
     private final Runnable releaseCopies;
     private final Manifest base;
     private final AtomicInteger fileCount = new AtomicInteger();
@@ -40,7 +40,7 @@ public final class Transaction implements AutoCloseable {
         this.storage = store.storage();
         this.run = run;
         this.base = base;
-        this.lease = new Lease(storage, run, oldestVersion);
+        this.lease = new LeaseFile(storage, run, oldestVersion);
         this.releaseCopies = storage.holdCopies();
     }
 
@@ -103,8 +103,8 @@ public final class Transaction implements AutoCloseable {
     }
 
     private boolean isBaseNewest() {
-        List<String> keys = store.manifestKeys();
-        return keys.isEmpty() || keys.get(keys.size() - 1).equals(WorkspaceStore.manifestKey(base.version()));
+        long newest = store.log().newestNumber();
+        return newest == 0 || newest == base.version();
     }
 
     private void refuseConflicts(Manifest latest, Set<EntityName> touched, List<EntityName> changed) {
@@ -128,43 +128,11 @@ public final class Transaction implements AutoCloseable {
         next.entities().values().forEach(entity -> named.addAll(entity.files()));
         named.retainAll(discardable);
         discardable.removeAll(named);
-        String key = WorkspaceStore.manifestKey(next.version());
-        try {
-            if (storage.create(key, ManifestJson.write(next))) {
-                return true;
-            }
-        } catch (Fault fault) {
-            if (isOurs(key)) {
-                return true;
-            }
-            throw fault;
-        }
-        if (isOurs(key)) {
+        if (store.log().append(next.version(), ManifestJson.write(next))) {
             return true;
         }
         discardable.addAll(named);
         return false;
-    }
-
-    private boolean isOurs(String key) {
-        try {
-            return store.read(key).filter(found -> found.run().equals(run)).isPresent();
-        } catch (Fault unanswered) {
-            throw new Fault(Fault.Reason.STORAGE, unanswered.summary(), new Doubt(unanswered));
-        }
-    }
-
-    /** Whether a publish that failed so may have taken effect, because the storage would not say. */
-    public static boolean isInDoubt(Fault failure) {
-        return failure.getCause() instanceof Doubt;
-    }
-
-    private static final class Doubt extends Exception {
-        private static final long serialVersionUID = 1L;
-
-        Doubt(Fault cause) {
-            super(cause);
-        }
     }
 
     /** Removes the files that were not published, and gives up the lease. */

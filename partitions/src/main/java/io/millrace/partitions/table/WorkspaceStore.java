@@ -3,7 +3,8 @@ package io.millrace.partitions.table;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Fault;
-import io.millrace.partitions.log.Lease;
+import io.millrace.partitions.log.CommitLog;
+import io.millrace.partitions.log.LeaseFile;
 import io.millrace.partitions.policy.Range;
 import io.millrace.partitions.storage.CheckedFiles;
 import io.millrace.partitions.storage.DataFile;
@@ -13,26 +14,22 @@ import io.millrace.workspaces.model.EntityName;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The published versions of one workspace's data. Reading takes no lock. */
 public final class WorkspaceStore {
-    static final String MANIFESTS = "manifests";
+
     static final String DATA = "data";
 
     static final String UNFINISHED = "unfinished";
 
-    private static final Pattern MANIFEST_KEY = Pattern.compile(MANIFESTS + "/\\d{12}\\.json");
-
     private final Storage storage;
     private final Clock clock;
+    private final CommitLog log;
     private final Map<String, String> dataflowNames;
     /** A manifest never changes, so a store that stays open reads the newest only once. */
     private volatile Manifest lastSeen = Manifest.EMPTY;
@@ -41,6 +38,7 @@ public final class WorkspaceStore {
     public WorkspaceStore(Storage storage, Clock clock, Map<String, String> dataflowNames) {
         this.storage = storage;
         this.clock = clock;
+        this.log = CommitLog.manifests(storage, clock);
         this.dataflowNames = Map.copyOf(dataflowNames);
     }
 
@@ -48,33 +46,30 @@ public final class WorkspaceStore {
         return storage;
     }
 
-    Clock clock() {
+    public Clock clock() {
         return clock;
+    }
+
+    CommitLog log() {
+        return log;
     }
 
     /** The newest version; an empty one if nothing was published yet. */
     public Manifest current() {
-        while (true) {
-            List<String> keys = manifestKeys();
-            Manifest known = keys.isEmpty() ? Manifest.EMPTY : lastSeen;
-            if (keys.isEmpty() || keys.get(keys.size() - 1).equals(manifestKey(known.version()))) {
-                return known;
-            }
-            Optional<Manifest> newest = read(keys.get(keys.size() - 1));
-            if (newest.isPresent()) {
-                lastSeen = newest.get();
-                return newest.get();
-            }
-            if (keys.equals(manifestKeys())) {
-                throw new Fault(
-                        Fault.Reason.STORAGE, "The newest manifest in " + place(MANIFESTS) + " cannot be read.");
-            }
+        long newest = log.newestNumber();
+        Manifest known = lastSeen;
+        if (known.version() != newest) {
+            known = log.newestFrom(newest).map(this::parse).orElse(Manifest.EMPTY);
+            lastSeen = known;
         }
+        return known;
     }
 
     /** The versions that are kept, oldest first. */
     public List<Manifest> versions() {
-        return manifestKeys().stream().flatMap(key -> read(key).stream()).toList();
+        return log.numbers().stream()
+                .flatMap(number -> version(number).stream())
+                .toList();
     }
 
     /** The version that a run published, if it did and that version is still kept. */
@@ -114,8 +109,8 @@ public final class WorkspaceStore {
 
     /** The partitions that a first load finished before it failed. No reader sees them. */
     public Optional<StoredEntity> unfinished(EntityName key) {
-        return read(unfinishedKey(key))
-                .filter(record -> record.publishedAt().plus(CleanUp.RESUMABLE).isAfter(clock.instant()))
+        return readUnfinished(unfinishedKey(key))
+                .filter(record -> record.publishedAt().plus(Retention.RESUMABLE).isAfter(clock.instant()))
                 .flatMap(manifest -> manifest.entity(key));
     }
 
@@ -128,7 +123,7 @@ public final class WorkspaceStore {
     public Transaction beginRestoring(String run, Manifest base, Manifest older) {
         Transaction transaction = new Transaction(this, run, base, Math.min(base.version(), older.version()));
         try {
-            if (read(manifestKey(older.version())).isEmpty()) {
+            if (version(older.version()).isEmpty()) {
                 throw new Fault(
                         Fault.Reason.STORAGE,
                         "The data of run " + older.run() + " has just passed the retention. Choose a later run.");
@@ -141,11 +136,11 @@ public final class WorkspaceStore {
     }
 
     /**
-     * Makes sure that a run whose process may still be alive publishes nothing from now on, and gives what it did publish.
-     * Without its lease it tries no new version number, and an empty version takes the number that it may be trying.
+     * Stops a run whose process may still be alive from publishing, and gives what it has published already. Revoking its
+     * lease keeps it from trying another version number. An empty version then takes the number that it may be trying now.
      */
     public Optional<Manifest> fence(String run) {
-        Lease.revoke(storage, run);
+        LeaseFile.revoke(storage, run);
         try (Transaction fence = begin(run + "-fence", current())) {
             fence.publish(List.of(), List.of());
         }
@@ -154,38 +149,21 @@ public final class WorkspaceStore {
 
     /** Deletes versions past the retention, and files that nothing needs. Gives the number of data files deleted. */
     public int cleanUp(int keptVersions, Duration gracePeriod) {
-        return new CleanUp(this, keptVersions, gracePeriod).run();
+        return new Retention(this, keptVersions, gracePeriod).run();
     }
 
-    /** When the oldest refresh that is under way began, or else now. It may be reading any file that was current then. */
-    public static Instant oldestWriter(Storage storage, Instant now) {
-        return Lease.holders(storage).stream()
-                .filter(holder -> holder.isLive(now))
-                .map(Lease.Holder::began)
-                .filter(now::isAfter)
-                .min(Comparator.naturalOrder())
-                .orElse(now);
+    Optional<Manifest> version(long number) {
+        return log.read(number).map(this::parse);
     }
 
-    Optional<Manifest> read(String key) {
-        return storage.read(key)
-                .map(bytes -> ManifestJson.read(bytes, place(key)).withDataflowNames(dataflowNames));
+    private Manifest parse(CommitLog.Entry entry) {
+        return ManifestJson.read(entry.content(), log.place(entry.number())).withDataflowNames(dataflowNames);
     }
 
-    List<String> manifestKeys() {
-        return storage.list(MANIFESTS).stream()
-                .map(Storage.Entry::key)
-                .filter(key -> MANIFEST_KEY.matcher(key).matches())
-                .toList();
-    }
-
-    private String place(String key) {
-        return storage.localFolder().resolve(key).toString();
-    }
-
-    static String manifestKey(long version) {
-        String digits = Long.toString(version);
-        return MANIFESTS + "/" + "0".repeat(12 - digits.length()) + digits + ".json";
+    /** Reads the record of an unfinished first load, which has the form of a manifest. */
+    Optional<Manifest> readUnfinished(String key) {
+        String place = storage.localFolder().resolve(key).toString();
+        return storage.read(key).map(bytes -> ManifestJson.read(bytes, place).withDataflowNames(dataflowNames));
     }
 
     static String unfinishedKey(EntityName key) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.millrace.partitions.log.Lease;
+import io.millrace.partitions.log.LeaseFile;
 import io.millrace.partitions.policy.Range;
 import io.millrace.partitions.storage.DataFile;
 import io.millrace.partitions.storage.LocalStorage;
@@ -195,7 +195,7 @@ class WorkspaceStoreTest {
     @Test
     void aRenewalThatWasPausedCannotUndoAFence() {
         Storage paused = before("replace", "leases/late.", () -> store().fence("late"));
-        try (Lease lease = new Lease(paused, "late", 0)) {
+        try (LeaseFile lease = new LeaseFile(paused, "late", 0)) {
             lease.renew();
             assertThat(store().current().run()).isEqualTo("late-fence");
             assertThat(lease.isHeld()).isFalse();

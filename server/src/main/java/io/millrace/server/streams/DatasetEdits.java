@@ -1,7 +1,7 @@
 package io.millrace.server.streams;
 
 import io.millrace.mashup.error.ErrorCode;
-import io.millrace.orchestrator.home.LiveEntities;
+import io.millrace.partitions.catalog.TableCatalog;
 import io.millrace.server.Server;
 import io.millrace.server.registry.FileNames;
 import io.millrace.server.registry.HostedWorkspace;
@@ -83,7 +83,7 @@ public final class DatasetEdits {
             String name =
                     FileNames.numbered(FileNames.stemFor(body.path("name").asString()), now.folder()::hasDataflow);
             LiveFile file = LiveFile.of(now.folder().path().resolve(LiveFile.Sort.PUSH.fileName(name)), yaml);
-            PushDataset dataset = new PushDataset(LiveEntities.ledger(file, now.store(), server.home()), () -> spec);
+            PushDataset dataset = new PushDataset(TableCatalog.liveStore(now.store(), file), () -> spec);
             firstRows.forEach(
                     (table, rows) -> dataset.add(table, rows.toString().getBytes(StandardCharsets.UTF_8)));
             dataset.reshape(spec);

@@ -1,8 +1,8 @@
 package io.millrace.server.streams;
 
 import io.millrace.compute.ComputeEngine;
-import io.millrace.orchestrator.home.LiveEntities;
 import io.millrace.orchestrator.home.WorkspaceInputAccess;
+import io.millrace.partitions.catalog.TableCatalog;
 import io.millrace.partitions.live.LiveCommit;
 import io.millrace.partitions.live.LiveStore;
 import io.millrace.partitions.live.Micros;
@@ -54,7 +54,7 @@ final class HostedStream implements LiveStream.Host, AutoCloseable {
         this.server = server;
         this.hosted = hosted;
         this.file = file;
-        this.store = LiveEntities.ledger(file, hosted.store(), server.home());
+        this.store = TableCatalog.liveStore(hosted.store(), file);
         this.surroundings = new WorkspaceInputAccess(
                 server.home(),
                 hosted.key(),

@@ -2,37 +2,27 @@ package io.millrace.streaming.run;
 
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.error.MillraceException;
-import io.millrace.mashup.value.Fault;
-import io.millrace.partitions.live.Inbox;
 import io.millrace.partitions.live.LiveCommit;
 import io.millrace.partitions.live.LiveStore;
 import io.millrace.partitions.live.Micros;
-import io.millrace.partitions.storage.Digest;
 import io.millrace.streaming.definition.InputSpec;
-import io.millrace.streaming.definition.PlanNode;
 import io.millrace.streaming.definition.StreamPlan;
-import io.millrace.streaming.event.EventDecoder;
-import io.millrace.streaming.event.Field;
 import io.millrace.streaming.input.Connector;
 import io.millrace.streaming.input.InputAccess;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One stream as one node sees it. Whether it should run is kept in the storage, so it holds across restarts and
- * nodes, and {@link #tend} makes it so.
+ * Starts, stops and restarts one stream on this node. Whether it should run is kept in the storage, so that holds across
+ * restarts and nodes. {@link #tend} brings this node in line with it.
  */
 public final class LiveStream implements AutoCloseable {
-    private static final long LEASE_TERM = 30 * Micros.SECOND;
+
     private static final long FIRST_RETRY = 2 * Micros.SECOND;
     private static final long LONGEST_RETRY = 300 * Micros.SECOND;
     private static final Duration PATIENCE = Duration.ofSeconds(20);
@@ -40,14 +30,12 @@ public final class LiveStream implements AutoCloseable {
     private static final String RUNNING = "running";
     private static final String STOPPED = "stopped";
 
-    /** The digest of the definition whose losses someone has accepted. */
-    private static final String ACCEPTED = "accepted";
-
     private final String node;
     private final LiveStore store;
     private final InputAccess access;
     private final Host host;
-    private final Map<String, Inbox.Mark> consumed = new ConcurrentHashMap<>();
+    private final HttpIntake intake;
+    private final DataLosses losses;
     private volatile @Nullable Active active;
     private volatile String failure = "";
     private volatile long retryAt = Micros.DAWN;
@@ -61,7 +49,7 @@ public final class LiveStream implements AutoCloseable {
         /** The definition as it is now. */
         StreamPlan plan();
 
-        /** Told that this node begins to run the stream. What it gives is told of the end: the error, or empty. */
+        /** Called when this node starts the stream. The result is called when the run ends, with its error or an empty text. */
         Consumer<String> began(StreamPlan plan);
     }
 
@@ -74,6 +62,8 @@ public final class LiveStream implements AutoCloseable {
         this.store = store;
         this.access = access;
         this.host = host;
+        this.intake = new HttpIntake(store);
+        this.losses = new DataLosses(store, intake);
     }
 
     public LiveStore store() {
@@ -90,7 +80,7 @@ public final class LiveStream implements AutoCloseable {
         return running == null ? resumedPlan() : running.plan();
     }
 
-    /** The definition as it fits what is stored. */
+    /** The saved definition, read as the release that stored the stream's data read it, where that differs. */
     private StreamPlan resumedPlan() {
         StreamPlan written = host.plan();
         return written.withWholeSamples()
@@ -103,7 +93,7 @@ public final class LiveStream implements AutoCloseable {
     /** Starts it, here unless another node runs it, and waits a while for that. */
     public void start(boolean discard) {
         synchronized (this) {
-            if (active == null && !isLeasedElsewhere(store.newest())) {
+            if (active == null && !isLeasedElsewhere()) {
                 StreamPlan plan = runnable(discard);
                 store.note(WANTED, RUNNING);
                 retryPause = FIRST_RETRY;
@@ -120,7 +110,7 @@ public final class LiveStream implements AutoCloseable {
         store.note(WANTED, STOPPED);
         halt();
         failure = "";
-        for (long waited = 0; waited < PATIENCE.toMillis() && isLeasedElsewhere(store.newest()); waited += 200) {
+        for (long waited = 0; waited < PATIENCE.toMillis() && isLeasedElsewhere(); waited += 200) {
             Thread.sleep(200);
         }
     }
@@ -129,10 +119,10 @@ public final class LiveStream implements AutoCloseable {
     public synchronized void tend() {
         if (!isWanted()) {
             halt();
-        } else if (!closed && active == null && store.now() >= retryAt && !isLeasedElsewhere(store.newest())) {
+        } else if (!closed && active == null && store.now() >= retryAt && !isLeasedElsewhere()) {
             try {
                 StreamPlan plan = runnable(false);
-                // From here on it is wanted whatever becomes of autoStart, as when a slip breaks the file.
+                // The stream stays wanted even if a later mistake in its file hides autoStart.
                 if (store.note(WANTED).orElse("").isEmpty()) {
                     store.note(WANTED, RUNNING);
                 }
@@ -148,7 +138,7 @@ public final class LiveStream implements AutoCloseable {
     public void tidy() {
         LiveCommit newest = store.newest();
         store.trimLog(newest);
-        plan().httpInputs().forEach(input -> store.inbox(input.name()).release(markOf(newest, input)));
+        intake.deleteCommitted(newest, plan().httpInputs());
     }
 
     private boolean isWanted() {
@@ -158,12 +148,8 @@ public final class LiveStream implements AutoCloseable {
                 .orElseGet(() -> host.plan().autoStart());
     }
 
-    private boolean isLeased(LiveCommit commit) {
-        return commit.lease() != null && store.now() - commit.at() < LEASE_TERM;
-    }
-
-    private boolean isLeasedElsewhere(LiveCommit commit) {
-        return commit.lease() != null && !commit.lease().node().equals(node) && isLeased(commit);
+    private boolean isLeasedElsewhere() {
+        return store.isLeasedElsewhere(store.newest(), node);
     }
 
     private StreamPlan runnable(boolean discard) {
@@ -175,17 +161,14 @@ public final class LiveStream implements AutoCloseable {
                 Connector.of(input, store, access);
             }
         }
-        if (!store.note(ACCEPTED).equals(Optional.of(Digest.of(List.of(plan.yaml()))))) {
-            requireConsent(lossesFrom(plan), discard);
+        if (!losses.areAccepted(plan)) {
+            DataLosses.requireConsent(lossesFrom(plan), discard);
         }
         return plan;
     }
 
     private void launch(StreamPlan plan) {
-        LiveCommit newest = store.newest();
-        Optional<LiveCommit> leased = isLeasedElsewhere(newest)
-                ? Optional.empty()
-                : store.append(newest.withLease(new LiveCommit.Tenure(node, store.now()), ""));
+        Optional<LiveCommit> leased = store.takeLease(node);
         if (leased.isEmpty()) {
             return;
         }
@@ -210,8 +193,7 @@ public final class LiveStream implements AutoCloseable {
         try {
             ended = host.began(running.plan());
             running.run().run(() -> {
-                // Consent covers one loss. It must not wait here for the same text to come back.
-                store.note(ACCEPTED, "");
+                losses.forgetConsent();
                 running.started().complete(null);
             });
         } catch (StreamRun.Superseded other) {
@@ -220,7 +202,7 @@ public final class LiveStream implements AutoCloseable {
             error = StreamFailures.describe(e);
             failure = error;
             retryAt = store.now() + (store.now() - began > LONGEST_RETRY ? FIRST_RETRY : pause);
-            release(running.run().committed(), error);
+            store.releaseLease(running.run().committed(), error);
         } finally {
             try {
                 ended.accept(error);
@@ -229,17 +211,6 @@ public final class LiveStream implements AutoCloseable {
                 running.started().complete(null);
                 running.ended().complete(null);
             }
-        }
-    }
-
-    private void release(long committed, String error) {
-        try {
-            LiveCommit newest = store.newest();
-            if (newest.number() == committed) {
-                store.append(newest.withLease(null, error));
-            }
-        } catch (Fault unreachable) {
-            // The lease runs out by itself.
         }
     }
 
@@ -264,7 +235,7 @@ public final class LiveStream implements AutoCloseable {
         LiveCommit commit = store.newest();
         Active running = active;
         String error = failure.isEmpty() ? commit.failure() : failure;
-        boolean live = running != null ? running.started().isDone() : isLeasedElsewhere(commit);
+        boolean live = running != null ? running.started().isDone() : store.isLeasedElsewhere(commit, node);
         String state =
                 live ? RUNNING : !isWanted() ? STOPPED : running != null || error.isEmpty() ? "starting" : "failed";
         return StreamStatus.of(host.name(), state, state.equals("failed") ? error : "", plan(), commit, store);
@@ -276,79 +247,22 @@ public final class LiveStream implements AutoCloseable {
      * @param key by which a repeat of the request is known; empty if the sender gave none
      */
     public void push(String name, String key, byte[] body) {
-        List<InputSpec> inputs = plan().httpInputs();
-        InputSpec input = inputs.stream()
-                .filter(candidate -> candidate.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> StreamFailures.missing(
-                        "HTTP input", name, inputs.stream().map(InputSpec::name).toList()));
-        EventDecoder.brokenArray(body).ifPresent(why -> {
-            throw ErrorCode.INVALID_REQUEST.because(why + " Nothing was stored.");
-        });
-        Inbox inbox = store.inbox(name);
-        // What is known here of the stream's progress may be old, so it is looked up only when it says no.
-        if (inbox.head().bytes() - consumed.getOrDefault(name, Inbox.Mark.START).bytes() >= input.backlogBytes()) {
-            Inbox.Mark mark = markOf(store.newest(), input);
-            consumed.put(name, mark);
-            if (inbox.head().bytes() - mark.bytes() >= input.backlogBytes()) {
-                throw ErrorCode.TOO_OFTEN.because(
-                        "The input '" + name + "' has a full backlog of " + (input.backlogBytes() >> 20)
-                                + " MB. Nothing was stored: send it again shortly, and check that the stream runs.");
-            }
-        }
-        inbox.add(new Inbox.Request(key.isEmpty() ? "" : Digest.of(List.of(key)), body));
+        intake.push(plan().httpInputs(), name, key, body);
     }
 
-    static Inbox.Mark markOf(LiveCommit commit, InputSpec input) {
-        return Inbox.Mark.parse(commit.inputs()
-                .getOrDefault(input.identity(), LiveCommit.InputState.NEW)
-                .positions()
-                .getOrDefault(LiveCommit.InputState.SOLE, ""));
-    }
-
-    /** What would be lost by running a definition. Of one with mistakes, only what is sure. */
+    /** What would be lost by running a definition. For one with mistakes, only the certain losses. */
     public List<String> lossesFrom(StreamPlan plan) {
-        LiveCommit commit = store.newest();
-        List<String> losses = new ArrayList<>();
-        boolean sound = plan.errors().isEmpty() && plan.unchecked().isEmpty();
-        commit.entities().forEach((name, table) -> {
-            PlanNode output = plan.outputs().get(name);
-            if (table.rows() > 0 && (output == null ? sound : !table.fits(Field.columns(output.fields())))) {
-                losses.add("The " + table.rows() + " rows of the output '" + name + "' would be discarded, because "
-                        + (output == null ? "it is gone." : "a field is gone or has another type."));
-            }
-        });
-        Optional.ofNullable(commit.state())
-                .map(LiveCommit.SavedState::open)
-                .orElse(Map.of())
-                .forEach((step, key) -> {
-                    PlanNode planned = plan.feedsAnOutput(step) ? plan.nodes().get(step) : null;
-                    if (planned == null ? sound : !planned.stateKey().equals(key)) {
-                        losses.add("The events that wait in the step '" + step
-                                + "' would be discarded, because it has changed or is gone.");
-                    }
-                });
-        List<String> kept = plan.httpInputs().stream().map(InputSpec::name).toList();
-        host.plan().httpInputs().stream()
-                .filter(input -> sound && !kept.contains(input.name()) && hasBacklog(commit, input))
-                .forEach(input -> losses.add("The events that wait at the input '" + input.name()
-                        + "' would never be read, because it is gone."));
-        return losses;
-    }
-
-    private boolean hasBacklog(LiveCommit commit, InputSpec input) {
-        return store.inbox(input.name()).findHead().bytes()
-                > markOf(commit, input).bytes();
+        return losses.from(host.plan(), plan);
     }
 
     /** Makes an edit, unless the stream runs or data would be lost without consent. */
     public synchronized void edit(StreamPlan plan, boolean discard, Runnable save) {
         requireStopped();
-        List<String> losses = lossesFrom(plan);
-        requireConsent(losses, discard);
+        List<String> lost = lossesFrom(plan);
+        DataLosses.requireConsent(lost, discard);
         save.run();
-        if (!losses.isEmpty()) {
-            store.note(ACCEPTED, Digest.of(List.of(plan.yaml())));
+        if (!lost.isEmpty()) {
+            losses.accept(plan);
         }
         retryAt = Micros.DAWN;
     }
@@ -358,26 +272,11 @@ public final class LiveStream implements AutoCloseable {
         requireStopped();
         LiveCommit commit = store.newest();
         List<InputSpec> inputs = host.plan().httpInputs();
-        boolean holdsData = commit.entities().values().stream().anyMatch(table -> table.rows() > 0)
-                || (commit.state() != null && !commit.state().open().isEmpty())
-                || inputs.stream().anyMatch(input -> hasBacklog(commit, input));
-        requireConsent(
-                holdsData
-                        ? List.of("All the rows and waiting events of '" + host.name() + "' would be discarded.")
-                        : List.of(),
-                discard);
-        Map<String, LiveCommit.InputState> kept = new HashMap<>();
-        commit.inputs().forEach((identity, state) -> {
-            if (InputSpec.isOfHttp(identity)) {
-                kept.put(
-                        identity,
-                        LiveCommit.InputState.at(state.positions().getOrDefault(LiveCommit.InputState.SOLE, "")));
-            }
-        });
-        inputs.forEach(input -> kept.put(
-                input.identity(),
-                LiveCommit.InputState.at(store.inbox(input.name()).clear().position())));
-        store.erase(kept);
+        if (losses.holdsData(commit, inputs)) {
+            DataLosses.requireConsent(
+                    List.of("All the rows and waiting events of '" + host.name() + "' would be discarded."), discard);
+        }
+        store.erase(intake.clear(commit, inputs));
         remove.run();
         // The host may not notice at once that the definition is gone, and autoStart would bring it back.
         retryAt = store.now() + 3 * FIRST_RETRY;
@@ -385,16 +284,9 @@ public final class LiveStream implements AutoCloseable {
     }
 
     public void requireStopped() {
-        if (active != null || isLeasedElsewhere(store.newest())) {
+        if (active != null || isLeasedElsewhere()) {
             throw ErrorCode.STREAM_IS_RUNNING.because(
                     "'" + host.name() + "' cannot be changed while it runs. Stop it first.");
-        }
-    }
-
-    private static void requireConsent(List<String> losses, boolean discard) {
-        if (!losses.isEmpty() && !discard) {
-            throw ErrorCode.WOULD_DISCARD_DATA.because(
-                    String.join(" ", losses) + " To accept that, ask again with discard=true.");
         }
     }
 

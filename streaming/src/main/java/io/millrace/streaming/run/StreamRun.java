@@ -204,7 +204,7 @@ final class StreamRun {
         return reader == null ? lookups.problemOf(input.name()) : reader.problem();
     }
 
-    private void commit(Compactor compactor, LiveCommit.@Nullable Tenure lease) {
+    private void commit(Compactor compactor, LiveCommit.@Nullable LeaseHolder lease) {
         Map<String, LiveTable> tables = new LinkedHashMap<>(commit.tables());
         pending.appendTo(tables);
         tables.computeIfPresent(

@@ -71,7 +71,7 @@ public record StreamStatus(
     static StreamStatus of(
             String name, String state, String error, StreamPlan plan, LiveCommit commit, LiveStore store) {
         boolean running = state.equals("running");
-        LiveCommit.Tenure lease = running ? commit.lease() : null;
+        LiveCommit.LeaseHolder lease = running ? commit.lease() : null;
         List<Input> inputs = plan.inputs().values().stream()
                 .map(input -> input(input, commit, store, running))
                 .toList();
@@ -110,7 +110,7 @@ public record StreamStatus(
                         ? Math.max(
                                 0,
                                 store.inbox(input.name()).head().bytes()
-                                        - LiveStream.markOf(commit, input).bytes())
+                                        - HttpIntake.markOf(commit, input).bytes())
                         : saved.backlog(),
                 timed ? Micros.instant(saved.watermark()) : null,
                 timed ? Math.max(0, store.now() - saved.watermark()) / (double) Micros.SECOND : null,

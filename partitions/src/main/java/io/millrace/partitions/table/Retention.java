@@ -1,6 +1,7 @@
 package io.millrace.partitions.table;
 
-import io.millrace.partitions.log.Lease;
+import io.millrace.partitions.log.CleanUp;
+import io.millrace.partitions.log.LeaseFile;
 import io.millrace.partitions.storage.CheckedFiles;
 import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.partitions.storage.Storage;
@@ -11,29 +12,30 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Removes what no kept version, no reader within the grace period and no live writer needs. */
-final class CleanUp {
+/** Decides which versions and files of a workspace stay: those that are retained, or that a reader or a refresh may need. */
+final class Retention {
     /** How long a failed first load can be resumed. */
     static final Duration RESUMABLE = Duration.ofDays(30);
 
     private final WorkspaceStore store;
     private final Storage storage;
+    private final CleanUp cleanUp;
     private final int keptVersions;
     private final Instant now;
     private final Instant graceBegan;
 
-    CleanUp(WorkspaceStore store, int keptVersions, Duration gracePeriod) {
+    Retention(WorkspaceStore store, int keptVersions, Duration gracePeriod) {
         this.store = store;
         this.storage = store.storage();
         this.keptVersions = keptVersions;
         this.now = store.clock().instant();
+        this.cleanUp = new CleanUp(storage, now);
         this.graceBegan = now.minus(gracePeriod);
     }
 
@@ -41,17 +43,19 @@ final class CleanUp {
         // The order matters. A listed file's writer either still holds its lease or has published by now.
         List<Storage.Entry> files = storage.list(WorkspaceStore.DATA);
         List<Storage.Entry> drafts = storage.list(LocalStorage.TEMPORARY);
-        Map<String, Long> writers = liveWriters();
+        Map<String, Long> writers = cleanUp.runningRefreshes();
         List<Manifest> kept = expireVersions(writers.values());
         Set<Long> numbers = kept.stream().map(Manifest::version).collect(Collectors.toSet());
-        // A rollback may have begun meanwhile, to a version that is now deleted. It still runs, or has published.
-        if (liveWriters().values().stream().anyMatch(version -> version > 0 && !numbers.contains(version))) {
+        // A rollback may have begun meanwhile, to a version that was just deleted. If it is still running, no file can
+        // be
+        // deleted safely. If it has published, its version is read below.
+        if (cleanUp.runningRefreshes().values().stream()
+                .anyMatch(version -> version > 0 && !numbers.contains(version))) {
             return 0;
         }
-        Set<String> read = numbers.stream().map(WorkspaceStore::manifestKey).collect(Collectors.toSet());
-        store.manifestKeys().stream()
-                .filter(key -> !read.contains(key))
-                .forEach(key -> store.read(key).ifPresent(kept::add));
+        store.log().numbers().stream()
+                .filter(number -> !numbers.contains(number))
+                .forEach(number -> store.version(number).ifPresent(kept::add));
         Set<String> needed = new HashSet<>();
         kept.forEach(version -> version.entities().values().forEach(entity -> needed.addAll(entity.files())));
         needed.addAll(resumableFiles(kept.isEmpty() ? Manifest.EMPTY : kept.get(kept.size() - 1)));
@@ -62,7 +66,7 @@ final class CleanUp {
         // A live writer, a stream or a reader may be about to move a young draft to its key.
         deleteOld(
                 drafts.stream()
-                        .filter(draft -> draft.modified().plus(Lease.TERM).isBefore(now))
+                        .filter(draft -> draft.modified().plus(LeaseFile.TERM).isBefore(now))
                         .toList(),
                 Set.of());
         deleteOld(
@@ -71,22 +75,9 @@ final class CleanUp {
         return deleteOld(files, needed);
     }
 
-    /** The oldest version that each live writer reads, by its run. Leases that have lapsed are revoked. */
-    private Map<String, Long> liveWriters() {
-        Map<String, Long> writers = new HashMap<>();
-        for (Lease.Holder holder : Lease.holders(storage)) {
-            if (holder.isLive(now)) {
-                holder.oldestVersion(storage).ifPresent(version -> writers.put(holder.run(), version));
-            } else {
-                Lease.revoke(storage, holder.run());
-            }
-        }
-        return writers;
-    }
-
     /**
-     * Only versions that changed something count towards the number kept. Those after a writer's stay too, or it could
-     * publish under a number that was used before.
+     * Only versions that changed something count towards the number kept. Versions after the one that a running refresh reads
+     * stay too, or it could publish under a number that was used before.
      */
     private List<Manifest> expireVersions(Collection<Long> inUse) {
         long oldestInUse = inUse.stream().min(Comparator.naturalOrder()).orElse(Long.MAX_VALUE);
@@ -102,7 +93,7 @@ final class CleanUp {
             if (mayBeRead || retained) {
                 kept.addFirst(version);
             } else {
-                storage.delete(WorkspaceStore.manifestKey(version.version()));
+                store.log().delete(version.version());
             }
         }
         return new ArrayList<>(kept);
@@ -111,13 +102,12 @@ final class CleanUp {
     private List<String> resumableFiles(Manifest current) {
         List<String> files = new ArrayList<>();
         for (Storage.Entry entry : storage.list(WorkspaceStore.UNFINISHED)) {
-            Manifest record = store.read(entry.key()).orElse(Manifest.EMPTY);
+            Manifest record = store.readUnfinished(entry.key()).orElse(Manifest.EMPTY);
             for (StoredEntity entity : record.entities().values()) {
                 boolean finished = current.entity(entity.key())
                         .filter(published -> published.window() != null)
                         .isPresent();
-                if (finished
-                        || record.publishedAt().plus(RESUMABLE).isBefore(WorkspaceStore.oldestWriter(storage, now))) {
+                if (finished || record.publishedAt().plus(RESUMABLE).isBefore(cleanUp.oldestRefreshBegan())) {
                     storage.delete(entry.key());
                 } else {
                     files.addAll(entity.files());
@@ -128,11 +118,6 @@ final class CleanUp {
     }
 
     private int deleteOld(List<Storage.Entry> entries, Set<String> needed) {
-        List<Storage.Entry> old = entries.stream()
-                .filter(entry ->
-                        !needed.contains(entry.key()) && !entry.modified().isAfter(graceBegan))
-                .toList();
-        old.forEach(entry -> storage.delete(entry.key()));
-        return old.size();
+        return cleanUp.delete(entries, needed, Storage.Entry::modified, graceBegan);
     }
 }
