@@ -312,10 +312,11 @@ final class RandomPipeline {
         List<Column> keys = random.nextInt(8) == 0 ? List.of() : some(2);
         columns = new ArrayList<>(keys);
         boolean average = random.nextInt(3) == 0;
+        Column total = fresh(average ? Sort.NUMBER : Sort.EXACT);
         regroup(
                 "Table.Group(@, %s, {{\"%s\", each List.%s([%s])}, {\"%s\", each List.%s([%s])}, {\"%s\", each %s}})",
                 listOf(keys),
-                fresh(average ? Sort.NUMBER : Sort.EXACT).name(),
+                total.name(),
                 average ? "Average" : "Sum",
                 summed.name(),
                 fresh(any.sort()).name(),
@@ -324,6 +325,10 @@ final class RandomPipeline {
                 fresh(Sort.WHOLE).name(),
                 data.oneOf(List.of("Table.RowCount(_)", "List.NonNullCount([%s])", "List.Count(List.Distinct([%s]))"))
                         .formatted(any.name()));
+        if (average) {
+            // M's running mean and SQL's may differ in their last digits, and rows are compared digit for digit.
+            add("Table.TransformColumns(@, {\"%s\", each Number.Round(_, 9), type number})", total.name());
+        }
     }
 
     private void groupAllRows() {

@@ -60,12 +60,18 @@ public final class Rollback {
         Manifest current = store.current();
         List<Outcome> outcomes = session.history().outcomes(target.run());
         RollbackPlan plan = RollbackPlan.of(folder, target, current, outcomes);
+        StorageAudit audit = new StorageAudit(store);
         Map<EntityName, String> kinds = new HashMap<>();
         outcomes.forEach(row -> kinds.put(new EntityName(row.dataflow(), row.entity()), row.kind()));
         plan.effects().forEach(effect -> progress.warn(effect.sentence()));
         RunLog log = new RunLog(session, new SimpleMeterRegistry(), ticket, folder, key, TRIGGER);
+        Status status = plan.restored().stream()
+                        .anyMatch(
+                                entity -> Damage.of(audit, Optional.of(entity)).isPresent())
+                ? Status.CANCELLED
+                : Status.COMPLETED;
         log.expect(plan.restored().stream()
-                .map(entity -> outcome(entity.key(), kinds.getOrDefault(entity.key(), "computed"), plan))
+                .map(entity -> outcome(entity.key(), kinds.getOrDefault(entity.key(), "computed"), plan, status))
                 .toList());
         progress.began(log.begin());
         RunResult result;
@@ -86,8 +92,9 @@ public final class Rollback {
     /** What a rollback would do. */
     public static List<Effect> preview(WorkspaceStore store, WorkspaceFolder folder, String runId, History history) {
         Manifest target = Reader.versionOf(store, runId);
-        return RollbackPlan.of(folder, target, store.current(), history.outcomes(target.run()))
-                .effects();
+        RollbackPlan plan = RollbackPlan.of(folder, target, store.current(), history.outcomes(target.run()));
+        requireIntact(new StorageAudit(store), plan);
+        return plan.effects();
     }
 
     private static void requireIntact(StorageAudit audit, RollbackPlan plan) {
@@ -101,13 +108,16 @@ public final class Rollback {
         }
     }
 
-    private static Outcome outcome(EntityName entity, String kind, RollbackPlan plan) {
-        String note = plan.effects().stream()
-                .filter(effect -> effect.key().equals(entity))
-                .map(effect -> "Restored as it was after run " + plan.target().run() + ". " + effect.description())
-                .findFirst()
-                .orElse("It has not changed since run " + plan.target().run() + ".");
+    private static Outcome outcome(EntityName entity, String kind, RollbackPlan plan, Status status) {
+        String note = status != Status.COMPLETED
+                ? ""
+                : plan.effects().stream()
+                        .filter(effect -> effect.key().equals(entity))
+                        .map(effect ->
+                                "Restored as it was after run " + plan.target().run() + ". " + effect.description())
+                        .findFirst()
+                        .orElse("It has not changed since run " + plan.target().run() + ".");
         return new Outcome(
-                entity.dataflow(), entity.entity(), kind, "NA", Status.COMPLETED, Figures.NONE, Folding.NONE, "", note);
+                entity.dataflow(), entity.entity(), kind, "NA", status, Figures.NONE, Folding.NONE, "", note);
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -180,5 +181,89 @@ class IncrementalHistoryTest extends InWorkspace {
         assertThat(failure()).contains("2023 is lost", "had 2 rows", "now has 1", "backup", "--partition 2023");
         refresh(request("", false, "2023"));
         assertThat(held()).isEqualTo("a c");
+    }
+
+    @Test
+    void aClockMonthsAheadStopsUnlessTheSourceShowsThatTimeHasPassed() {
+        define("incremental: {column: At, store: 3 months, refresh: 1 month}", ORDERS);
+        refreshOn("2024-06-15", "1,2024-04-10,,a", "2,2024-06-10,,b");
+        on("2024-11-15");
+        assertThat(failure()).contains("2 of its 2", "--allow-expiry");
+        assertThat(held()).isEqualTo("a b");
+        refreshOn("2024-11-15", "3,2024-11-10,,c");
+        assertThat(held()).isEqualTo("c");
+    }
+
+    @Test
+    void deletionsAreSeenAgainOnceTheClockIsRight() {
+        define("key: Id, " + DETECTING, ORDERS);
+        refreshOn("2024-06-15", "1,2024-06-05,2024-06-05,a", "2,2024-06-10,2024-06-10,b");
+        for (String day : List.of("2024-08-10", "2024-06-15")) {
+            on(day);
+            refresh();
+        }
+        refreshOn("2024-06-16", "1,2024-06-05,2024-06-05,a");
+        assertThat(held()).isEqualTo("a");
+    }
+
+    @Test
+    void aNewKeyRemovesTheCopiesThatWereStoredWithoutIt() {
+        define(DETECTING, ORDERS);
+        refreshOn("2024-06-15", "1,2024-01-10,2024-01-10,a", "2,2024-01-10,2024-01-10,purged");
+        refreshOn("2024-06-16", "1,2024-04-10,2024-06-16,b");
+        assertThat(held()).isEqualTo("a b purged");
+        define("key: Id, " + DETECTING, ORDERS);
+        refresh();
+        assertThat(held()).isEqualTo("b purged");
+    }
+
+    @Test
+    void aLostPartitionIsNotReplacedByAsManyOtherRows() throws IOException {
+        define(DETECTING, ORDERS);
+        refreshOn("2024-06-15", "1,2024-01-10,2024-01-10,a");
+        for (Reader.Listed listed : new Reader(home, folder).partitions("Orders")) {
+            if (listed.partition().rows() > 0) {
+                Files.delete(listed.files().get(0));
+            }
+        }
+        write("orders.csv", "Id,At,Changed,Note\n9,2024-01-20,2024-01-20,b\n");
+        assertThat(failure()).contains("2024Q1 is lost", "not the same", "--partition");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 12345678901234567001", "1, 9007199254740993", "0.5, 12345678901234567001"})
+    void longKeysStayApartBesideAPartitionOfShortNumbers(String small, BigDecimal large) {
+        define(POLICY + "}", "Table.AddColumn(" + ORDERS + ", \"N\", each Json.Document([Note]))");
+        refreshOn(
+                "2024-06-15",
+                "1,2024-01-10,," + small,
+                "2,2024-06-10,," + large,
+                "3,2024-06-10,," + large.subtract(BigDecimal.ONE));
+        section(
+                "Model",
+                "shared C = #table({\"N\"}, {{List.Count(List.Distinct(Millrace.Entity(\"Flow\", \"Orders\")[N]))}});");
+        refresh();
+        assertThat(rows("SELECT N FROM C")).containsExactly("3");
+        assertThat(rows("SELECT MIN(N) FROM Orders")).containsExactly(small);
+        if (small.equals("1")) {
+            assertThat(rows("SELECT Id FROM Orders WHERE N = " + large)).containsExactly("2");
+        }
+    }
+
+    @Test
+    void aFullRefreshNamesTheDependentsThatLoseRowsWithIt() {
+        define(POLICY + "}", ORDERS);
+        section(
+                "Model",
+                "shared Link = Millrace.Entity(\"Flow\", \"Orders\"); shared Copy = Table.SelectRows(Link, each [Id] > 0);");
+        write("Model.yaml", "entities: {Copy: {" + POLICY + "}}}");
+        refreshOn("2024-06-15", "1,2024-01-10,,a");
+        assertThat(refresher().dryRun(request("Flow", true, null), cancellation))
+                .filteredOn(work -> work.entity().equals("Model/Copy"))
+                .extracting(PlannedWork::action)
+                .containsOnly("Load");
+        assertThat(warnings)
+                .anyMatch(warning ->
+                        warning.startsWith("Model/Copy: ") && warning.contains("follows that of Flow/Orders"));
     }
 }

@@ -45,6 +45,8 @@ class LoadingChangesNothingTest extends InWorkspace {
             new Sample("Currency.Type", "1.25, 1", "DECIMAL(19,4) 1.2500"),
             new Sample("text", "1.5", "DOUBLE 1.5"),
             new Sample("text", "\"a\", Text.Start(\"😀\", 1)", "VARCHAR a"),
+            new Sample("any", "#date(2026, 1, 5), \"n/a\"", "VARCHAR 2026-01-05"),
+            new Sample("list", "{\"Köln \\u00f6\"}", "VARCHAR [\"Köln \\\\u00f6\"]"),
             new Sample("binary", "#binary({104, 105})", "BLOB hi"),
             new Sample("list", "{1, {#date(2024, 1, 2)}}, {}", "VARCHAR [1,[\"2024-01-02\"]]"),
             new Sample("any", "[a = 1, b = #duration(1, 0, 0, 0)], \"x\"", "VARCHAR {\"a\":1,\"b\":\"P1D\"}"),
@@ -158,5 +160,25 @@ class LoadingChangesNothingTest extends InWorkspace {
         assertThat(failure()).contains("nested more than 200 deep");
         section("Flow", "shared Long = #table({\"V\"}, {{List.Generate(() => 0, each true, each _ + 1)}});");
         assertThat(failure()).contains("more than 64 MB");
+    }
+
+    @Test
+    void sqlShowsDurationsButDoesNotOrderTheirText() {
+        section(
+                "Flow",
+                "shared T = #table(type table [D = duration], {{#duration(9, 0, 0, 0)}, {#duration(11, 0, 0, 0)}});");
+        refresh();
+        assertThat(rows("SELECT D, COUNT(*) FROM T WHERE D = '9.00:00:00' GROUP BY D ORDER BY 2"))
+                .containsExactly("\"9.00:00:00\" 1");
+        for (String sql : List.of(
+                "SELECT MAX(D) FROM T",
+                "SELECT SUM(D) FROM T",
+                "SELECT * FROM T ORDER BY D DESC",
+                "SELECT D AS x FROM T ORDER BY x",
+                "SELECT D FROM T ORDER BY 1",
+                "SELECT RANK() OVER (ORDER BY D) FROM T",
+                "SELECT * FROM (SELECT D AS x FROM T) WHERE x > '5.00:00:00'")) {
+            assertThatThrownBy(() -> rows(sql)).as(sql).hasMessageContaining("Duration.TotalHours");
+        }
     }
 }

@@ -38,7 +38,8 @@ final class TaskWatch implements ClientInterceptor {
         tasksDone = done;
         waiting = progress.getNumInflightTasks() <= 0
                 && progress.getStagesList().stream()
-                        .anyMatch(stage -> stage.getNumCompletedTasks() < stage.getNumTasks());
+                        // Spark counts a task that was lost with its worker as completed.
+                        .anyMatch(stage -> !stage.getDone() || stage.getNumCompletedTasks() < stage.getNumTasks());
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.millrace.compute.readers;
 
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Types;
+import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Suggestions;
@@ -17,6 +18,7 @@ import java.util.TreeSet;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.schema.impl.AbstractTable;
 
@@ -42,7 +44,13 @@ final class ReaderCatalog {
 
         @Override
         public RelDataType getRowType(RelDataTypeFactory types) {
-            return ((Types) types).rowOf(columnsOf(stored));
+            List<StoredColumn> columns = columnsOf(stored);
+            RelDataTypeFactory.Builder row = types.builder();
+            for (RelDataTypeField field : ((Types) types).rowOf(columns).getFieldList()) {
+                boolean duration = columns.get(field.getIndex()).type() == ColumnType.DURATION;
+                row.add(field.getName(), duration ? Durations.type(types) : field.getType());
+            }
+            return row.build();
         }
     }
 

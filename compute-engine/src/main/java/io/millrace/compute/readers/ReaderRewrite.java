@@ -249,6 +249,7 @@ final class ReaderRewrite extends SqlShuttle {
         if (!ALLOWED_SYNTAX.contains(operator.getKind()) && !ALLOWED_FUNCTIONS.contains(operator.getName())) {
             throw notAllowed(operator);
         }
+        Durations.refuseOrdering(call, validator);
         keys.note(call);
         if (call instanceof SqlSelect select) {
             partitions.note(select);

@@ -1,6 +1,7 @@
 package io.millrace.mashup.parquet;
 
 import io.millrace.mashup.culture.Culture;
+import io.millrace.mashup.json.JsonWriter;
 import io.millrace.mashup.library.convert.Conversions;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateValue;
@@ -71,10 +72,7 @@ public final class PlainCells {
     /** The same object if the column holds it exactly. */
     private Value nearest(Value value) {
         return switch (type) {
-            case TEXT ->
-                value instanceof TextValue text && text.isWellFormed()
-                        ? value
-                        : TextValue.of(Conversions.toText(value, culture));
+            case TEXT -> value instanceof TextValue text && text.isWellFormed() ? value : TextValue.of(spelled(value));
             case INT64, DOUBLE, DECIMAL, WIDE_DECIMAL ->
                 value instanceof NumberValue number ? nearest(number) : Value.NULL;
             case TIME -> value instanceof TimeValue time ? inMicroseconds(time) : Value.NULL;
@@ -84,6 +82,14 @@ public final class PlainCells {
                         : value instanceof DateTimeValue moment ? inMicroseconds(moment) : Value.NULL;
             case BOOLEAN, DATE, DATETIMEZONE, DURATION, BINARY ->
                 value.kind() == type.mType().base() ? value : Value.NULL;
+        };
+    }
+
+    /** A date is spelled as in a column of dates, since 1/5/2026 has two readings. */
+    private String spelled(Value value) {
+        return switch (value.kind()) {
+            case DATE, TIME, DATETIME, DATETIMEZONE -> JsonWriter.toJson(value).replace("\"", "");
+            default -> Conversions.toText(value, culture);
         };
     }
 

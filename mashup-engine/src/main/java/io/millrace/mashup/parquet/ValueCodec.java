@@ -39,6 +39,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -46,6 +48,7 @@ import java.util.stream.Stream;
 /** Any M value as ASCII JSON from which the same value is read again. docs/storage.md specifies the form. */
 public final class ValueCodec {
     private static final int DEEPEST = 200;
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u(?!00[0-9])(\\p{XDigit}{4})|.)");
 
     private final StringBuilder exact = new StringBuilder();
     private final long mostCharacters;
@@ -67,7 +70,16 @@ public final class ValueCodec {
     public static Json write(Value value, long mostCharacters) {
         ValueCodec codec = new ValueCodec(mostCharacters);
         codec.cell(value);
-        return new Json(codec.exact.toString(), codec.plain.toString());
+        return new Json(codec.exact.toString(), withLetters(codec.plain));
+    }
+
+    /** Json.FromValue escapes every letter beyond ASCII, which a search in SQL would then miss. */
+    private static String withLetters(CharSequence json) {
+        return ESCAPE.matcher(json)
+                .replaceAll(escape -> Matcher.quoteReplacement(
+                        escape.group(1) == null
+                                ? escape.group()
+                                : Character.toString(Integer.parseInt(escape.group(1), 16))));
     }
 
     /** The value without annotations that say nothing of it. A parameter's metadata is there for the editor. */

@@ -17,14 +17,17 @@ import io.millrace.partitions.policy.Range;
 import io.millrace.partitions.storage.DataFile;
 import io.millrace.partitions.table.Fingerprint;
 import io.millrace.partitions.table.Partition;
-import io.millrace.partitions.table.PlannedPartition;
 import io.millrace.partitions.table.PlannedPartition.Change;
+import io.millrace.partitions.table.PlannedPartition;
 import io.millrace.partitions.table.PublishedTable;
 import io.millrace.partitions.table.StorageAudit;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.settings.IncrementalSettings;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +44,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what an incremental entity's refresh does to each partition, and why. */
 public final class IncrementalPlan {
+    /** A pause as long as a holiday is no reason to doubt the clock. */
+    private static final int ROUTINE_DAYS = 14;
+
     private final Evaluator evaluator;
     private final Entity entity;
     private final IncrementalSettings written;
@@ -117,11 +123,11 @@ public final class IncrementalPlan {
         return Partition.daysOf(stored).overlaps(range);
     }
 
-    /** The plan as far as it can be told with no look at the source or the inputs. */
+    /** The most that a change of the inputs could lead to, with no look at them. */
     public List<PlannedPartition> assume(String inputChange) {
         List<Change> changes = new ArrayList<>(changes(false));
         if (onlyPartition == null) {
-            changes.add(new Change(state.recent(), false, inputChange));
+            changes.add(new Change(written.detectInHistory() ? window : state.recent(), false, inputChange));
         }
         return plan(changes);
     }
@@ -146,8 +152,9 @@ public final class IncrementalPlan {
                 columns, () -> table.get().columns(), source.hints().keySet());
         PartitionChanges found = rules(table);
         rules = found;
-        stored.forEach(
-                each -> damageOf(each).ifPresent(what -> warn.accept(each.days().label() + ": " + what)));
+        stored.forEach(each -> damageOf(each)
+                .ifPresent(what -> warn.accept(
+                        each.days().label() + ": " + what + " It is loaded again, as the source has it now.")));
         Optional<HeldRows> held = Optional.ofNullable(state.prior())
                 .map(prior -> prior.withPartitions(
                         stored.stream().filter(each -> damageOf(each).isEmpty()).toList()))
@@ -167,6 +174,9 @@ public final class IncrementalPlan {
         survey(found, toSurvey.plus(probed), held, table, warn);
         requireRecoverable();
         List<Change> changes = changes(key.isPresent());
+        if (toLoad && key.isPresent() && held.isPresent() && state.redefined() && onlyPartition == null) {
+            changes.add(new Change(key.get().daysWithRepeatedKeys(held.get(), window), true, "A key is stored twice."));
+        }
         return plan(toLoad && key.isPresent() ? withKey(key.get(), held, changes, warn) : changes);
     }
 
@@ -260,12 +270,14 @@ public final class IncrementalPlan {
                     && damageOf(each).isPresent()
                     && isHistory(each)
                     && window.overlaps(each.days())
-                    && rows < each.rows()) {
+                    && (rows < each.rows()
+                            || (each.surveyed() != null && !each.surveyed().equals(survey.digest(each.days()))))) {
                 throw new Fault(
                         Fault.Reason.STORAGE,
                         "The partition " + each.days().label() + " is lost. "
                                 + damageOf(each).get() + " It had "
-                                + each.rows() + " rows, and the source now has " + rows + ". "
+                                + each.rows() + " rows, and the source now has " + rows
+                                + (rows < each.rows() ? ". " : ", which are not the same. ")
                                 + damage.orElseThrow().remedy() + " Or accept the loss with --partition "
                                 + each.days().label() + ".");
             }
@@ -386,6 +398,8 @@ public final class IncrementalPlan {
         List<@Nullable String> bookmarks = new ArrayList<>();
         planned.sources().forEach(each -> bookmarks.add(each.bookmark()));
         bookmarks.add(survey.latest(planned.loads()));
+        // Days that are back in the refresh range are ordinary again, once the source is seen to have all their rows.
+        boolean holdsPurged = !surveyed.contains(range) || survey.rows(DaySet.of(range)) < rows;
         boolean compared = rules != null && rules.detects() && surveyed.contains(range);
         return new Partition(
                 range,
@@ -395,7 +409,8 @@ public final class IncrementalPlan {
                 rules == null ? null : rules.inputsOf(range),
                 compared ? survey.digest(range) : kept == null ? null : kept.surveyed(),
                 range.start().isBefore(PartitionPlanner.refreshStart(policy, evaluator.today(entity)))
-                        || planned.sources().stream().anyMatch(each -> each.closed() && each.rows() > 0));
+                        || (planned.sources().stream().anyMatch(each -> each.closed() && each.rows() > 0)
+                                && holdsPurged));
     }
 
     /** What the manifest will say of the entity, given what it would say if it had been loaded afresh today. */
@@ -414,6 +429,31 @@ public final class IncrementalPlan {
                     fingerprint.definition(), fingerprint.version(), fingerprint.inputs(), List.copyOf(seen));
         }
         return fresh.with(fingerprint, new StoredEntity.Window(policy, evaluator.today(entity)));
+    }
+
+    /**
+     * After a gap that is too short to be refused at once, the rows tell missed runs from a wrong clock: if time has really
+     * passed, the source has rows from the later half of it.
+     */
+    public void requireTimeHasPassed(Collection<Partition> made) {
+        StoredEntity prior = state.prior();
+        StoredEntity.Window before = state.window();
+        if (prior == null || before == null || onlyPartition != null) {
+            return;
+        }
+        LocalDate today = evaluator.today(entity);
+        long gap = ChronoUnit.DAYS.between(before.loadedOn(), today);
+        LocalDate middle = before.loadedOn().plusDays(gap / 2);
+        if (gap > ROUTINE_DAYS
+                && policy.refreshGrain().plus(before.loadedOn(), 2).isBefore(today)
+                && made.stream()
+                        .noneMatch(each -> each.rows() > 0
+                                && each.days().isBounded()
+                                && each.days().end().isAfter(middle))) {
+            Policies.expiryOfMost(entity, prior, today).ifPresent(objection -> {
+                throw new Fault(Fault.Reason.DEFINITION, objection);
+            });
+        }
     }
 
     public RangeSource source() {

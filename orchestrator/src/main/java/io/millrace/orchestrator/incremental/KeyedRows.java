@@ -123,10 +123,7 @@ final class KeyedRows {
 
     /** Says why the key does not tell some rows apart, if it does not. */
     Optional<String> flaw(StoredTable rows) {
-        TableValue counted = operations.group(rows, key, "{\"" + COUNT + "\", each Table.RowCount(_), Int64.Type}");
-        StoredTable flawed =
-                operations.store(operations.where(counted, RowOperations.field(COUNT) + " > 1 or " + lacksKey()));
-        return flawed.rows().limit(1).toList().stream().findFirst().map(row -> {
+        return flawed(rows).rows().limit(1).toList().stream().findFirst().map(row -> {
             long count = row[key.size()].force().asLong();
             String values = Stream.of(row)
                     .limit(key.size())
@@ -135,6 +132,19 @@ final class KeyedRows {
             return "Its key " + key + " does not identify each row: " + count + (count == 1 ? " has " : " have ")
                     + values + ".";
         });
+    }
+
+    /** The days with rows that were stored twice before the entity had this key. */
+    DaySet daysWithRepeatedKeys(HeldRows held, DaySet days) {
+        return held.on(days)
+                .map(rows -> operations.matching(narrow(rows), flawed(narrow(rows)), key))
+                .map(rows -> daysOf(operations.store(rows)))
+                .orElse(DaySet.NONE);
+    }
+
+    private StoredTable flawed(TableValue rows) {
+        TableValue counted = operations.group(rows, key, "{\"" + COUNT + "\", each Table.RowCount(_), Int64.Type}");
+        return operations.store(operations.where(counted, RowOperations.field(COUNT) + " > 1 or " + lacksKey()));
     }
 
     /** The days with rows that were stored before a key column was, which no loaded row can match. */

@@ -100,7 +100,7 @@ final class PartitionChanges {
 
     private Optional<String> inRefreshRange(Partition partition, boolean whole) {
         if (state.redefined()) {
-            return Optional.of("It is in the refresh range, and the definition changed.");
+            return Optional.of("It is in the refresh range, and the definition or Millrace's version changed.");
         }
         if (provenance != null && state.sourcesHold()) {
             return provenance.anythingChanged(partition) ? Optional.of(INPUT_CHANGED) : Optional.empty();

@@ -9,6 +9,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -52,12 +53,23 @@ public final class PartitionColumns {
             int least = types.contains(ColumnType.DECIMAL) ? 4 : 0;
             return a.storedAs(ColumnType.WIDE_DECIMAL, Math.max(least, Math.max(a.scale(), b.scale())), cells);
         } else if (types.stream().allMatch(type -> type.mType().base() == Kind.NUMBER)) {
-            return a.storedAs(ColumnType.DOUBLE, 0, cells);
+            StoredColumn doubles = a.type() == ColumnType.DOUBLE ? a : b;
+            StoredColumn other = doubles == a ? b : a;
+            return doubles.cells() == StoredColumn.Cells.EXACT && holdsLongNumbers(other)
+                    ? a.storedAs(other.type(), other.scale(), cells)
+                    : a.storedAs(ColumnType.DOUBLE, 0, cells);
         }
         return a.storedAs(
                 types.equals(EnumSet.of(ColumnType.DATE, ColumnType.DATETIME)) ? ColumnType.DATETIME : ColumnType.TEXT,
                 0,
                 cells);
+    }
+
+    /** Long keys would collide as doubles, so the doubles of other partitions are tried in their type first. */
+    private static boolean holdsLongNumbers(StoredColumn column) {
+        return column.type() == ColumnType.WIDE_DECIMAL
+                || (column.type() == ColumnType.INT64
+                        && !ColumnType.of(column.mType()).equals(Optional.of(ColumnType.INT64)));
     }
 
     /** Whether a partition's files can be read as they are under the entity's columns. They may lack some. */
@@ -70,14 +82,15 @@ public final class PartitionColumns {
         });
     }
 
-    /** After a partition was given the common types: doubles in place of decimals that had no room for its numbers. */
+    /** After a partition was given the common types: doubles in place of exact types that had no room for its numbers. */
     public static List<StoredColumn> withoutOverflow(List<StoredColumn> before, List<StoredColumn> after) {
         return after.stream()
-                .map(column -> column.type() == ColumnType.WIDE_DECIMAL
+                .map(column -> EXACT_NUMBERS.contains(column.type())
                                 && column.cells() == StoredColumn.Cells.APPROXIMATE
                                 && before.stream()
                                         .noneMatch(own ->
                                                 own.name().equals(column.name()) && own.cells() == column.cells())
+                        // Calling them rounded keeps the exact type from being tried again.
                         ? column.storedAs(ColumnType.DOUBLE, 0, StoredColumn.Cells.ROUNDED)
                         : column)
                 .toList();

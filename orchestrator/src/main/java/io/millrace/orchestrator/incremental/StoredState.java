@@ -1,8 +1,10 @@
 package io.millrace.orchestrator.incremental;
 
+
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.evaluate.Fingerprints;
+import io.millrace.orchestrator.support.Version;
 import io.millrace.partitions.policy.DaySet;
 import io.millrace.partitions.policy.PartitionPlanner;
 import io.millrace.partitions.policy.Policy;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param prior null if the refresh starts from nothing
  * @param firstLoad whether no partition is published, so that a failure can be resumed
- * @param redefined whether the definition changed
+ * @param redefined whether the definition changed, or Millrace's version
  * @param sourcesHold whether the files that it was read from are unchanged
  * @param unchanged whether nothing changed that it is made from
  * @param recent the refresh range, with the future and undated rows if those are kept
@@ -67,10 +69,12 @@ record StoredState(
         return new StoredState(
                 withClosedHistory(prior, window),
                 published.isEmpty(),
-                !prior.fingerprint().definition().equals(definition),
+                !prior.fingerprint().definition().equals(definition)
+                        || !prior.fingerprint().version().equals(Version.CURRENT),
                 sourcesHold,
                 sourcesHold
                         && window.policy().equals(policy)
+                        && !today.isBefore(window.loadedOn())
                         && evaluator
                                 .fingerprints()
                                 .changeSince(entity, prior.fingerprint())

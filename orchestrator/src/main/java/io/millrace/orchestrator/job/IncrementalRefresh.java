@@ -108,6 +108,9 @@ final class IncrementalRefresh {
         if (!steps.isEmpty() && !run.job().runPartitions(entity.name(), steps)) {
             throw new RefreshRun.StepFailed("A partition could not be made.");
         }
+        if (!run.request().options().allowExpiry()) {
+            plan.requireTimeHasPassed(partitions.values());
+        }
         giveAllOneType(plan);
         evaluator.data().put(entity.name(), entry(plan, true));
         return !steps.isEmpty() && whole.evaluate(() -> evaluator.data().cacheIfWanted(entity));
@@ -225,7 +228,7 @@ final class IncrementalRefresh {
                         entity, evaluator.store().table(entity.name().toString(), before, partition), path, after)));
             }
             partitions.put(partition.days().start(), partition.withFiles(file.files()));
-            columnsInFiles.put(partition.days().start(), file.written().columns());
+            columnsInFiles.put(partition.days().start(), after);
         }
     }
 

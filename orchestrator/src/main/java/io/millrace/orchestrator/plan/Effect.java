@@ -4,7 +4,13 @@ import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import io.millrace.workspaces.model.EntityName;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * What a rollback or a full refresh will do to one entity, said before it is done.
@@ -25,18 +31,42 @@ public record Effect(String dataflow, String entity, Action action, long rows, S
         this(key.dataflow(), key.entity(), action, rows, description);
     }
 
-    /** The stored history that a full refresh of the selected dataflows discards. */
+    /** The stored history that a full refresh of the selected dataflows discards, and that which follows it. */
     public static List<Effect> ofFullRefresh(WorkspaceFolder folder, Manifest current) {
-        return current.entities().values().stream()
-                .filter(entity ->
-                        folder.includes(entity.key().dataflow()) && entity.window() != null && entity.rows() > 0)
-                .map(entity -> new Effect(
-                        entity.key(),
-                        Action.DISCARD,
-                        entity.rows(),
-                        "Its stored history of " + rows(entity.rows()) + ", from " + firstPartition(entity)
-                                + " on, is discarded. Rows that its source no longer has are lost."))
-                .toList();
+        List<Effect> effects = new ArrayList<>();
+        for (StoredEntity entity : current.entities().values()) {
+            if (!hasHistory(entity)) {
+                continue;
+            }
+            String history =
+                    "Its stored history of " + rows(entity.rows()) + ", from " + firstPartition(entity) + " on, ";
+            Optional<String> fate = folder.includes(entity.key().dataflow())
+                    ? Optional.of("is discarded. Rows that its source no longer has are lost.")
+                    : discardedInput(entity, folder, current)
+                            .map(input -> "follows that of " + input + ". It may lose the rows which that loses.");
+            fate.ifPresent(
+                    what -> effects.add(new Effect(entity.key(), Action.DISCARD, entity.rows(), history + what)));
+        }
+        return effects;
+    }
+
+    private static boolean hasHistory(StoredEntity entity) {
+        return entity.window() != null && entity.rows() > 0;
+    }
+
+    private static Optional<EntityName> discardedInput(StoredEntity entity, WorkspaceFolder folder, Manifest current) {
+        Set<EntityName> seen = new HashSet<>();
+        Deque<EntityName> inputs = new ArrayDeque<>(entity.reads());
+        while (!inputs.isEmpty()) {
+            StoredEntity input = current.entity(inputs.remove()).orElse(null);
+            if (input != null && seen.add(input.key())) {
+                if (hasHistory(input) && folder.includes(input.key().dataflow())) {
+                    return Optional.of(input.key());
+                }
+                inputs.addAll(input.reads());
+            }
+        }
+        return Optional.empty();
     }
 
     private static String firstPartition(StoredEntity entity) {

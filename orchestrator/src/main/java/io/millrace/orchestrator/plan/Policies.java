@@ -22,7 +22,7 @@ public final class Policies {
     static final String CONFIRM =
             "Undo the change, or confirm it with --full for its dataflow or workspace, which reloads everything from the source.";
 
-    /** Up to this gap between runs, what expires would soon have expired anyway. */
+    /** Up to this gap between runs, the source's rows may show that the time has really passed. */
     private static final Period ROUTINE_GAP = Period.ofMonths(6);
 
     private Policies() {}
@@ -92,10 +92,16 @@ public final class Policies {
     /** Says so if a jump of the date would expire most of an entity's rows at once. */
     public static Optional<String> massExpiry(Entity entity, StoredEntity stored, LocalDate today) {
         StoredEntity.Window before = stored.window();
+        return before != null && before.loadedOn().plus(ROUTINE_GAP).isBefore(today)
+                ? expiryOfMost(entity, stored, today)
+                : Optional.empty();
+    }
+
+    /** Says so if most of an entity's rows expire today. */
+    public static Optional<String> expiryOfMost(Entity entity, StoredEntity stored, LocalDate today) {
+        StoredEntity.Window before = stored.window();
         IncrementalSettings written = entity.query().settings().incremental();
-        if (before == null
-                || written == null
-                || !before.loadedOn().plus(ROUTINE_GAP).isBefore(today)) {
+        if (before == null || written == null) {
             return Optional.empty();
         }
         LocalDate start = start(
