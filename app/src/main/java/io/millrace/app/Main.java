@@ -1,7 +1,7 @@
 package io.millrace.app;
 
 import io.millrace.app.cli.Cli;
-import io.millrace.compute.ComputeEngine;
+import io.millrace.compute.engine.ComputeEngine;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

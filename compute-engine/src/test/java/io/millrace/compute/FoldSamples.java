@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.compute.backend.SqlSession;
 import io.millrace.compute.fold.Demand;
 import io.millrace.compute.fold.FoldedQuery;
-import io.millrace.compute.fold.Folder;
 import io.millrace.compute.fold.ParquetCopy;
 import io.millrace.compute.fold.Placements;
+import io.millrace.compute.fold.PlanFolder;
 import io.millrace.compute.sql.ProvenFolds;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.library.Context;
@@ -78,7 +78,7 @@ final class FoldSamples {
 
     /** What a query's statement used; nothing if it does not fold. A statement that the target refuses fails the test. */
     static Set<String> run(Bench bench, String query, SqlSession session, Path folder) {
-        try (Folder statement = new Folder(session, Context.isolated(), new Placements(), null)) {
+        try (PlanFolder statement = new PlanFolder(session, Context.isolated(), new Placements(), null)) {
             TableValue plan = bench.value(query).asTable();
             FoldedQuery folded =
                     statement.table(plan, new Demand(Demand.all(plan), Demand.Order.STORED, Demand.Loading.WORTHWHILE));

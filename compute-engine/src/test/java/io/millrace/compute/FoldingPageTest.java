@@ -6,8 +6,8 @@ import io.millrace.compute.backend.DuckDbDialect;
 import io.millrace.compute.backend.H2Dialect;
 import io.millrace.compute.backend.SqlSession;
 import io.millrace.compute.fold.Demand;
-import io.millrace.compute.fold.Folder;
 import io.millrace.compute.fold.Placements;
+import io.millrace.compute.fold.PlanFolder;
 import io.millrace.compute.scalar.Translator;
 import io.millrace.compute.source.MySqlDialect;
 import io.millrace.compute.source.PostgreSqlDialect;
@@ -103,7 +103,8 @@ class FoldingPageTest {
     private static boolean folds(Bench bench, String query, Dialect dialect) {
         return Evaluation.run(() -> {
             TableValue plan = bench.value(query).asTable();
-            try (Folder folder = new Folder(new DrySession(dialect), Context.isolated(), new Placements(), null)) {
+            try (PlanFolder folder =
+                    new PlanFolder(new DrySession(dialect), Context.isolated(), new Placements(), null)) {
                 folder.table(plan, new Demand(Demand.all(plan), Demand.Order.STORED, Demand.Loading.WORTHWHILE))
                         .rows(true);
                 return true;

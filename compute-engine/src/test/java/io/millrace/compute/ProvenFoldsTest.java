@@ -3,7 +3,7 @@ package io.millrace.compute;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.compute.backend.DuckDbDialect;
-import io.millrace.compute.run.Engines;
+import io.millrace.compute.engine.Engines;
 import io.millrace.compute.source.SourceSession;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Unfoldable;

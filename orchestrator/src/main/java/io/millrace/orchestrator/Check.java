@@ -1,10 +1,10 @@
 package io.millrace.orchestrator;
 
-import io.millrace.orchestrator.evaluate.Navigation;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.OtherWorkspaces;
+import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.orchestrator.plan.Policies;
-import io.millrace.orchestrator.plan.Slots;
+import io.millrace.orchestrator.plan.ScheduleSlots;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import io.millrace.workspaces.lineage.Workspace;
 import io.millrace.workspaces.model.Dataflow;
@@ -35,7 +35,7 @@ public record Check(
         List<LiveCheck.Listed> live) {
 
     public static Check of(Home home, Path path, Overrides overrides) {
-        return of(home, Workspace.of(WorkspaceFolder.open(path), overrides, Navigation.libraryWithoutData()));
+        return of(home, Workspace.of(WorkspaceFolder.open(path), overrides, DataflowNavigation.libraryWithoutData()));
     }
 
     public static Check of(Home home, Workspace workspace) {
@@ -60,7 +60,7 @@ public record Check(
                 .toList();
         List<String> warnings = new ArrayList<>(workspace.warnings());
         for (Dataflow dataflow : dataflows) {
-            Slots.objection(dataflow.triggers().schedule()).ifPresent(problems::add);
+            ScheduleSlots.objection(dataflow.triggers().schedule()).ifPresent(problems::add);
             dataflow.objection().ifPresent(problems::add);
             dataflow.queries().values().forEach(query -> warnings.addAll(dataflow.destinationNotices(query)));
         }

@@ -10,7 +10,7 @@ import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.Value;
-import io.millrace.orchestrator.evaluate.Navigation;
+import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.workspaces.DefinitionException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -35,7 +35,7 @@ public final class Expressions {
         }
         try (WorkspaceSources sources = new WorkspaceSources(folder, map, Map.of())) {
             Environment environment =
-                    new Environment(Navigation.libraryWithoutData(), new Context(culture, clock, sources));
+                    new Environment(DataflowNavigation.libraryWithoutData(), new Context(culture, clock, sources));
             Evaluation.run(() -> {
                 Value value = environment.evaluate(expression);
                 use.accept(value);

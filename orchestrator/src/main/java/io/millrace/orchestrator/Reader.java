@@ -1,15 +1,15 @@
 package io.millrace.orchestrator;
 
-import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.QueryResult;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Suggestions;
 import io.millrace.orchestrator.home.Home;
-import io.millrace.orchestrator.home.Scratch;
+import io.millrace.orchestrator.home.RunScratch;
 import io.millrace.partitions.catalog.TableCatalog;
 import io.millrace.partitions.storage.DataFile;
 import io.millrace.partitions.table.Manifest;
@@ -60,7 +60,7 @@ public final class Reader {
      * @param use takes the rows before they are closed
      */
     public void query(String sql, @Nullable String run, EngineChoice choice, Consumer<QueryResult> use) {
-        try (Scratch scratch = Scratch.temporary();
+        try (RunScratch scratch = RunScratch.temporary();
                 ComputeEngine engine = scratch.engine(home, choice)) {
             query(sql, run, engine, new Cancellation(), use);
         }

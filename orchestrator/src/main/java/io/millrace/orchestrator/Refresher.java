@@ -2,24 +2,24 @@ package io.millrace.orchestrator;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.millrace.compute.ComputeEngine;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.history.Run;
 import io.millrace.history.Status;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.evaluate.Evaluator;
-import io.millrace.orchestrator.evaluate.Navigation;
 import io.millrace.orchestrator.home.Home;
-import io.millrace.orchestrator.home.Scratch;
+import io.millrace.orchestrator.home.RunScratch;
 import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.job.RefreshRun;
 import io.millrace.orchestrator.job.RunLog;
 import io.millrace.orchestrator.job.RunResult;
+import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.orchestrator.plan.FollowUp;
 import io.millrace.orchestrator.plan.Preparation;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshRequest;
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.partitions.table.Transaction;
 import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.format.WorkspaceFolder;
@@ -83,17 +83,17 @@ public final class Refresher {
 
     private RunResult refresh(
             Session session, RefreshRequest request, Cancellation cancellation, Consumer<List<FollowUp>> later) {
-        try (Scratch scratch = session.scratch();
+        try (RunScratch scratch = session.scratch();
                 ComputeEngine engine = scratch.engine(home, request.options().engine())) {
             Workspace workspace = read(request);
             Preparation prepared =
                     Preparation.of(home, workspace, home.catalog().claim(workspace.folder()), request, progress);
-            Ticket ticket = Ticket.issue(home.clock());
+            RunTicket ticket = RunTicket.issue(home.clock());
             RunResult result = run(
-                    new Means(session, engine, scratch),
+                    new RunResources(session, engine, scratch),
                     prepared,
                     request,
-                    new Ticket(ticket.id(), ticket.requestedOn(), later),
+                    new RunTicket(ticket.id(), ticket.requestedOn(), later),
                     cancellation);
             cleanUp(prepared.store(), workspace.folder().settings());
             return result;
@@ -101,19 +101,24 @@ public final class Refresher {
     }
 
     /** What a run works with. */
-    public record Means(Session session, ComputeEngine engine, Scratch scratch) {}
+    public record RunResources(Session session, ComputeEngine engine, RunScratch scratch) {}
 
     /** Carries out a plan, and records it in the history. */
     public RunResult run(
-            Means means, Preparation prepared, RefreshRequest request, Ticket ticket, Cancellation cancellation) {
-        Session session = means.session();
+            RunResources resources,
+            Preparation prepared,
+            RefreshRequest request,
+            RunTicket ticket,
+            Cancellation cancellation) {
+        Session session = resources.session();
         RunLog log = new RunLog(
                 session, meters.get(), ticket, prepared.workspace().folder(), prepared.key(), request.trigger());
         log.expect(prepared.plan().entities().stream()
                 .map(entity -> RunLog.outcome(entity, Status.IN_PROGRESS, "", ""))
                 .toList());
         RunResult result;
-        try (Evaluator evaluator = new Evaluator(prepared, request, means.engine(), means.scratch(), home.clock());
+        try (Evaluator evaluator =
+                        new Evaluator(prepared, request, resources.engine(), resources.scratch(), home.clock());
                 Transaction transaction = prepared.store().begin(log.id(), prepared.base())) {
             result = new RefreshRun(request, prepared.plan(), evaluator, transaction, log, progress, firstBackOff)
                     .execute(session, cancellation);
@@ -130,7 +135,7 @@ public final class Refresher {
         Workspace workspace = read(request);
         String key = home.catalog().keyFor(workspace.folder());
         Preparation prepared = Preparation.of(home, workspace, key, request, progress);
-        try (Scratch scratch = Scratch.temporary();
+        try (RunScratch scratch = RunScratch.temporary();
                 ComputeEngine engine = scratch.engine(home, request.options().engine());
                 Evaluator evaluator = new Evaluator(prepared, request, engine, scratch, home.clock())) {
             return new DryRun(evaluator, request, progress, cancellation).of(prepared);
@@ -143,7 +148,7 @@ public final class Refresher {
         Workspace workspace = Workspace.of(
                 following == null ? folder : folder.selecting(following.dataflow()),
                 request.options().overrides(),
-                Navigation.libraryWithoutData());
+                DataflowNavigation.libraryWithoutData());
         workspace.warnings().forEach(progress::warn);
         return workspace;
     }

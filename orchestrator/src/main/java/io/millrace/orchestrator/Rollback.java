@@ -16,7 +16,7 @@ import io.millrace.orchestrator.plan.Damage;
 import io.millrace.orchestrator.plan.Effect;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RollbackPlan;
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.partitions.log.CommitLog;
 import io.millrace.partitions.table.Manifest;
@@ -42,7 +42,7 @@ public final class Rollback {
         WorkspaceFolder folder = WorkspaceFolder.open(path);
         String key = home.keyOf(folder);
         try (Session session = Session.open(home, new Cancellation(), progress::info)) {
-            return to(session, home.store(key, folder), folder, key, runId, Ticket.issue(home.clock()), progress);
+            return to(session, home.store(key, folder), folder, key, runId, RunTicket.issue(home.clock()), progress);
         }
     }
 
@@ -53,7 +53,7 @@ public final class Rollback {
             WorkspaceFolder folder,
             String key,
             String runId,
-            Ticket ticket,
+            RunTicket ticket,
             Progress progress) {
 
         Manifest target = Reader.versionOf(store, runId);

@@ -1,9 +1,9 @@
 package io.millrace.server;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.EngineSettings;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.history.History;
 import io.millrace.history.HistoryException;
 import io.millrace.orchestrator.Commands;

@@ -2,9 +2,9 @@ package io.millrace.streaming;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.EngineSettings;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.partitions.live.LiveStore;

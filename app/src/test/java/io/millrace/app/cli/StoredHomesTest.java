@@ -9,8 +9,8 @@ import io.millrace.app.http.TestServer;
 import io.millrace.connectors.servers.DatabaseServer;
 import io.millrace.mashup.source.Credential;
 import io.millrace.orchestrator.home.Home;
-import io.millrace.orchestrator.home.Permit;
 import io.millrace.orchestrator.home.Session;
+import io.millrace.orchestrator.home.WorkspacePermit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,7 +81,7 @@ class StoredHomesTest extends AtCommandLine {
                             "/api/workspaces/ops/settings",
                             "{'map': {'https://stored.example': 'https://other.invalid'}}")
                     .is(200);
-            Permit permit = server.web().core().home().permit("ops");
+            WorkspacePermit permit = server.web().core().home().permit("ops");
             permit.checkCredential("https://stored.example", "https://meant.invalid");
             assertThatThrownBy(() -> permit.checkCredential("https://stored.example", "https://other.invalid"))
                     .hasMessageContaining("enter it again");

@@ -2,7 +2,7 @@ package io.millrace.app.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.server.cluster.ServerDatabase;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -232,7 +232,7 @@ class ChainsTest extends OnServer {
         database.update("DROP TRIGGER outage");
 
         ServedWorkspace.await("the run", () -> workspace.runs("Flow").equals(List.of("Scheduled Completed")));
-        assertThat(Ticket.timeOf(admin.read(api + "/runs").at("/0/id").asString()))
+        assertThat(RunTicket.timeOf(admin.read(api + "/runs").at("/0/id").asString()))
                 .isEqualTo(slot);
     }
 }

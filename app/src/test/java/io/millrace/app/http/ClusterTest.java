@@ -3,7 +3,7 @@ package io.millrace.app.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.connectors.servers.DatabaseServer;
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.WorkspaceStore;
@@ -185,7 +185,7 @@ class ClusterTest {
     private static List<Instant> completedSlots(ServerProgram server) {
         return completed(server).stream()
                 .filter(run -> run.get("trigger").asString().equals("Scheduled"))
-                .map(run -> Ticket.timeOf(run.get("id").asString()))
+                .map(run -> RunTicket.timeOf(run.get("id").asString()))
                 .sorted()
                 .toList();
     }

@@ -2,7 +2,7 @@ package io.millrace.app.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ class RestartTest {
                                 > before + 1);
                 assertThat(team.query(state)).matches("\\[\\[(\\d+),-\\1]]");
                 assertThat(server.admin().read(team.api + "/runs").findValuesAsString("id").stream()
-                                .map(Ticket::timeOf)
+                                .map(RunTicket::timeOf)
                                 .filter(slot -> slot.isAfter(stopped.plusSeconds(1)) && slot.isBefore(restarted)))
                         .as("runs of missed slots, besides the first")
                         .hasSizeLessThanOrEqualTo(1);

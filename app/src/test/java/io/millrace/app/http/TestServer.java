@@ -2,7 +2,7 @@ package io.millrace.app.http;
 
 import io.millrace.app.cli.CommandWire;
 import io.millrace.orchestrator.home.Home;
-import io.millrace.orchestrator.home.Scratch;
+import io.millrace.orchestrator.home.RunScratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ public final class TestServer implements AutoCloseable {
     /** The one that tests share, each in a workspace of its own, because a start takes seconds. */
     public static synchronized TestServer shared() {
         if (shared == null) {
-            Scratch scratch = Scratch.temporary();
+            RunScratch scratch = RunScratch.temporary();
             TestServer server = new TestServer(scratch.path(), "shutdownWait: 0 s");
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 server.close();

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Aggregation {
     private static final String ORDERED_DIFFERENTLY = "[\\x{E000}-\\x{FFFF}]";
 
-    private final Workbench bench;
+    private final FoldContext bench;
     private final Expressions sql;
     private final Relation input;
     private final List<Scalar> keys;
@@ -34,7 +34,7 @@ final class Aggregation {
     private final List<Algebra.Measure> measures = new ArrayList<>();
     private @Nullable RelNode result;
 
-    Aggregation(Workbench bench, Relation input, List<Scalar> keys) {
+    Aggregation(FoldContext bench, Relation input, List<Scalar> keys) {
         this.bench = bench;
         this.sql = bench.sql;
         this.input = input;

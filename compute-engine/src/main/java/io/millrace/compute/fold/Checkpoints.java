@@ -21,7 +21,7 @@ final class Checkpoints {
     /** A target without temporary tables takes more, as the alternative is to move the rows elsewhere. */
     private static final int FACTOR_WITHOUT_TABLES = 2;
 
-    private final Workbench bench;
+    private final FoldContext bench;
     private final Runnable verifyFiles;
     private final Set<TableValue> translated = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Map<TableValue, List<Saved>> saved = new IdentityHashMap<>();
@@ -31,7 +31,7 @@ final class Checkpoints {
 
     private record Saved(Demand demand, Relation relation) {}
 
-    Checkpoints(Workbench bench, Runnable verifyFiles) {
+    Checkpoints(FoldContext bench, Runnable verifyFiles) {
         this.bench = bench;
         this.verifyFiles = verifyFiles;
     }

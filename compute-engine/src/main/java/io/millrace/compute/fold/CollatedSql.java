@@ -24,17 +24,17 @@ final class CollatedSql {
     /** SQL Server takes 2,100 parameters in a statement. */
     static final int MOST_IN_A_LIST = 1_000;
 
-    private final Workbench bench;
+    private final FoldContext bench;
     private final Expressions sql;
     private final SourceDialect dialect;
 
-    private CollatedSql(Workbench bench, SourceDialect dialect) {
+    private CollatedSql(FoldContext bench, SourceDialect dialect) {
         this.bench = bench;
         this.sql = bench.sql;
         this.dialect = dialect;
     }
 
-    static CollatedSql of(Workbench bench) {
+    static CollatedSql of(FoldContext bench) {
         if (!(bench.sql.dialect() instanceof SourceDialect dialect)) {
             throw Unfoldable.because("it compares text by the collation of its source database");
         }
@@ -43,7 +43,7 @@ final class CollatedSql {
     }
 
     /** Refuses a step with such comparisons on any other target, before rows are moved for it. */
-    static <K> Map<K, SourceTexts> atSource(Map<K, SourceTexts> comparisons, Workbench bench) {
+    static <K> Map<K, SourceTexts> atSource(Map<K, SourceTexts> comparisons, FoldContext bench) {
         if (!comparisons.isEmpty()) {
             of(bench);
         }
@@ -63,7 +63,7 @@ final class CollatedSql {
 
     /** Keys of a group or a distinct. Those that are collated can be compared, but not read. */
     static List<Scalar> forcedKeys(
-            Workbench bench, Relation input, int[] positions, Map<Integer, SourceTexts> collated) {
+            FoldContext bench, Relation input, int[] positions, Map<Integer, SourceTexts> collated) {
         int[] others = IntStream.range(0, positions.length)
                 .filter(i -> !collated.containsKey(i))
                 .map(i -> positions[i])

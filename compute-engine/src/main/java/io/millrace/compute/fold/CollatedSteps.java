@@ -201,10 +201,10 @@ public final class CollatedSteps {
     }
 
     /** Has the database compute something for each of the distinct texts, and for null. */
-    private Map<ValueKey, Value> ask(SourceTexts texts, BiFunction<Workbench, Scalar, Scalar> question) {
+    private Map<ValueKey, Value> ask(SourceTexts texts, BiFunction<FoldContext, Scalar, Scalar> question) {
         Map<ValueKey, Value> answers = new HashMap<>();
         try (SourceSession session = sessions.apply(texts.database())) {
-            selection(new Workbench(session, context), texts, question)
+            selection(new FoldContext(session, context), texts, question)
                     .rows()
                     .forEach(row -> answers.put(new ValueKey(row[0].force()), row[1].force()));
         } catch (Unfoldable refused) {
@@ -219,7 +219,7 @@ public final class CollatedSteps {
     }
 
     private static Selection selection(
-            Workbench bench, SourceTexts texts, BiFunction<Workbench, Scalar, Scalar> question) {
+            FoldContext bench, SourceTexts texts, BiFunction<FoldContext, Scalar, Scalar> question) {
         List<Relation> parts = new ArrayList<>();
         for (SourceTexts.Column column : texts.columns()) {
             Relation scan = new SourceScan(bench)

@@ -26,8 +26,8 @@ final class ColumnSteps {
     private static final String QUOTE = "\"";
     private static final int MOST_PIECES = 100;
 
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
     private final Expressions sql;
 
     /** One column gives way to some new ones, in its place. */
@@ -49,7 +49,7 @@ final class ColumnSteps {
         }
     }
 
-    ColumnSteps(Folder folder, Workbench bench) {
+    ColumnSteps(PlanFolder folder, FoldContext bench) {
         this.folder = folder;
         this.bench = bench;
         this.sql = bench.sql;

@@ -23,10 +23,10 @@ public final class CombinedFiles {
     private static final Unfoldable LISTS_FILES =
             Unfoldable.because("it works on the list of files, and SQL on their rows");
 
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
 
-    CombinedFiles(Folder folder, Workbench bench) {
+    CombinedFiles(PlanFolder folder, FoldContext bench) {
         this.folder = folder;
         this.bench = bench;
     }

@@ -51,10 +51,10 @@ final class FileScans {
     private static final int MOST_COLUMNS = 1_000;
     static final int UTF_8_PAGE = 65001;
 
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
 
-    FileScans(Folder folder, Workbench bench) {
+    FileScans(PlanFolder folder, FoldContext bench) {
         this.folder = folder;
         this.bench = bench;
     }

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that is ready to run. If it gives up, its steps are refused and {@link Unfoldable} is thrown. */
 public final class FoldedQuery {
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
     private final Relation relation;
 
-    FoldedQuery(Folder folder, Workbench bench, Relation relation) {
+    FoldedQuery(PlanFolder folder, FoldContext bench, Relation relation) {
         this.folder = folder;
         this.bench = bench;
         this.relation = relation;

@@ -25,10 +25,10 @@ import org.apache.calcite.rex.RexNode;
 
 /** Translates groups, distincts and aggregates of a whole column. */
 final class GroupSteps {
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
 
-    GroupSteps(Folder folder, Workbench bench) {
+    GroupSteps(PlanFolder folder, FoldContext bench) {
         this.folder = folder;
         this.bench = bench;
     }

@@ -32,10 +32,10 @@ import java.util.stream.Stream;
 public final class JsonLines {
     private static final int MOST_FIELDS = 100;
 
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
 
-    JsonLines(Folder folder, Workbench bench) {
+    JsonLines(PlanFolder folder, FoldContext bench) {
         this.folder = folder;
         this.bench = bench;
     }

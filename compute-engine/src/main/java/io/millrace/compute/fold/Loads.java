@@ -68,7 +68,7 @@ public final class Loads implements AutoCloseable {
         return evaluated.computeIfAbsent(node, key -> rows.get());
     }
 
-    Relation load(TableValue node, Demand demand, Workbench bench) {
+    Relation load(TableValue node, Demand demand, FoldContext bench) {
         Spooled spooled = spool(node, demand);
         Spool spool = spooled.spool();
         List<Integer> positions = List.copyOf(demand.columns());

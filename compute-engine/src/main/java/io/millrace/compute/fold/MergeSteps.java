@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates merges. Every kind is built from inner and left joins, which every target has. */
 final class MergeSteps {
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
     private final Expressions sql;
     private Map<Integer, SourceTexts> collated = Map.of();
 
@@ -51,7 +51,7 @@ final class MergeSteps {
         MATCHED
     }
 
-    MergeSteps(Folder folder, Workbench bench) {
+    MergeSteps(PlanFolder folder, FoldContext bench) {
         this.folder = folder;
         this.bench = bench;
         this.sql = bench.sql;

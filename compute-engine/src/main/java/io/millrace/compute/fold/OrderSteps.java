@@ -24,10 +24,10 @@ import org.apache.calcite.rex.RexNode;
 final class OrderSteps {
     static final int MOST_APPENDED = 200;
 
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
 
-    OrderSteps(Folder folder, Workbench bench) {
+    OrderSteps(PlanFolder folder, FoldContext bench) {
         this.folder = folder;
         this.bench = bench;
     }

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Has a target write a statement's rows to Parquet itself, in the plain types that Java would choose for them. */
 public final class ParquetCopy {
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
     private final Expressions sql;
     private final Relation relation;
     private final ParquetWriting session;
@@ -42,7 +42,7 @@ public final class ParquetCopy {
     private record Output(
             Scalar source, Scalar stored, @Nullable RexNode misfit) {}
 
-    ParquetCopy(Folder folder, Workbench bench, Relation relation, ParquetWriting session) {
+    ParquetCopy(PlanFolder folder, FoldContext bench, Relation relation, ParquetWriting session) {
         this.folder = folder;
         this.bench = bench;
         this.sql = bench.sql;

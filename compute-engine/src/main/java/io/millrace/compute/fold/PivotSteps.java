@@ -29,11 +29,11 @@ import org.apache.calcite.rex.RexNode;
 final class PivotSteps {
     private static final int MOST_COLUMNS = 500;
 
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
     private final Expressions sql;
 
-    PivotSteps(Folder folder, Workbench bench) {
+    PivotSteps(PlanFolder folder, FoldContext bench) {
         this.folder = folder;
         this.bench = bench;
         this.sql = bench.sql;

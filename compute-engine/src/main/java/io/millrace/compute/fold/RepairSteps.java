@@ -18,11 +18,11 @@ import org.apache.calcite.rex.RexNode;
 
 /** Translates the steps that deal with errors and gaps in cells. */
 final class RepairSteps {
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
     private final Expressions sql;
 
-    RepairSteps(Folder folder, Workbench bench) {
+    RepairSteps(PlanFolder folder, FoldContext bench) {
         this.folder = folder;
         this.bench = bench;
         this.sql = bench.sql;

@@ -29,10 +29,10 @@ import org.apache.calcite.rex.RexNode;
 
 /** Translates the steps that treat each row on its own. */
 final class RowSteps {
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
 
-    RowSteps(Folder folder, Workbench bench) {
+    RowSteps(PlanFolder folder, FoldContext bench) {
         this.folder = folder;
         this.bench = bench;
     }

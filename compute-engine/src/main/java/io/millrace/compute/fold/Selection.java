@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields with which a relation's rows come back to Java, and how they become cells again. */
 final class Selection {
-    private final Workbench bench;
+    private final FoldContext bench;
     private final Relation relation;
     private final List<RexNode> values = new ArrayList<>();
     private final List<Optional<ColumnType>> types = new ArrayList<>();
@@ -27,7 +27,7 @@ final class Selection {
     private @Nullable RexNode fails;
 
     /** @param forStorage whether the sign of a zero may be lost */
-    Selection(Workbench bench, Relation relation, boolean forStorage) {
+    Selection(FoldContext bench, Relation relation, boolean forStorage) {
         this.bench = bench;
         this.relation = relation;
         for (Scalar column : relation.columns().values()) {

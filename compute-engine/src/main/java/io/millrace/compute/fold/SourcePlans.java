@@ -62,7 +62,8 @@ public final class SourcePlans {
         if (database.isEmpty()) {
             return false;
         }
-        try (Folder folder = new Folder(new SourceSession(database.get(), sql -> {}), context, placements, null)) {
+        try (PlanFolder folder =
+                new PlanFolder(new SourceSession(database.get(), sql -> {}), context, placements, null)) {
             folder.rehearse(plan, demand);
             return true;
         } catch (Unfoldable refused) {

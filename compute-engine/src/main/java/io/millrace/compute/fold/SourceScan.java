@@ -22,9 +22,9 @@ import org.apache.calcite.rex.RexNode;
 
 /** A table of a source database, as that database computes with it. */
 final class SourceScan {
-    private final Workbench bench;
+    private final FoldContext bench;
 
-    SourceScan(Workbench bench) {
+    SourceScan(FoldContext bench) {
         this.bench = bench;
     }
 

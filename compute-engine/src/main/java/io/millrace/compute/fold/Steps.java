@@ -71,10 +71,10 @@ public final class Steps {
                     "Table.ExpandRecordColumn",
                     (s, node, call, demand) -> new JsonLines(s.folder, s.bench).scan(node, call, demand)));
 
-    private final Folder folder;
-    private final Workbench bench;
+    private final PlanFolder folder;
+    private final FoldContext bench;
 
-    Steps(Folder folder, Workbench bench) {
+    Steps(PlanFolder folder, FoldContext bench) {
         this.folder = folder;
         this.bench = bench;
     }

@@ -16,9 +16,9 @@ import org.apache.calcite.rex.RexNode;
  * still fold, and one that computes with it gives up.
  */
 final class StoredScan {
-    private final Workbench bench;
+    private final FoldContext bench;
 
-    StoredScan(Workbench bench) {
+    StoredScan(FoldContext bench) {
         this.bench = bench;
     }
 

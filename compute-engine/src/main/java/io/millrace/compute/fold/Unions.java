@@ -17,11 +17,11 @@ import org.apache.calcite.rex.RexNode;
 
 /** Puts the rows of several relations, which have the same columns, one after the other. */
 final class Unions {
-    private final Workbench bench;
+    private final FoldContext bench;
     private final List<Relation> parts;
     private final List<List<RexNode>> fields;
 
-    Unions(Workbench bench, List<Relation> parts) {
+    Unions(FoldContext bench, List<Relation> parts) {
         this.bench = bench;
         this.parts = parts;
         this.fields = Stream.<List<RexNode>>generate(ArrayList::new)

@@ -1,7 +1,6 @@
 package io.millrace.compute.readers;
 
 import io.millrace.mashup.error.ErrorCode;
-
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.stream.Stream;

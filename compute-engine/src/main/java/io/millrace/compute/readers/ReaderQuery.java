@@ -3,7 +3,7 @@ package io.millrace.compute.readers;
 import io.millrace.compute.QueryResult;
 import io.millrace.compute.backend.Jdbc;
 import io.millrace.compute.backend.SqlSession;
-import io.millrace.compute.run.Engines;
+import io.millrace.compute.engine.Engines;
 import io.millrace.compute.sql.SqlText;
 import io.millrace.compute.sql.StandardSql;
 import io.millrace.compute.sql.Types;

@@ -3,6 +3,7 @@ package io.millrace.compute.readers;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.Target;
+import io.millrace.compute.backend.HotPieces;
 import io.millrace.compute.backend.SqlSession;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Op;

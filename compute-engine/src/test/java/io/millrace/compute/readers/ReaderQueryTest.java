@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.EngineSettings;
 import io.millrace.compute.WriteRequest;
 import io.millrace.compute.Written;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.eval.Environment;

@@ -1,9 +1,9 @@
 package io.millrace.orchestrator.evaluate;
 
-import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.SparkCluster;
 import io.millrace.compute.WriteRequest;
 import io.millrace.compute.Written;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.ColumnType;
@@ -15,7 +15,7 @@ import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
-import io.millrace.orchestrator.home.Scratch;
+import io.millrace.orchestrator.home.RunScratch;
 import io.millrace.orchestrator.plan.Preparation;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.partitions.table.WorkspaceStore;
@@ -49,15 +49,15 @@ public final class Evaluator implements AutoCloseable {
     private final WorkspaceSources sources;
     private final RunData data;
     private final Fingerprints fingerprints;
-    private final Scratch scratch;
+    private final RunScratch scratch;
     private final Set<EntityName> ordered;
     private final Instant now;
     private final @Nullable SparkCluster spark;
-    private final Map<String, Queries> queries = new HashMap<>();
+    private final Map<String, DataflowQueries> queries = new HashMap<>();
     private final AtomicInteger scratchFiles = new AtomicInteger();
 
     public Evaluator(
-            Preparation prepared, RefreshRequest request, ComputeEngine engine, Scratch scratch, Clock realClock) {
+            Preparation prepared, RefreshRequest request, ComputeEngine engine, RunScratch scratch, Clock realClock) {
         Workspace workspace = prepared.workspace();
         WorkspaceSettings settings = workspace.folder().settings();
         Map<String, String> map = new LinkedHashMap<>(settings.map());
@@ -87,7 +87,9 @@ public final class Evaluator implements AutoCloseable {
                     clock,
                     now,
                     dataflow.allowNativeQueries() ? sources.allowingNativeQueries() : sources);
-            queries.put(dataflow.name(), new Queries(dataflow, prepared.plan().entities(), data, engine, context));
+            queries.put(
+                    dataflow.name(),
+                    new DataflowQueries(dataflow, prepared.plan().entities(), data, engine, context));
         }
     }
 
@@ -117,7 +119,7 @@ public final class Evaluator implements AutoCloseable {
         return source == null ? name : origin(source);
     }
 
-    public Queries queries(Entity entity) {
+    public DataflowQueries queries(Entity entity) {
         return Objects.requireNonNull(queries.get(entity.dataflow().name()));
     }
 

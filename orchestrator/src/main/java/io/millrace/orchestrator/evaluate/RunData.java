@@ -1,13 +1,14 @@
 package io.millrace.orchestrator.evaluate;
 
-import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.Target;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.home.OtherWorkspaces;
+import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.PublishedTable;
 import io.millrace.partitions.table.StoredEntity;
@@ -33,7 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The entities as one run sees them: what it has written so far, over the version that it started from. */
-public final class RunData implements Navigation.Entities {
+public final class RunData implements DataflowNavigation.Entities {
     private final Workspace workspace;
     private final WorkspaceStore store;
     private final Manifest base;
@@ -200,26 +201,29 @@ public final class RunData implements Navigation.Entities {
     }
 
     @Override
-    public List<Navigation.Named> workspaces() {
+    public List<DataflowNavigation.Named> workspaces() {
         WorkspaceFolder folder = workspace.folder();
-        Stream<Navigation.Named> elsewhere = others.all().stream()
+        Stream<DataflowNavigation.Named> elsewhere = others.all().stream()
                 .map(OtherWorkspaces.Published::claim)
                 .filter(claim -> !claim.folder().equals(folder.path()))
-                .map(claim -> new Navigation.Named(claim.name(), claim.id()));
+                .map(claim -> new DataflowNavigation.Named(claim.name(), claim.id()));
         return listed(Stream.concat(
-                Stream.of(new Navigation.Named(folder.name(), folder.settings().id())), elsewhere));
+                Stream.of(new DataflowNavigation.Named(
+                        folder.name(), folder.settings().id())),
+                elsewhere));
     }
 
     @Override
-    public List<Navigation.Named> dataflows(String workspaceName) {
+    public List<DataflowNavigation.Named> dataflows(String workspaceName) {
         if (workspace.isNamed(workspaceName)) {
             return listed(Stream.concat(
                     workspace.dataflows().stream()
-                            .map(dataflow -> new Navigation.Named(dataflow.name(), dataflow.id())),
-                    workspace.folder().live().stream().map(file -> new Navigation.Named(file.name(), file.id()))));
+                            .map(dataflow -> new DataflowNavigation.Named(dataflow.name(), dataflow.id())),
+                    workspace.folder().live().stream()
+                            .map(file -> new DataflowNavigation.Named(file.name(), file.id()))));
         }
         return listed(others.workspace(workspaceName, "").catalog().tables().stream()
-                .map(entity -> new Navigation.Named(entity.key().dataflow(), entity.dataflowId())));
+                .map(entity -> new DataflowNavigation.Named(entity.key().dataflow(), entity.dataflowId())));
     }
 
     @Override

@@ -24,9 +24,9 @@ import java.util.function.UnaryOperator;
 public final class Home {
     private final Path path;
     private final Clock clock;
-    private final Catalog catalog;
+    private final WorkspaceClaims catalog;
     private final UnaryOperator<Storage> storageFilter;
-    private final Function<String, Permit> permits;
+    private final Function<String, WorkspacePermit> permits;
 
     public Home(Path path) {
         this(path, Clock.systemUTC(), UnaryOperator.identity());
@@ -34,14 +34,15 @@ public final class Home {
 
     /** @param storageFilter wraps each workspace's storage, to watch it or to make it fail */
     public Home(Path path, Clock clock, UnaryOperator<Storage> storageFilter) {
-        this(path, clock, storageFilter, key -> Permit.ALL);
+        this(path, clock, storageFilter, key -> WorkspacePermit.ALL);
     }
 
-    private Home(Path path, Clock clock, UnaryOperator<Storage> storageFilter, Function<String, Permit> permits) {
+    private Home(
+            Path path, Clock clock, UnaryOperator<Storage> storageFilter, Function<String, WorkspacePermit> permits) {
         this.permits = permits;
         this.path = path.toAbsolutePath().normalize();
         this.clock = clock;
-        this.catalog = new Catalog(workspacesFolder());
+        this.catalog = new WorkspaceClaims(workspacesFolder());
         this.storageFilter = storageFilter;
         if (Files.isRegularFile(this.path) || this.path.toString().contains(";")) {
             throw new DefinitionException(
@@ -50,11 +51,11 @@ public final class Home {
     }
 
     /** The same home, in which each workspace, by its key, reaches only what its permit allows. */
-    public Home confined(Function<String, Permit> permitOf) {
+    public Home confined(Function<String, WorkspacePermit> permitOf) {
         return new Home(path, clock, storageFilter, permitOf);
     }
 
-    public Permit permit(String key) {
+    public WorkspacePermit permit(String key) {
         return permits.apply(key);
     }
 
@@ -64,7 +65,7 @@ public final class Home {
      * @param map in place of that of workspace.yaml
      */
     public WorkspaceSources sources(String key, WorkspaceFolder folder, Map<String, String> map) {
-        Permit permit = permit(key);
+        WorkspacePermit permit = permit(key);
         Map<String, Supplier<Credential>> credentials = new LinkedHashMap<>();
         folder.settings()
                 .credentials()
@@ -91,7 +92,7 @@ public final class Home {
         return path.resolve("scratch");
     }
 
-    public Catalog catalog() {
+    public WorkspaceClaims catalog() {
         return catalog;
     }
 
@@ -102,7 +103,7 @@ public final class Home {
         if (azure == null) {
             return store(new LocalStorage(own), folder.dataflowNames());
         }
-        Permit permit = permit(key);
+        WorkspacePermit permit = permit(key);
         Map<String, String> container = azure.read(permit::checkVariable);
         permit.checkStorage(container);
         return store(AzureStorage.open(container, key, own.resolve("cache")), folder.dataflowNames());

@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class OtherWorkspaces {
     private final Home home;
     private final String reader;
-    private final Permit permit;
+    private final WorkspacePermit permit;
     private final Map<String, Published> published = new ConcurrentHashMap<>();
 
-    public record Published(Catalog.Claim claim, WorkspaceStore store, TableCatalog catalog) {}
+    public record Published(WorkspaceClaims.Claim claim, WorkspaceStore store, TableCatalog catalog) {}
 
     /** @param reader the key of the workspace that reads them */
     public OtherWorkspaces(Home home, String reader) {
@@ -31,7 +31,7 @@ public final class OtherWorkspaces {
         this.permit = home.permit(reader);
     }
 
-    private List<Catalog.Claim> readable() {
+    private List<WorkspaceClaims.Claim> readable() {
         return home.catalog().claims().stream()
                 .filter(claim -> permit.mayRead(claim.key()))
                 .toList();
@@ -41,7 +41,7 @@ public final class OtherWorkspaces {
         return readable().stream().map(this::open).toList();
     }
 
-    private Published open(Catalog.Claim claim) {
+    private Published open(WorkspaceClaims.Claim claim) {
         return published.computeIfAbsent(claim.key(), key -> {
             if (!Files.isDirectory(claim.folder())) {
                 WorkspaceStore store = home.store(key);
@@ -71,7 +71,7 @@ public final class OtherWorkspaces {
 
     /** The workspace that a link means. One that has no id of its own is known by its dataflow's. */
     public Published workspace(String nameOrId, String dataflow) {
-        List<Catalog.Claim> claims = readable();
+        List<WorkspaceClaims.Claim> claims = readable();
         List<Published> named = claims.stream()
                 .filter(claim -> claim.isNamed(nameOrId))
                 .map(this::open)

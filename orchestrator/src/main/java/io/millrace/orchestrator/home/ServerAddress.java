@@ -59,8 +59,8 @@ public record ServerAddress(String url, String token) {
 
     /** Removes the address and the temporary files of a server that has ended. */
     public static void withdraw(Home home, String node) {
-        new Scratch(folder(home).resolve(node)).close();
-        new Scratch(home.scratchFolder().resolve(node)).close();
+        new RunScratch(folder(home).resolve(node)).close();
+        new RunScratch(home.scratchFolder().resolve(node)).close();
     }
 
     public static FileAttribute<?>[] ownerOnly() {

@@ -56,8 +56,8 @@ public final class Session implements AutoCloseable {
         }
         if (!lock.isShared()) {
             // Clears what a killed process left behind.
-            new Scratch(home.scratchFolder()).close();
-            new Scratch(ServerAddress.folder(home)).close();
+            new RunScratch(home.scratchFolder()).close();
+            new RunScratch(ServerAddress.folder(home)).close();
         }
         this.ready = Background.start("metadata", () -> {
             database.prepare(node != null);
@@ -96,7 +96,7 @@ public final class Session implements AutoCloseable {
     /** Reads the history for a process that holds no session, without waiting for the runs of one that does. */
     public static <T> T readHistory(Home home, Function<History, T> reading) {
         if (!Files.isWritable(home.path())) {
-            try (Scratch scratch = Scratch.temporary();
+            try (RunScratch scratch = RunScratch.temporary();
                     MetadataDatabase database = MetadataDatabase.ofReadOnly(home.path(), scratch.path())) {
                 return reading.apply(database.history());
             }
@@ -119,8 +119,8 @@ public final class Session implements AutoCloseable {
     }
 
     /** A new folder for the temporary files of one run. */
-    public Scratch scratch() {
-        return Scratch.at(scratch.resolve(Integer.toString(runs.incrementAndGet())));
+    public RunScratch scratch() {
+        return RunScratch.at(scratch.resolve(Integer.toString(runs.incrementAndGet())));
     }
 
     /** The folder of every {@link #scratch}. */

@@ -7,8 +7,8 @@ import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
+import io.millrace.orchestrator.evaluate.DataflowQueries;
 import io.millrace.orchestrator.evaluate.Evaluator;
-import io.millrace.orchestrator.evaluate.Queries;
 import io.millrace.partitions.policy.DaySet;
 import io.millrace.partitions.policy.Range;
 import io.millrace.workspaces.model.Entity;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** An incremental entity's rows, by their days. Call its methods within {@link Evaluator#run}. */
 public final class RangeSource {
     private final Evaluator evaluator;
-    private final Queries queries;
+    private final DataflowQueries queries;
     private final Entity entity;
     private final RowOperations operations;
     private final Map<String, ColumnType> hints;

@@ -17,8 +17,8 @@ import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.TypeValue;
+import io.millrace.orchestrator.evaluate.DataflowQueries;
 import io.millrace.orchestrator.evaluate.Evaluator;
-import io.millrace.orchestrator.evaluate.Queries;
 import io.millrace.partitions.policy.DaySet;
 import io.millrace.partitions.policy.Range;
 import io.millrace.workspaces.DefinitionException;
@@ -37,7 +37,7 @@ final class RowOperations {
     private static final String MATCHES = "Millrace matches";
 
     private final Evaluator evaluator;
-    private final Queries queries;
+    private final DataflowQueries queries;
     private final Entity entity;
     private final IncrementalSettings policy;
 

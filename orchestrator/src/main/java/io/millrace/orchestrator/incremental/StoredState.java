@@ -1,6 +1,5 @@
 package io.millrace.orchestrator.incremental;
 
-
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.evaluate.Fingerprints;

@@ -24,7 +24,7 @@ final class FullRefresh {
     private final RefreshRun run;
     private final Entity entity;
     private final RunData data;
-    private final Work work;
+    private final EntityTask work;
 
     /** Ends the write of a shared member whose value is no table. */
     private static final class NotATable extends RuntimeException {
@@ -35,11 +35,11 @@ final class FullRefresh {
         }
     }
 
-    FullRefresh(RefreshRun run, Entity entity, Deadline deadline) {
+    FullRefresh(RefreshRun run, Entity entity, EntityTimeout deadline) {
         this.run = run;
         this.entity = entity;
         this.data = run.evaluator().data();
-        this.work = new Work(run, entity, null, deadline);
+        this.work = new EntityTask(run, entity, null, deadline);
     }
 
     /** Gives no outcome for a helper, and otherwise one. */
@@ -97,7 +97,7 @@ final class FullRefresh {
     }
 
     private StoredEntity write() {
-        Work.Files file = work.store((path, more) -> run.evaluator()
+        EntityTask.Files file = work.store((path, more) -> run.evaluator()
                 .write(
                         entity,
                         this::table,

@@ -45,20 +45,20 @@ final class IncrementalRefresh {
     private final RefreshRun run;
     private final Evaluator evaluator;
     private final Entity entity;
-    private final Deadline deadline;
-    private final Work whole;
+    private final EntityTimeout deadline;
+    private final EntityTask whole;
     private final Map<LocalDate, Partition> partitions = new TreeMap<>();
     private final Map<LocalDate, List<StoredColumn>> columnsInFiles = new HashMap<>();
     private final Map<Range, Outcome> outcomes = new ConcurrentHashMap<>();
     private @Nullable List<StoredColumn> loadedColumns;
     private boolean keepsStoredRows;
 
-    IncrementalRefresh(RefreshRun run, Entity entity, Deadline deadline) {
+    IncrementalRefresh(RefreshRun run, Entity entity, EntityTimeout deadline) {
         this.run = run;
         this.evaluator = run.evaluator();
         this.entity = entity;
         this.deadline = deadline;
-        this.whole = new Work(run, entity, null, deadline);
+        this.whole = new EntityTask(run, entity, null, deadline);
     }
 
     /** Gives an outcome for each partition, and one for the entity if it failed outside any. */
@@ -117,18 +117,18 @@ final class IncrementalRefresh {
     }
 
     private void skip(Range range, String why) {
-        Work work = new Work(run, entity, range, deadline);
+        EntityTask work = new EntityTask(run, entity, range, deadline);
         work.note(why);
         outcomes.put(range, work.end(Status.SKIPPED));
     }
 
     private void step(IncrementalPlan plan, PlannedPartition planned) {
-        Work work = new Work(run, entity, planned.range(), deadline);
+        EntityTask work = new EntityTask(run, entity, planned.range(), deadline);
         work.note(plan.describe(planned));
         whole.notes().forEach(work::note);
         Outcome outcome;
         try {
-            Work.Files file = work.evaluate(() -> make(plan, planned, work));
+            EntityTask.Files file = work.evaluate(() -> make(plan, planned, work));
             finish(
                     plan,
                     plan.entry(planned, file.written().rows(), file.files()),
@@ -141,7 +141,7 @@ final class IncrementalRefresh {
         RefreshRun.requireSuccess(outcome);
     }
 
-    private Work.Files make(IncrementalPlan plan, PlannedPartition planned, Work work) {
+    private EntityTask.Files make(IncrementalPlan plan, PlannedPartition planned, EntityTask work) {
         if (planned.sources().isEmpty()) {
             return work.store(file -> load(plan, planned.loads(), file, work));
         }
@@ -162,7 +162,7 @@ final class IncrementalRefresh {
         return work.store(file -> evaluator.rewrite(entity, merged, file));
     }
 
-    private Written load(IncrementalPlan plan, DaySet days, Path file, Work work) {
+    private Written load(IncrementalPlan plan, DaySet days, Path file, EntityTask work) {
         RangeSource source = plan.source();
         Optional<RangeSource.Copy> copy = source.copy();
         Written written = copy.isPresent()
@@ -219,7 +219,7 @@ final class IncrementalRefresh {
             }
             Partition partition = misfit.get();
             List<StoredColumn> before = columnsIn(partition);
-            Work.Files file = whole.evaluate(() -> whole.store(path -> evaluator.rewrite(
+            EntityTask.Files file = whole.evaluate(() -> whole.store(path -> evaluator.rewrite(
                     entity, evaluator.store().table(entity.name().toString(), before, partition), path, common)));
             List<StoredColumn> after =
                     PartitionColumns.withoutOverflow(before, file.written().columns());

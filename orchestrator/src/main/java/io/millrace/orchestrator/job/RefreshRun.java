@@ -134,7 +134,7 @@ public final class RefreshRun {
 
     private List<Outcome> refresh(Entity entity) {
         cancellation.check();
-        Deadline deadline = new Deadline(entity);
+        EntityTimeout deadline = new EntityTimeout(entity);
         Cancellation.Registration forwarded = cancellation.onCancel(() -> deadline.cancellation()
                 .cancel(
                         Fault.Reason.CANCELLED,

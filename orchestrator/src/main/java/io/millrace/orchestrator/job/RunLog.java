@@ -8,7 +8,7 @@ import io.millrace.history.RefreshMeters;
 import io.millrace.history.Run;
 import io.millrace.history.Status;
 import io.millrace.orchestrator.home.Session;
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.partitions.table.Partition;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import io.millrace.workspaces.model.Entity;
@@ -28,7 +28,7 @@ public final class RunLog {
 
     private final Session session;
     private final Clock clock;
-    private final Ticket ticket;
+    private final RunTicket ticket;
     private final Run run;
     private final RefreshMeters meters;
     private final Map<EntityName, Integer> blocks = new HashMap<>();
@@ -37,7 +37,7 @@ public final class RunLog {
     public RunLog(
             Session session,
             MeterRegistry registry,
-            Ticket ticket,
+            RunTicket ticket,
             WorkspaceFolder folder,
             String key,
             String trigger) {
@@ -56,7 +56,7 @@ public final class RunLog {
         this.meters = new RefreshMeters(registry, clock, key);
     }
 
-    Ticket ticket() {
+    RunTicket ticket() {
         return ticket;
     }
 

@@ -4,7 +4,7 @@ import io.millrace.compute.EngineChoice;
 import io.millrace.compute.SparkCluster;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.OtherWorkspaces;
-import io.millrace.orchestrator.home.Permit;
+import io.millrace.orchestrator.home.WorkspacePermit;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
@@ -40,7 +40,7 @@ public record Preparation(
         @Nullable SparkCluster spark) {
 
     /** The Spark cluster that a refresh may use. */
-    private static @Nullable SparkCluster sparkOf(Workspace workspace, RefreshRequest request, Permit permit) {
+    private static @Nullable SparkCluster sparkOf(Workspace workspace, RefreshRequest request, WorkspacePermit permit) {
         SparkSettings spark = workspace.folder().settings().spark();
         String given = request.options().overrides().spark();
         spark = given == null ? spark : SparkSettings.given(given, spark);

@@ -33,7 +33,7 @@ public record RefreshPlan(
     public static RefreshPlan of(Workspace workspace, Manifest stored, RefreshRequest request, Progress progress) {
         String partition = request.options().partition();
         FollowUp following = request.following();
-        Stages stages = new Stages();
+        ChainTransactions stages = new ChainTransactions();
         for (Entity entity : workspace.entities()) {
             boolean selected = following == null
                     ? workspace.folder().includes(entity.dataflow().name())

@@ -2,7 +2,6 @@ package io.millrace.orchestrator.plan;
 
 import io.millrace.history.Outcome;
 import io.millrace.mashup.plan.Memo;
-import io.millrace.orchestrator.evaluate.Navigation;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.workspaces.DefinitionException;
@@ -87,8 +86,8 @@ public record RollbackPlan(Manifest target, List<StoredEntity> restored, List<Ef
 
     /** An entity that has no data now comes back only if it is defined, or its dataflow cannot be read to tell. */
     private static Predicate<EntityName> stillExists(WorkspaceFolder folder, Manifest current) {
-        Supplier<Workspace> workspace = new Memo<>(
-                () -> Workspace.readable(folder.selecting(null), Overrides.NONE, Navigation.libraryWithoutData()));
+        Supplier<Workspace> workspace = new Memo<>(() ->
+                Workspace.readable(folder.selecting(null), Overrides.NONE, DataflowNavigation.libraryWithoutData()));
         return key -> folder.file(key.dataflow()).isPresent()
                 && (current.entity(key).isPresent()
                         || workspace.get().whyUnreadable(key.dataflow()).isPresent()

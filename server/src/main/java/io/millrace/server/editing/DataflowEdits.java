@@ -1,10 +1,10 @@
 package io.millrace.server.editing;
 
 import io.millrace.mashup.error.ErrorCode;
-import io.millrace.orchestrator.evaluate.Navigation;
+import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.orchestrator.plan.Policies;
-import io.millrace.orchestrator.plan.Slots;
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
+import io.millrace.orchestrator.plan.ScheduleSlots;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.partitions.table.Transaction;
@@ -41,7 +41,7 @@ public final class DataflowEdits {
 
     /** The workspace as it would be with a draft, narrowed to that. Throws if the draft cannot be read. */
     public static Workspace with(HostedWorkspace hosted, DataflowFile draft) {
-        return Workspace.of(hosted.folder().with(draft), Overrides.NONE, Navigation.libraryWithoutData());
+        return Workspace.of(hosted.folder().with(draft), Overrides.NONE, DataflowNavigation.libraryWithoutData());
     }
 
     /** A dataflow as it would be with other M, patched settings, or both. */
@@ -120,7 +120,9 @@ public final class DataflowEdits {
             String yaml = patched(current, patch);
             DataflowFile draft = current.withSettings(yaml);
             DefinitionException.throwIfAny(
-                    Slots.objection(draft.triggers(now.folder().settings()).schedule()).stream()
+                    ScheduleSlots.objection(
+                                    draft.triggers(now.folder().settings()).schedule())
+                            .stream()
                             .toList());
             List<String> objections = new ArrayList<>();
             with(now, draft).entities().stream()
@@ -182,7 +184,7 @@ public final class DataflowEdits {
         List<StoredEntity> after = change.apply(before);
         if (!after.equals(before)) {
             try (Transaction transaction =
-                    hosted.store().begin(Ticket.issue(server.home().clock()).id(), current)) {
+                    hosted.store().begin(RunTicket.issue(server.home().clock()).id(), current)) {
                 transaction.publish(
                         after, before.stream().map(StoredEntity::key).toList());
             }

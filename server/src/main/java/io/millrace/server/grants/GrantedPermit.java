@@ -3,7 +3,7 @@ package io.millrace.server.grants;
 import io.millrace.mashup.source.Addresses;
 import io.millrace.mashup.source.Credential;
 import io.millrace.mashup.value.Fault;
-import io.millrace.orchestrator.home.Permit;
+import io.millrace.orchestrator.home.WorkspacePermit;
 import io.millrace.partitions.storage.azure.AzureStorage;
 import io.millrace.server.registry.WorkspaceFiles;
 import java.nio.file.Files;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Holds a workspace to its own folder and its grant. Paths are judged by where their links lead. */
-final class GrantedPermit implements Permit {
+final class GrantedPermit implements WorkspacePermit {
     private final String key;
     private final @Nullable Path folder;
     private final Path home;

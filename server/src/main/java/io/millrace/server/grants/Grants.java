@@ -1,8 +1,8 @@
 package io.millrace.server.grants;
 
-import io.millrace.orchestrator.home.Catalog;
 import io.millrace.orchestrator.home.Home;
-import io.millrace.orchestrator.home.Permit;
+import io.millrace.orchestrator.home.WorkspaceClaims;
+import io.millrace.orchestrator.home.WorkspacePermit;
 import io.millrace.server.cluster.ServerDatabase;
 import io.millrace.server.cluster.StoredJson;
 import java.nio.file.Path;
@@ -37,9 +37,11 @@ public final class Grants {
     }
 
     /** What a workspace may reach as things stand now. */
-    public Permit permit(String workspace) {
-        Path folder =
-                home.catalog().claimOf(workspace).map(Catalog.Claim::folder).orElse(null);
+    public WorkspacePermit permit(String workspace) {
+        Path folder = home.catalog()
+                .claimOf(workspace)
+                .map(WorkspaceClaims.Claim::folder)
+                .orElse(null);
         return new GrantedPermit(workspace, folder, home.path(), of(workspace), () -> vault.credentials(workspace));
     }
 

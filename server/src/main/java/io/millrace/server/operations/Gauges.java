@@ -5,7 +5,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
-import io.millrace.compute.ComputeEngine;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.orchestrator.home.Session;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.server.queue.QueueTable;

@@ -1,8 +1,8 @@
 package io.millrace.server.preview;
 
-import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.FoldReport;
 import io.millrace.compute.WriteRequest;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.connectors.scaffold.Scaffold;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.syntax.Expr;
@@ -15,7 +15,7 @@ import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.OtherWorkspaces;
-import io.millrace.orchestrator.home.Scratch;
+import io.millrace.orchestrator.home.RunScratch;
 import io.millrace.orchestrator.plan.Preparation;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshPlan;
@@ -113,7 +113,7 @@ public final class Previews {
 
         Cancellation cancellation = new Cancellation();
         return limited(request.draft().hosted(), request.asker(), cancellation, () -> {
-            try (Scratch scratch = server.session().scratch();
+            try (RunScratch scratch = server.session().scratch();
                     ComputeEngine own = server.engineFor(request.draft().hosted());
                     Evaluator evaluator = evaluator(request.draft(), workspace, own, scratch)) {
                 List<String> unstored = standIn(request.draft(), workspace, entity, evaluator, cancellation);
@@ -164,7 +164,7 @@ public final class Previews {
         throw ErrorCode.NOT_FOUND.because("The query '" + query.name() + "' has no step '" + step + "'.");
     }
 
-    private Evaluator evaluator(Draft draft, Workspace workspace, ComputeEngine own, Scratch scratch) {
+    private Evaluator evaluator(Draft draft, Workspace workspace, ComputeEngine own, RunScratch scratch) {
         Home home = server.home();
         String key = draft.hosted().key();
         RefreshRequest request = new RefreshRequest(workspace.folder().path(), RunOptions.USUAL);

@@ -4,7 +4,7 @@ import io.millrace.history.Run;
 import io.millrace.history.Status;
 import io.millrace.orchestrator.plan.FollowUp;
 import io.millrace.orchestrator.plan.RunOptions;
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import java.time.Clock;
@@ -43,7 +43,7 @@ public record QueuedRun(
     /** @param dataflow null for the whole workspace */
     public static QueuedRun of(
             HostedWorkspace hosted, @Nullable String dataflow, String trigger, RunOptions options, Clock clock) {
-        Ticket ticket = Ticket.issue(clock);
+        RunTicket ticket = RunTicket.issue(clock);
         return new QueuedRun(
                 ticket.id(),
                 ticket.requestedOn(),
@@ -59,7 +59,7 @@ public record QueuedRun(
     }
 
     static QueuedRun ofGuest(WorkspaceFolder folder, String key, String trigger, RunOptions options, Clock clock) {
-        Ticket ticket = Ticket.issue(clock);
+        RunTicket ticket = RunTicket.issue(clock);
         return new QueuedRun(
                 ticket.id(),
                 ticket.requestedOn(),
@@ -96,7 +96,7 @@ public record QueuedRun(
 
     /** A later transaction of the same chain. It keeps the chain's footprint, so that it cannot overtake an earlier one. */
     QueuedRun then(FollowUp next, Clock clock) {
-        Ticket ticket = Ticket.issue(clock);
+        RunTicket ticket = RunTicket.issue(clock);
         return new QueuedRun(
                 ticket.id(),
                 ticket.requestedOn(),
@@ -113,7 +113,7 @@ public record QueuedRun(
 
     /** The same work as a new run, after this one was interrupted. */
     QueuedRun again(Clock clock, boolean counts) {
-        Ticket ticket = Ticket.issue(clock);
+        RunTicket ticket = RunTicket.issue(clock);
         return new QueuedRun(
                 ticket.id(),
                 ticket.requestedOn(),

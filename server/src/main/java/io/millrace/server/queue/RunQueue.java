@@ -10,7 +10,7 @@ import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.FollowUp;
 import io.millrace.orchestrator.plan.Progress;
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.orchestrator.support.Background;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.server.cluster.Nodes;
@@ -243,7 +243,7 @@ public final class RunQueue implements AutoCloseable {
     private void carryOut(QueuedRun order, Cancellation cancellation) {
         WaitingCommand watch = watches.get(order.id());
         List<FollowUp> followUps = new ArrayList<>();
-        Ticket ticket = new Ticket(order.id(), order.requestedOn(), later -> {
+        RunTicket ticket = new RunTicket(order.id(), order.requestedOn(), later -> {
             if (!table.confirm(order.id(), nodes.self(), later)) {
                 throw new Fault(Fault.Reason.CANCELLED, "The refresh was cancelled.");
             }

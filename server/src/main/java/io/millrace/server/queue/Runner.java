@@ -1,7 +1,7 @@
 package io.millrace.server.queue;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.millrace.compute.ComputeEngine;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.history.Figures;
 import io.millrace.history.Folding;
 import io.millrace.history.Outcome;
@@ -12,17 +12,17 @@ import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Memory;
 import io.millrace.orchestrator.Refresher;
 import io.millrace.orchestrator.Rollback;
-import io.millrace.orchestrator.evaluate.Navigation;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.Recovery;
-import io.millrace.orchestrator.home.Scratch;
+import io.millrace.orchestrator.home.RunScratch;
 import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.job.RunResult;
+import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.orchestrator.plan.Preparation;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.plan.RunOptions;
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.orchestrator.support.TimeLimit;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.WorkspaceStore;
@@ -72,7 +72,7 @@ public final class Runner {
     }
 
     /** Throws if no run could begin. */
-    RunResult run(QueuedRun order, Ticket ticket, Progress progress, Cancellation cancellation) {
+    RunResult run(QueuedRun order, RunTicket ticket, Progress progress, Cancellation cancellation) {
         cancellation.check();
         meters.timer("millrace.queue.wait", "workspace", order.workspace())
                 .record(Duration.between(
@@ -96,7 +96,7 @@ public final class Runner {
                 : Workspace.of(
                         WorkspaceFolder.open(Path.of(order.guestFolder())).selecting(order.dataflow()),
                         options.overrides(),
-                        Navigation.libraryWithoutData());
+                        DataflowNavigation.libraryWithoutData());
         workspace.warnings().forEach(progress::warn);
         Home home = homeOf(order);
         RefreshRequest request =
@@ -104,12 +104,17 @@ public final class Runner {
         Preparation prepared = Preparation.of(home, workspace, order.workspace(), request, progress);
         TimeLimit limit = new TimeLimit(cancellation, timeLimit, "It", "refreshTime");
         try (limit;
-                Scratch scratch = session.scratch();
+                RunScratch scratch = session.scratch();
                 ComputeEngine own = engine.forRun(options.engine(), home.permit(order.workspace())::trusts)) {
             return Memory.onBehalfOf(
                     new Memory.Owner(order.workspace(), false),
                     () -> new Refresher(home, progress, () -> meters, FIRST_BACK_OFF)
-                            .run(new Refresher.Means(session, own, scratch), prepared, request, ticket, cancellation));
+                            .run(
+                                    new Refresher.RunResources(session, own, scratch),
+                                    prepared,
+                                    request,
+                                    ticket,
+                                    cancellation));
         }
     }
 

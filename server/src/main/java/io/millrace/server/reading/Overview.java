@@ -1,8 +1,8 @@
 package io.millrace.server.reading;
 
 import io.millrace.history.Run;
-import io.millrace.orchestrator.home.Permit;
-import io.millrace.orchestrator.plan.Slots;
+import io.millrace.orchestrator.home.WorkspacePermit;
+import io.millrace.orchestrator.plan.ScheduleSlots;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Disclosure;
@@ -126,7 +126,7 @@ public final class Overview {
                     .filter(seen -> recorded.stream()
                             .noneMatch(run -> run.id().equals(seen.run().id())));
             Optional<Schedule> schedule = hosted.triggers(file).map(Triggers::schedule);
-            Optional<String> objection = schedule.flatMap(Slots::objection);
+            Optional<String> objection = schedule.flatMap(ScheduleSlots::objection);
             Optional<Dataflow> parsed = hosted.parsed(file);
             summaries.add(new DataflowSummary(
                     hosted.idOf(file),
@@ -147,8 +147,8 @@ public final class Overview {
                             .toList(),
                     refreshed.get(file.name()),
                     schedule.filter(usable -> objection.isEmpty())
-                            .flatMap(usable ->
-                                    Slots.next(usable, now).map(slot -> OffsetDateTime.ofInstant(slot, usable.zone())))
+                            .flatMap(usable -> ScheduleSlots.next(usable, now)
+                                    .map(slot -> OffsetDateTime.ofInstant(slot, usable.zone())))
                             .orElse(null),
                     Stream.concat(waiting, recorded.stream().map(run -> new Runs.Seen(run, false, null)))
                             .map(seen -> RunSummary.of(seen, file.name(), disclosure))
@@ -195,7 +195,7 @@ public final class Overview {
     /** A workspace that the links may not read is given as they name it. */
     public static List<Upstream> upstream(Server server, HostedWorkspace hosted, DataflowFile file) {
         Set<Upstream> found = new LinkedHashSet<>();
-        Permit permit = server.home().permit(hosted.key());
+        WorkspacePermit permit = server.home().permit(hosted.key());
         for (Entity entity : entitiesOf(hosted, file)) {
             entity.reads().stream()
                     .filter(input -> !input.dataflow().equals(file.name()))

@@ -1,9 +1,9 @@
 package io.millrace.server.reading;
 
 import io.micrometer.core.instrument.Timer;
-import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.QueryResult;
 import io.millrace.compute.WriteRequest;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.StoredColumn;
@@ -16,7 +16,7 @@ import io.millrace.mashup.value.Memory;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.Reader;
-import io.millrace.orchestrator.home.Scratch;
+import io.millrace.orchestrator.home.RunScratch;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.orchestrator.support.TimeLimit;
 import io.millrace.partitions.table.Manifest;
@@ -154,7 +154,7 @@ public final class PublishedData {
                     .file(entity.key().toString(), entity.dataFiles().get(0)));
             return;
         }
-        try (Scratch scratch = server.session().scratch();
+        try (RunScratch scratch = server.session().scratch();
                 ComputeEngine engine = server.engineFor(hosted)) {
             Path whole = scratch.path().resolve("whole.parquet");
             Cancellation cancellation = new Cancellation();

@@ -1,6 +1,6 @@
 package io.millrace.server.reading;
 
-import io.millrace.compute.ComputeEngine;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.history.Run;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.orchestrator.support.Failures;

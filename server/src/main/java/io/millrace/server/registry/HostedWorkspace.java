@@ -2,9 +2,9 @@ package io.millrace.server.registry;
 
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.value.Fault;
-import io.millrace.orchestrator.evaluate.Navigation;
-import io.millrace.orchestrator.home.Catalog;
 import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.home.WorkspaceClaims;
+import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
@@ -38,7 +38,7 @@ public final class HostedWorkspace {
         this.problem = problem;
     }
 
-    public static String idOf(Catalog.Claim claim) {
+    public static String idOf(WorkspaceClaims.Claim claim) {
         return Objects.requireNonNullElseGet(claim.id(), () -> derivedId(claim.key()));
     }
 
@@ -133,7 +133,7 @@ public final class HostedWorkspace {
         }
         return overrides.equals(Overrides.NONE)
                 ? workspace.selecting(dataflow)
-                : Workspace.of(folder().selecting(dataflow), overrides, Navigation.libraryWithoutData());
+                : Workspace.of(folder().selecting(dataflow), overrides, DataflowNavigation.libraryWithoutData());
     }
 
     /** What is published. It is empty if the storage does not answer, since the definitions are worth showing without it. */

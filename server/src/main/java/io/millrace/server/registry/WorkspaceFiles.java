@@ -1,7 +1,7 @@
 package io.millrace.server.registry;
 
 import io.millrace.mashup.error.ErrorCode;
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.server.cluster.ServerDatabase;
 import io.millrace.workspaces.settings.TextFiles;
@@ -265,7 +265,7 @@ public final class WorkspaceFiles {
     public Path discard(String label, List<Path> files) {
         Path bin = registry.root()
                 .resolve(".bin")
-                .resolve(Ticket.issue(Clock.systemUTC()).id() + "-" + label);
+                .resolve(RunTicket.issue(Clock.systemUTC()).id() + "-" + label);
         try {
             Files.createDirectories(bin);
 

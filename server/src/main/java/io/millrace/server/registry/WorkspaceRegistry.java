@@ -1,9 +1,9 @@
 package io.millrace.server.registry;
 
 import io.millrace.mashup.error.ErrorCode;
-import io.millrace.orchestrator.evaluate.Navigation;
-import io.millrace.orchestrator.home.Catalog;
 import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.home.WorkspaceClaims;
+import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.WorkspaceFolder;
@@ -79,7 +79,7 @@ public final class WorkspaceRegistry {
                 hosted = new HostedWorkspace(
                         home,
                         home.catalog().claim(files),
-                        Workspace.readable(files, Overrides.NONE, Navigation.libraryWithoutData()),
+                        Workspace.readable(files, Overrides.NONE, DataflowNavigation.libraryWithoutData()),
                         null);
                 problem = "";
             } catch (RuntimeException | StackOverflowError e) {
@@ -110,8 +110,8 @@ public final class WorkspaceRegistry {
 
     /** Refuses an id by which another folder's workspace is, or was, known. */
     void refuseTakenId(Path folder, @Nullable String id) {
-        for (Catalog.Claim claim :
-                id == null ? List.<Catalog.Claim>of() : home.catalog().claims()) {
+        for (WorkspaceClaims.Claim claim :
+                id == null ? List.<WorkspaceClaims.Claim>of() : home.catalog().claims()) {
             if (!claim.folder().equals(folder)
                     && claim.id() == null
                     && HostedWorkspace.derivedId(claim.key()).equalsIgnoreCase(id)) {

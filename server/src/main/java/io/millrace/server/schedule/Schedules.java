@@ -3,8 +3,8 @@ package io.millrace.server.schedule;
 import io.millrace.history.HistoryException;
 import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.plan.RunOptions;
-import io.millrace.orchestrator.plan.Slots;
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
+import io.millrace.orchestrator.plan.ScheduleSlots;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.partitions.storage.Digest;
 import io.millrace.server.cluster.Nodes;
@@ -146,7 +146,7 @@ public final class Schedules implements AutoCloseable {
     private static Optional<Schedule> scheduleOf(HostedWorkspace hosted, DataflowFile file) {
         return hosted.triggers(file)
                 .map(Triggers::schedule)
-                .filter(schedule -> Slots.objection(schedule).isEmpty());
+                .filter(schedule -> ScheduleSlots.objection(schedule).isEmpty());
     }
 
     private static String stored(Schedule schedule) {
@@ -174,7 +174,7 @@ public final class Schedules implements AutoCloseable {
                         .usingJobData(DATAFLOW, file.name())
                         .usingJobData(SCHEDULE, stored(schedule))
                         .build(),
-                Slots.next(schedule, clock.instant())
+                ScheduleSlots.next(schedule, clock.instant())
                         .map(slot -> Set.of(trigger(key, slot, slot)))
                         .orElse(Set.of()),
                 true);
@@ -220,8 +220,8 @@ public final class Schedules implements AutoCloseable {
         }
         if (stillWanted(hosted, dataflow, data.getString(SCHEDULE))) {
             // The id follows from the slot, so a slot that fires twice still runs once.
-            String id =
-                    Ticket.idAt(slot, Digest.of(List.of(hosted.key(), dataflow)).substring(0, 12));
+            String id = RunTicket.idAt(
+                    slot, Digest.of(List.of(hosted.key(), dataflow)).substring(0, 12));
             queue.submit(
                     QueuedRun.of(hosted, dataflow, QueuedRun.SCHEDULED, RunOptions.USUAL, clock)
                             .withId(id),
@@ -230,7 +230,7 @@ public final class Schedules implements AutoCloseable {
                             && other.order().trigger().equals(QueuedRun.SCHEDULED)
                             && other.order().isFor(dataflow));
         }
-        return Slots.next(
+        return ScheduleSlots.next(
                         StoredJson.fromJson(data.getString(SCHEDULE), Schedule.class),
                         Collections.max(List.of(slot, now)))
                 .map(next -> trigger(job, next, next));

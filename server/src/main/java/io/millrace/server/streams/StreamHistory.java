@@ -9,7 +9,7 @@ import io.millrace.history.Run;
 import io.millrace.history.Status;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.home.Recovery;
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.partitions.live.LiveCommit;
 import io.millrace.partitions.live.LiveStore;
@@ -43,7 +43,7 @@ final class StreamHistory {
 
     /** Gives what is to be told of the end: the error, or empty. */
     Consumer<String> begin(String stream, StreamPlan plan, LiveStore store) {
-        String id = Ticket.issue(clock).id();
+        String id = RunTicket.issue(clock).id();
         OffsetDateTime start = OffsetDateTime.now(clock.withZone(ZoneOffset.UTC));
         LiveCommit before = store.newest();
         LOG.info("The stream {}/{} starts.", workspace, stream);

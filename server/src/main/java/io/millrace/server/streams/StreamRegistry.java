@@ -1,6 +1,6 @@
 package io.millrace.server.streams;
 
-import io.millrace.compute.ComputeEngine;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.WorkspaceInputAccess;
 import io.millrace.orchestrator.support.Failures;

@@ -5,7 +5,7 @@ import io.millrace.app.http.ETags;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
 import io.millrace.orchestrator.Check;
-import io.millrace.orchestrator.plan.Slots;
+import io.millrace.orchestrator.plan.ScheduleSlots;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Disclosure;
@@ -144,7 +144,8 @@ final class DataflowRoutes {
     List<OffsetDateTime> nextRuns(
             HostedWorkspace hosted, DataflowFile file, @RequestParam(defaultValue = "5") int count) {
         Schedule schedule = file.triggers(hosted.folder().settings()).schedule();
-        return Slots.upcoming(schedule, server.home().clock().instant(), Math.max(0, Math.min(count, MOST_SLOTS)))
+        return ScheduleSlots.upcoming(
+                        schedule, server.home().clock().instant(), Math.max(0, Math.min(count, MOST_SLOTS)))
                 .stream()
                 .map(slot -> OffsetDateTime.ofInstant(slot, schedule.zone()))
                 .toList();

@@ -5,7 +5,7 @@ import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
 import io.millrace.connectors.scaffold.Scaffold;
 import io.millrace.mashup.library.Library;
-import io.millrace.orchestrator.evaluate.Navigation;
+import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.editing.DataflowEdits;
@@ -108,7 +108,7 @@ final class DraftRoutes {
     @Needs(value = Access.SIGNED_IN, to = "list M's functions and constants")
     @GetMapping("/api/functions")
     List<LibraryName> functions() {
-        Library library = Navigation.libraryWithoutData();
+        Library library = DataflowNavigation.libraryWithoutData();
         return library.names().stream()
                 .filter(name -> !library.isUnsupported(name))
                 .sorted()

@@ -10,7 +10,7 @@ import io.millrace.history.Status;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.plan.RunOptions;
-import io.millrace.orchestrator.plan.Ticket;
+import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.server.Server;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Disclosure;
@@ -78,7 +78,7 @@ final class TransactionRoutes {
 
     /** Power BI's form, from which the run's id can be had again. The 1 keeps the zeros that its digits may start with. */
     private static String idOf(String run, String dataflowId) {
-        return TIME.format(Ticket.timeOf(run)).replace("Z", "0000Z") + "@" + dataflowId + "$"
+        return TIME.format(RunTicket.timeOf(run)).replace("Z", "0000Z") + "@" + dataflowId + "$"
                 + Long.parseLong("1" + run.substring(run.lastIndexOf('-') + 1), 16);
     }
 
@@ -86,7 +86,7 @@ final class TransactionRoutes {
         Matcher parts = ID.matcher(transaction);
         try {
             return parts.matches()
-                    ? Optional.of(Ticket.idAt(
+                    ? Optional.of(RunTicket.idAt(
                             Instant.parse(parts.group(1) + "Z"),
                             Long.toHexString(Long.parseLong(parts.group(2))).substring(1)))
                     : Optional.empty();

@@ -1,4 +1,4 @@
-package io.millrace.compute.run;
+package io.millrace.compute.engine;
 
 import io.millrace.compute.WriteRequest;
 import io.millrace.mashup.parquet.ColumnType;

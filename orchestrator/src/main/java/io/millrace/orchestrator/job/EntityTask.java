@@ -37,7 +37,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The work on one entity or partition: a row of the history in the making. */
-final class Work {
+final class EntityTask {
     private static final int ATTEMPTS = 4;
 
     /** How long a cancelled evaluation may take to notice, before the run goes on without it. */
@@ -50,14 +50,14 @@ final class Work {
     private final Entity entity;
     private final String partition;
     private final String label;
-    private final Deadline deadline;
+    private final EntityTimeout deadline;
     private final Cancellation cancellation;
     private final RefreshMeters.Measurement measurement;
     private final AtomicLong processorNanos = new AtomicLong();
     private final List<String> notes = new CopyOnWriteArrayList<>();
     private volatile Folding folding = Folding.NONE;
 
-    Work(RefreshRun run, Entity entity, @Nullable Range range, Deadline deadline) {
+    EntityTask(RefreshRun run, Entity entity, @Nullable Range range, EntityTimeout deadline) {
         this.run = run;
         this.entity = entity;
         this.partition = range == null ? RunLog.wholePartition(entity) : Partition.nameOf(range);
@@ -91,9 +91,9 @@ final class Work {
     }
 
     private void takeSlots() {
-        Waiting.forPermit(run.slots(), cancellation);
+        InterruptibleWait.forPermit(run.slots(), cancellation);
         try {
-            Waiting.forPermit(PROCESS_SLOTS, cancellation);
+            InterruptibleWait.forPermit(PROCESS_SLOTS, cancellation);
         } catch (RuntimeException cancelled) {
             run.slots().release();
             throw cancelled;

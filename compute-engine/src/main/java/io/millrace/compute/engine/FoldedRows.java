@@ -1,8 +1,8 @@
-package io.millrace.compute.run;
+package io.millrace.compute.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.compute.fold.Folder;
+import io.millrace.compute.fold.PlanFolder;
 import io.millrace.compute.fold.SourcePlans;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.value.Cursor;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FoldedRows implements Cursor<Lazy[]> {
     private final TableValue table;
-    private final Folder folder;
+    private final PlanFolder folder;
     private final Set<FoldedRows> open;
     private @Nullable Cursor<Lazy[]> rows;
     private boolean inSql = true;
@@ -28,7 +28,7 @@ final class FoldedRows implements Cursor<Lazy[]> {
     private long delivered;
 
     /** @param open holds this for as long as its statement is open */
-    FoldedRows(TableValue table, Cursor<Lazy[]> rows, Folder folder, Set<FoldedRows> open) {
+    FoldedRows(TableValue table, Cursor<Lazy[]> rows, PlanFolder folder, Set<FoldedRows> open) {
         this.table = table;
         this.rows = rows;
         this.folder = folder;

@@ -19,8 +19,8 @@ import org.quartz.CronExpression;
  * The moments of a schedule. A time that a change of the clocks skips runs when they change, and one that comes twice
  * runs the first time. A schedule for every hour simply goes on.
  */
-public final class Slots {
-    private Slots() {}
+public final class ScheduleSlots {
+    private ScheduleSlots() {}
 
     /** Why a schedule cannot be used, if it cannot. */
     public static Optional<String> objection(Schedule schedule) {

@@ -1,6 +1,6 @@
 package io.millrace.orchestrator.evaluate;
 
-import io.millrace.compute.ComputeEngine;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.eval.LoadedSection;
 import io.millrace.mashup.library.Context;
@@ -13,6 +13,7 @@ import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
+import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.workspaces.model.Dataflow;
 import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
@@ -25,7 +26,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** One dataflow's M during one run. An unloaded query is evaluated once, however many entities use it. */
-public final class Queries {
+public final class DataflowQueries {
     private final Dataflow dataflow;
     private final RunData data;
     private final ComputeEngine engine;
@@ -34,12 +35,12 @@ public final class Queries {
     private final Set<String> usedBySeveral;
     private final LoadedSection section;
 
-    Queries(Dataflow dataflow, List<Entity> planned, RunData data, ComputeEngine engine, Context context) {
+    DataflowQueries(Dataflow dataflow, List<Entity> planned, RunData data, ComputeEngine engine, Context context) {
         this.dataflow = dataflow;
         this.data = data;
         this.engine = engine;
         this.context = context;
-        this.environment = new Environment(Navigation.library(() -> data), context);
+        this.environment = new Environment(DataflowNavigation.library(() -> data), context);
         this.usedBySeveral = usedBySeveral(planned.stream()
                 .filter(entity -> entity.dataflow().name().equals(dataflow.name()))
                 .toList());
@@ -82,7 +83,7 @@ public final class Queries {
                 && usedBySeveral.contains(member.name())
                 && !table.isAnnotated()
                 && !(table instanceof StoredTable)
-                && !Navigation.isNavigation(table);
+                && !DataflowNavigation.isNavigation(table);
         return worthSharing ? engine.shared(value.asTable()) : value;
     }
 

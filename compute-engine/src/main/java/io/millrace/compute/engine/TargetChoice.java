@@ -1,4 +1,4 @@
-package io.millrace.compute.run;
+package io.millrace.compute.engine;
 
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.SparkCluster;

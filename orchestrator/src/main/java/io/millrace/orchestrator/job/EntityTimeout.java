@@ -9,14 +9,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** An entity's time-out. It counts from the moment that the entity first gets a slot, so a queue uses none of it. */
-final class Deadline implements AutoCloseable {
+final class EntityTimeout implements AutoCloseable {
     private static final Duration USUAL = Duration.ofHours(24);
 
     private final Duration limit;
     private final Cancellation cancellation = new Cancellation();
     private final CompletableFuture<Void> passed = new CompletableFuture<>();
 
-    Deadline(Entity entity) {
+    EntityTimeout(Entity entity) {
         this.limit = Objects.requireNonNullElse(entity.query().settings().timeout(), USUAL);
         passed.thenRun(() -> cancellation.cancel(
                 Fault.Reason.TIMED_OUT,

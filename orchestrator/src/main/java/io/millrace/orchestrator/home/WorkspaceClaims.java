@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The workspaces of a home, and the folder that each was last refreshed from. */
-public final class Catalog {
+public final class WorkspaceClaims {
     private static final String CLAIM = "workspace.json";
 
     private final Path root;
@@ -35,7 +35,7 @@ public final class Catalog {
         }
     }
 
-    Catalog(Path root) {
+    WorkspaceClaims(Path root) {
         this.root = root;
     }
 

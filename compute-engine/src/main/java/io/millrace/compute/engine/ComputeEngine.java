@@ -1,13 +1,18 @@
-package io.millrace.compute;
+package io.millrace.compute.engine;
 
+import io.millrace.compute.CacheFigures;
+import io.millrace.compute.EngineChoice;
+import io.millrace.compute.EngineSettings;
+import io.millrace.compute.FoldReport;
+import io.millrace.compute.QueryResult;
+import io.millrace.compute.Target;
+import io.millrace.compute.WriteRequest;
+import io.millrace.compute.Written;
 import io.millrace.compute.fold.Demand;
 import io.millrace.compute.fold.Placements;
 import io.millrace.compute.fold.SharedTable;
 import io.millrace.compute.fold.SourcePlans;
 import io.millrace.compute.readers.ReaderQuery;
-import io.millrace.compute.run.Engines;
-import io.millrace.compute.run.EntityWriter;
-import io.millrace.compute.sql.WarmUp;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.TableValue;

@@ -1,4 +1,4 @@
-package io.millrace.compute.run;
+package io.millrace.compute.engine;
 
 import io.millrace.compute.fold.CombinedFiles;
 import io.millrace.compute.fold.JsonLines;

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** What one workspace may reach. Only a server allows less than everything. Each check refuses with a fault. */
-public interface Permit extends AccessPolicy {
-    Permit ALL = new Permit() {};
+public interface WorkspacePermit extends AccessPolicy {
+    WorkspacePermit ALL = new WorkspacePermit() {};
 
     default void checkVariable(String name) {}
 

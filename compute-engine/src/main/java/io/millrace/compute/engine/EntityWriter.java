@@ -1,4 +1,4 @@
-package io.millrace.compute.run;
+package io.millrace.compute.engine;
 
 import io.millrace.compute.FoldReport;
 import io.millrace.compute.Target;
@@ -6,8 +6,8 @@ import io.millrace.compute.WriteRequest;
 import io.millrace.compute.Written;
 import io.millrace.compute.fold.Demand;
 import io.millrace.compute.fold.FoldedQuery;
-import io.millrace.compute.fold.Folder;
 import io.millrace.compute.fold.ParquetCopy;
+import io.millrace.compute.fold.PlanFolder;
 import io.millrace.compute.spool.Scratch;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.source.Sources;
@@ -109,7 +109,7 @@ public final class EntityWriter {
         Target engine = execution.adopt(table);
         for (Target target : List.of(Target.SOURCE, Target.SPARK, engine)) {
             while (execution.mayFold(table, target)) {
-                try (Folder folder = execution.folder(table, target)) {
+                try (PlanFolder folder = execution.folder(table, target)) {
                     return Optional.of(use.apply(folder.table(
                             table,
                             execution.demand(

@@ -12,7 +12,7 @@ import java.util.Set;
  * Divides a chain into transactions. The first holds everything, except the dataflows that have a transaction of their
  * own and what depends on those. Each entity is in one transaction, after those of everything that it reads.
  */
-final class Stages {
+final class ChainTransactions {
     private static final Stage FIRST = new Stage(0, "");
 
     private record Stage(int depth, String dataflow) {}

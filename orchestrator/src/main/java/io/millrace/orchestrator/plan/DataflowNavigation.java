@@ -1,4 +1,4 @@
-package io.millrace.orchestrator.evaluate;
+package io.millrace.orchestrator.plan;
 
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.value.Columns;
@@ -19,9 +19,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions and navigation tables through which M reaches the entities of other dataflows. */
-public final class Navigation {
+public final class DataflowNavigation {
     /** What lies behind the navigation tables. A null workspace is the one that is being refreshed. */
-    interface Entities {
+    public interface Entities {
         List<Named> workspaces();
 
         List<Named> dataflows(String workspace);
@@ -31,12 +31,12 @@ public final class Navigation {
         TableValue table(@Nullable String workspace, String dataflow, String entity);
     }
 
-    record Named(String name, @Nullable String id) {}
+    public record Named(String name, @Nullable String id) {}
 
-    private Navigation() {}
+    private DataflowNavigation() {}
 
     /** The standard library with the link functions. They ask for their entities only when they are called. */
-    static Library library(Supplier<Entities> entities) {
+    public static Library library(Supplier<Entities> entities) {
         Library library = Library.standard().copy();
         library.function(
                 Link.ENTITY_FUNCTION
@@ -77,7 +77,7 @@ public final class Navigation {
                                 entity -> entities.table(workspace, dataflow, entity))));
     }
 
-    static boolean isNavigation(TableValue table) {
+    public static boolean isNavigation(TableValue table) {
         return table instanceof Level;
     }
 

@@ -5,15 +5,15 @@ import io.millrace.mashup.value.Fault;
 import java.util.concurrent.Semaphore;
 
 /** A thread's wait for a permit, which a cancellation ends. It is interrupted, since polling would lose its place in line. */
-final class Waiting {
+final class InterruptibleWait {
     private final Thread thread = Thread.currentThread();
     private boolean over;
 
-    private Waiting() {}
+    private InterruptibleWait() {}
 
     /** Throws, with no permit taken, if the cancellation comes first. */
     static void forPermit(Semaphore permits, Cancellation cancellation) {
-        Waiting waiting = new Waiting();
+        InterruptibleWait waiting = new InterruptibleWait();
         Cancellation.Registration interruption = cancellation.onCancel(waiting::interrupt);
         try (interruption) {
             permits.acquire();

@@ -30,7 +30,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** The operations on relations that the translations of steps share. */
-final class Workbench {
+final class FoldContext {
     private static final int NODES_BEFORE_STAGING = 60;
     private static final int NODES_BEFORE_FENCING = 200;
 
@@ -45,7 +45,7 @@ final class Workbench {
     private boolean checks = true;
     private int names;
 
-    Workbench(SqlSession session, Context context) {
+    FoldContext(SqlSession session, Context context) {
         this.session = session;
         this.algebra = session.algebra();
         this.sql = algebra.expressions();

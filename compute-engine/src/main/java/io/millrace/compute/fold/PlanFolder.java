@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  * Translates one plan to one statement for one target, from the top down, asking of each node only what is needed of
  * it. A node that cannot fold is refused; its output may be loaded, so that the nodes above it still fold.
  */
-public final class Folder implements AutoCloseable {
+public final class PlanFolder implements AutoCloseable {
     private static final Unfoldable AT_SOURCE = Unfoldable.because("its source database computes it");
 
-    private final Workbench bench;
+    private final FoldContext bench;
     private final Target target;
     private final Placements placements;
     private final @Nullable Loads loads;
@@ -34,8 +34,8 @@ public final class Folder implements AutoCloseable {
     private boolean loaded;
 
     /** @param loads null for a source database or a cluster, which take no rows from elsewhere */
-    public Folder(SqlSession session, Context context, Placements placements, @Nullable Loads loads) {
-        this.bench = new Workbench(session, context);
+    public PlanFolder(SqlSession session, Context context, Placements placements, @Nullable Loads loads) {
+        this.bench = new FoldContext(session, context);
         this.target = session.target();
         this.placements = placements;
         this.loads = loads;

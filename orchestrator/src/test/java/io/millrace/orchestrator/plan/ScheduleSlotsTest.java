@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** In Oslo, 02:00 became 03:00 on 31 March 2024, and 03:00 became 02:00 on 27 October. */
-class SlotsTest {
+class ScheduleSlotsTest {
     private static final ZoneId OSLO = ZoneId.of("Europe/Oslo");
 
     private static Schedule schedule(String when, DayOfWeek... days) {
@@ -49,7 +49,7 @@ class SlotsTest {
             """)
     void slotsAreRightOnTheDaysThatClocksChange(String when, OffsetDateTime after, String expected) {
         DateTimeFormatter brief = DateTimeFormatter.ofPattern("MM-dd'T'HH:mmx").withZone(OSLO);
-        assertThat(Slots.upcoming(schedule(when, DayOfWeek.values()), after.toInstant(), 3).stream()
+        assertThat(ScheduleSlots.upcoming(schedule(when, DayOfWeek.values()), after.toInstant(), 3).stream()
                         .map(brief::format))
                 .containsExactly(expected.split(" "));
     }
@@ -57,9 +57,13 @@ class SlotsTest {
     @Test
     void aWeeklySlotComesAWeekLaterAndAScheduleMayHaveNone() {
         Instant monday = Instant.parse("2024-01-01T05:00:00Z");
-        assertThat(Slots.next(schedule("06:00", DayOfWeek.MONDAY), monday)).contains(monday.plus(Duration.ofDays(7)));
-        assertThat(Slots.next(schedule("06:00"), monday)).isEmpty();
-        assertThat(Slots.next(schedule("0 0 * * * ? 2020"), monday)).isEmpty();
-        assertThat(Slots.objection(schedule("0 6 * * ?"))).get().asString().contains("Flow.yaml:1:1", "six fields");
+        assertThat(ScheduleSlots.next(schedule("06:00", DayOfWeek.MONDAY), monday))
+                .contains(monday.plus(Duration.ofDays(7)));
+        assertThat(ScheduleSlots.next(schedule("06:00"), monday)).isEmpty();
+        assertThat(ScheduleSlots.next(schedule("0 0 * * * ? 2020"), monday)).isEmpty();
+        assertThat(ScheduleSlots.objection(schedule("0 6 * * ?")))
+                .get()
+                .asString()
+                .contains("Flow.yaml:1:1", "six fields");
     }
 }

@@ -15,13 +15,13 @@ import java.util.function.Consumer;
  *
  * @param beforePublish is told what will follow the run, and may stop it by throwing
  */
-public record Ticket(String id, Instant requestedOn, Consumer<List<FollowUp>> beforePublish) {
+public record RunTicket(String id, Instant requestedOn, Consumer<List<FollowUp>> beforePublish) {
     private static final DateTimeFormatter ID_TIME =
             DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    public static Ticket issue(Clock clock) {
+    public static RunTicket issue(Clock clock) {
         Instant now = clock.instant();
-        return new Ticket(
+        return new RunTicket(
                 idAt(now, HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt(), 6)), now, later -> {});
     }
 

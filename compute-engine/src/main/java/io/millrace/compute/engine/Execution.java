@@ -1,4 +1,4 @@
-package io.millrace.compute.run;
+package io.millrace.compute.engine;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,9 +10,9 @@ import io.millrace.compute.WriteRequest;
 import io.millrace.compute.fold.CollatedSteps;
 import io.millrace.compute.fold.Demand;
 import io.millrace.compute.fold.FoldedQuery;
-import io.millrace.compute.fold.Folder;
 import io.millrace.compute.fold.Loads;
 import io.millrace.compute.fold.Placements;
+import io.millrace.compute.fold.PlanFolder;
 import io.millrace.compute.fold.Plans;
 import io.millrace.compute.fold.SourcePlans;
 import io.millrace.compute.formula.Aggregates;
@@ -99,23 +99,23 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
         return new Demand(columns, order, cheap ? Demand.Loading.WORTHWHILE : Demand.Loading.WASTEFUL);
     }
 
-    Folder folder(TableValue plan, Target target) {
+    PlanFolder folder(TableValue plan, Target target) {
         Context context = request.context();
         return switch (target) {
             case SOURCE ->
-                new Folder(
+                new PlanFolder(
                         new SourceSession(SourcePlans.databaseOf(plan).orElseThrow(), sql::add),
                         context,
                         placements,
                         null);
             case SPARK ->
-                new Folder(
+                new PlanFolder(
                         new SparkSqlSession(
                                 requireNonNull(request.spark()), engines.scratch(), request.moreFiles(), sql::add),
                         context,
                         placements,
                         null);
-            default -> new Folder(engines.open(target, sql::add), context, placements, loads);
+            default -> new PlanFolder(engines.open(target, sql::add), context, placements, loads);
         };
     }
 
@@ -152,7 +152,7 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
 
     private Optional<Cursor<Lazy[]>> folded(TableValue table, Demand demand, Target target) {
         while (mayFold(table, target)) {
-            Folder folder = folder(table, target);
+            PlanFolder folder = folder(table, target);
             try {
                 FoldedQuery query = folder.table(table, demand);
                 return Optional.of(counted(
@@ -275,7 +275,7 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
         if (target == Target.MASHUP) {
             return Optional.empty();
         }
-        try (Folder folder = folder(table, target)) {
+        try (PlanFolder folder = folder(table, target)) {
             Value result = folder.aggregate(table, formula)
                     .rows(false)
                     .toList()

@@ -1,6 +1,5 @@
-package io.millrace.compute.readers;
+package io.millrace.compute.backend;
 
-import io.millrace.compute.backend.H2Cache;
 import io.millrace.mashup.parquet.StoredTable;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.millrace.orchestrator.home;
 
-import io.millrace.compute.ComputeEngine;
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.EngineSettings;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.partitions.storage.LocalStorage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,19 +13,19 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A folder of temporary files, which closing removes. */
-public record Scratch(Path path) implements AutoCloseable {
-    static Scratch at(Path path) {
+public record RunScratch(Path path) implements AutoCloseable {
+    static RunScratch at(Path path) {
         try {
-            return new Scratch(Files.createDirectories(path));
+            return new RunScratch(Files.createDirectories(path));
         } catch (IOException e) {
             throw LocalStorage.fault("create", path, e);
         }
     }
 
     /** For commands that must not write to the home. */
-    public static Scratch temporary() {
+    public static RunScratch temporary() {
         try {
-            return new Scratch(Files.createTempDirectory("millrace"));
+            return new RunScratch(Files.createTempDirectory("millrace"));
         } catch (IOException e) {
             throw LocalStorage.fault("create a folder in", Path.of(System.getProperty("java.io.tmpdir")), e);
         }

@@ -1,4 +1,4 @@
-package io.millrace.compute.run;
+package io.millrace.compute.engine;
 
 import io.millrace.compute.CacheFigures;
 import io.millrace.compute.EngineChoice;
@@ -8,8 +8,8 @@ import io.millrace.compute.backend.Copies;
 import io.millrace.compute.backend.DuckDb;
 import io.millrace.compute.backend.DuckDbSession;
 import io.millrace.compute.backend.H2Cache;
+import io.millrace.compute.backend.HotPieces;
 import io.millrace.compute.backend.SqlSession;
-import io.millrace.compute.readers.HotPieces;
 import io.millrace.compute.spool.Scratch;
 import io.millrace.mashup.parquet.StoredTable;
 import java.nio.file.Path;
