@@ -1,8 +1,8 @@
 package io.millrace.mashup.plan;
 
+import io.millrace.mashup.analysis.Parts;
 import io.millrace.mashup.syntax.Closure;
 import io.millrace.mashup.syntax.Expr;
-import io.millrace.mashup.syntax.Parts;
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Lazy;
 import java.util.LinkedHashSet;

@@ -1,9 +1,9 @@
 package io.millrace.mashup.plan;
 
+import io.millrace.mashup.analysis.Parts;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.syntax.Closure;
 import io.millrace.mashup.syntax.Expr;
-import io.millrace.mashup.syntax.Parts;
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.Names;

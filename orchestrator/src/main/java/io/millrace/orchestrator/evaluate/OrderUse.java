@@ -1,20 +1,17 @@
 package io.millrace.orchestrator.evaluate;
 
+import io.millrace.mashup.analysis.Binding;
+import io.millrace.mashup.analysis.NameScope;
+import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.syntax.Expr;
-import io.millrace.mashup.syntax.Parts;
-import io.millrace.mashup.value.TextValue;
 import io.millrace.workspaces.lineage.Workspace;
 import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
-import io.millrace.workspaces.model.Query;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -73,20 +70,16 @@ final class OrderUse {
             "(Text|Number|Date|DateTime|DateTimeZone|Time|Duration|Logical|Currency|Int\\d+|Percentage|Decimal|Double|Replacer|Combiner|Comparer|JoinKind|Order|Day|QuoteStyle|MissingField|RoundingMode)\\..*"
                     + "|#(date|datetime|time|duration|datetimezone|table)|Millrace\\.Entity|Power(Platform|BI)\\.Dataflows");
 
-    private final Map<String, List<Expr>> variables = new HashMap<>();
-    private final Query query;
     private int nestedTables;
 
-    private OrderUse(Query query) {
-        this.query = query;
-    }
+    private OrderUse() {}
 
     static Set<EntityName> orderedIn(Workspace workspace) {
         Set<EntityName> seen = new HashSet<>();
         Deque<EntityName> pending = new ArrayDeque<>();
         workspace.entities().stream()
                 .filter(reader -> !reader.reads().isEmpty())
-                .filter(reader -> reader.parts().stream().anyMatch(part -> new OrderUse(part).seesOrder()))
+                .filter(reader -> reader.syntax().anyMatch(part -> new OrderUse().seesOrder(part)))
                 .forEach(reader -> pending.addAll(reader.reads()));
         while (!pending.isEmpty()) {
             EntityName name = pending.pop();
@@ -105,42 +98,32 @@ final class OrderUse {
                                 part.references().library().keySet(), REGROUPING));
     }
 
-    private boolean seesOrder() {
-        noteVariables(query.member().value());
-        return sees(query.member().value(), Set.of()) || nestedTables > 0;
-    }
-
-    private void noteVariables(Expr expression) {
-        if (expression instanceof Expr.Let let) {
-            let.variables()
-                    .forEach(variable -> variables
-                            .computeIfAbsent(variable.name(), name -> new ArrayList<>())
-                            .add(variable.value()));
-        }
-        Parts.of(expression).forEach(this::noteVariables);
+    private boolean seesOrder(SyntaxNode query) {
+        return sees(query, Set.of()) || nestedTables > 0;
     }
 
     /** @param rows the parameters that stand for single rows, whose fields are cells and not columns */
-    private boolean sees(Expr expression, Set<String> rows) {
+    private boolean sees(SyntaxNode node, Set<Binding> rows) {
+        Expr expression = node.expression();
         if (expression instanceof Expr.Invoke call) {
-            return seesIn(call, rows);
-        } else if (expression instanceof Expr.Identifier name) {
-            return query.references().library().containsKey(name.name()) && !isBlind(name.name());
+            return seesInCall(node, node.at(call.function()), rows);
+        } else if (expression instanceof Expr.Identifier) {
+            return !node.libraryName().isEmpty() && !isBlind(node.libraryName());
         } else if (expression instanceof Expr.ItemAccess item
                 && !(item.selector() instanceof Expr.RecordOf)
-                && !nameOf(item.target()).equals("Text.Split")) {
+                && !node.at(item.target()).calledFunction().equals("Text.Split")) {
             return true;
         } else if (expression instanceof Expr.FieldAccess field
                 && !(field.target() instanceof Expr.ItemAccess)
-                && !(field.target() instanceof Expr.Identifier row && rows.contains(row.name()))) {
+                && node.at(field.target()).binding().filter(rows::contains).isEmpty()) {
             return true;
         }
-        return Parts.of(expression).stream().anyMatch(part -> sees(part, rows));
+        return node.children().stream().anyMatch(part -> sees(part, rows));
     }
 
-    private boolean seesIn(Expr.Invoke call, Set<String> rows) {
-        String function = nameOf(call);
-        List<Expr> arguments = call.arguments();
+    private boolean seesInCall(SyntaxNode call, SyntaxNode callee, Set<Binding> rows) {
+        String function = call.calledFunction();
+        List<SyntaxNode> arguments = call.arguments();
         nestedTables += function.equals("Table.NestedJoin") ? 1 : function.equals("Table.ExpandTableColumn") ? -1 : 0;
         if (AGGREGATES.contains(function)) {
             return arguments.stream().anyMatch(argument -> seesInAggregate(argument, rows));
@@ -149,74 +132,69 @@ final class OrderUse {
         } else if (function.equals("Table.Distinct") && arguments.size() == 1) {
             return sees(arguments.get(0), rows);
         }
-        boolean ownOrder = function.startsWith("Table.") && !arguments.isEmpty() && isRanking(arguments.get(0));
-        return (!ownOrder && sees(call.function(), rows))
-                || arguments.stream()
-                        .anyMatch(argument -> function.startsWith("Table.") && argument instanceof Expr.Lambda row
-                                ? sees(row.body(), with(rows, row))
-                                : sees(argument, rows));
+        boolean isStep = function.startsWith("Table.");
+        boolean ownOrder = isStep && !arguments.isEmpty() && isRanking(arguments.get(0));
+        return (!ownOrder && sees(callee, rows))
+                || arguments.stream().anyMatch(argument -> isStep ? seesInStep(argument, rows) : sees(argument, rows));
+    }
+
+    /** A function that is given to a table's step is called with single rows. */
+    private boolean seesInStep(SyntaxNode argument, Set<Binding> rows) {
+        if (!(argument.expression() instanceof Expr.Lambda function)) {
+            return sees(argument, rows);
+        }
+        NameScope inside = argument.enter();
+        Set<Binding> more = new HashSet<>(rows);
+        more.addAll(inside.bindings());
+        return sees(inside.read(function.body()), more);
     }
 
     /** A whole column, or its distinct values, may stand here. */
-    private boolean seesInAggregate(Expr argument, Set<String> rows) {
-        if (argument instanceof Expr.Invoke call
-                && Set.of("List.Distinct", "Table.Distinct").contains(nameOf(call))
-                && call.arguments().size() == 1) {
-            return seesInAggregate(call.arguments().get(0), rows);
+    private boolean seesInAggregate(SyntaxNode argument, Set<Binding> rows) {
+        if (Set.of("List.Distinct", "Table.Distinct").contains(argument.calledFunction())
+                && argument.arguments().size() == 1) {
+            return seesInAggregate(argument.arguments().get(0), rows);
         }
-        return sees(argument instanceof Expr.FieldAccess column ? column.target() : argument, rows);
+        return sees(
+                argument.expression() instanceof Expr.FieldAccess column ? argument.at(column.target()) : argument,
+                rows);
     }
 
-    private boolean seesInGroup(Expr aggregates) {
-        if (aggregates instanceof Expr.Lambda lambda) {
-            return !AGGREGATES.contains(nameOf(lambda.body())) || sees(lambda.body(), Set.of());
-        } else if (aggregates instanceof Expr.Identifier name) {
-            return !AGGREGATES.contains(name.name()) && !name.name().endsWith(".Type");
+    private boolean seesInGroup(SyntaxNode aggregates) {
+        if (aggregates.expression() instanceof Expr.Lambda) {
+            SyntaxNode body = aggregates.children().get(0);
+            return !AGGREGATES.contains(body.calledFunction()) || sees(body, Set.of());
+        } else if (aggregates.expression() instanceof Expr.Identifier) {
+            return !AGGREGATES.contains(aggregates.libraryName())
+                    && !aggregates.libraryName().endsWith(".Type");
         }
-        return aggregates instanceof Expr.Invoke
-                || Parts.of(aggregates).stream().anyMatch(this::seesInGroup);
+        return aggregates.expression() instanceof Expr.Invoke
+                || aggregates.children().stream().anyMatch(this::seesInGroup);
     }
 
     /** Whether a table is a group that is sorted by all of its keys, which leaves no ties. */
-    private boolean isRanking(Expr table) {
-        return resolved(table) instanceof Expr.Invoke sort
-                && nameOf(sort).equals("Table.Sort")
-                && sort.arguments().size() == 2
-                && resolved(sort.arguments().get(0)) instanceof Expr.Invoke group
-                && nameOf(group).equals("Table.Group")
-                && group.arguments().size() == 3
-                && textsIn(group.arguments().get(1))
-                        .allMatch(key -> key.isPresent()
-                                && textsIn(sort.arguments().get(1)).anyMatch(key::equals));
+    private static boolean isRanking(SyntaxNode table) {
+        List<SyntaxNode> sort = argumentsOfStep(table, "Table.Sort");
+        List<SyntaxNode> group = sort.size() == 2 ? argumentsOfStep(sort.get(0), "Table.Group") : List.of();
+        return group.size() == 3
+                && textsIn(group.get(1))
+                        .allMatch(key -> key.isPresent() && textsIn(sort.get(1)).anyMatch(key::equals));
+    }
+
+    /** The arguments of a call, or of the step that a name refers to. None if that calls another function. */
+    private static List<SyntaxNode> argumentsOfStep(SyntaxNode table, String function) {
+        SyntaxNode step = table.binding()
+                .filter(name -> !name.isQuery())
+                .flatMap(Binding::definition)
+                .orElse(table);
+        return step.calledFunction().equals(function) ? step.arguments() : List.of();
     }
 
     /** Empty for each item that is not a literal text. */
-    private static Stream<Optional<String>> textsIn(Expr expression) {
-        if (expression instanceof Expr.ListOf list) {
-            return Parts.of(list).stream().flatMap(OrderUse::textsIn);
-        }
-        return Stream.of(
-                expression instanceof Expr.Literal literal && literal.value() instanceof TextValue text
-                        ? Optional.of(text.text())
-                        : Optional.empty());
-    }
-
-    private Expr resolved(Expr expression) {
-        List<Expr> values =
-                expression instanceof Expr.Identifier name ? variables.getOrDefault(name.name(), List.of()) : List.of();
-        return values.size() == 1 ? values.get(0) : expression;
-    }
-
-    private static Set<String> with(Set<String> rows, Expr.Lambda function) {
-        Set<String> more = new HashSet<>(rows);
-        function.type().members().forEach(parameter -> more.add(parameter.name()));
-        return more;
-    }
-
-    private static String nameOf(Expr expression) {
-        return expression instanceof Expr.Invoke call && call.function() instanceof Expr.Identifier name
-                ? name.name()
-                : "";
+    private static Stream<Optional<String>> textsIn(SyntaxNode node) {
+        return node.expression() instanceof Expr.ListOf
+                ? node.children().stream().flatMap(OrderUse::textsIn)
+                : Stream.of(node.literalText());
     }
 
     private static boolean isBlind(String name) {

@@ -1,7 +1,7 @@
 package io.millrace.orchestrator.incremental;
 
+import io.millrace.mashup.analysis.Parts;
 import io.millrace.mashup.syntax.Expr;
-import io.millrace.mashup.syntax.Parts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,8 @@
 package io.millrace.streaming.definition;
 
+import io.millrace.mashup.analysis.Binding;
+import io.millrace.mashup.analysis.NameScope;
+import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.eval.References;
 import io.millrace.mashup.library.Context;
@@ -8,7 +11,6 @@ import io.millrace.mashup.library.Signatures;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.syntax.Parser;
-import io.millrace.mashup.syntax.Parts;
 import io.millrace.mashup.syntax.Section;
 import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.FunctionValue;
@@ -34,7 +36,8 @@ final class RowExpression {
 
     private final Setting setting;
     private final List<Field> fields;
-    private final Expr body;
+    private final NameScope event;
+    private final SyntaxNode body;
     private final Expr.Lambda function;
     private final Environment environment;
 
@@ -42,39 +45,41 @@ final class RowExpression {
         this.setting = setting;
         this.fields = fields;
         this.environment = environment;
+        Expr written;
         try {
-            this.body = Parser.parseExpression(
+            written = Parser.parseExpression(
                     new Source(setting.name(), setting.nonBlank().replaceFirst("^\\s*each\\b", "")));
         } catch (MError syntax) {
             throw setting.error(syntax.summary());
         }
-        this.function = new Expr.Lambda(body.site(), Signatures.parse("(_, " + EVENT_TIME + ")"), body);
+        this.function = new Expr.Lambda(written.site(), Signatures.parse("(_, " + EVENT_TIME + ")"), written);
+        this.event = SyntaxNode.of(function).enter();
+        this.body = event.read(written);
         References.of(function, new Section("", RecordValue.EMPTY, List.of()), Library.standard()).unknown().stream()
                 .findFirst()
                 .ifPresent(unknown -> {
                     throw setting.error(unknown.summary() + " A field is written in brackets, as [name].");
                 });
-        checkFields(body);
+        body.walk().forEach(this::checkField);
     }
 
-    private void checkFields(Expr expression) {
-        if (expression instanceof Expr.Lambda inner
-                && inner.type().members().stream()
-                        .anyMatch(parameter -> parameter.name().equals("_"))) {
-            return;
-        }
-        if (expression instanceof Expr.FieldAccess access && !access.optional()) {
-            shapeOf(access.target())
+    private void checkField(SyntaxNode node) {
+        if (node.expression() instanceof Expr.FieldAccess access && !access.optional()) {
+            shapeOf(node.at(access.target()))
                     .filter(target -> !target.fields().isEmpty())
                     .ifPresent(target -> FieldNames.position(setting, access.field(), target.fields()));
         }
-        Parts.of(expression).forEach(this::checkFields);
+    }
+
+    /** Whether a name is the event's own parameter, and not an inner one that hides it. */
+    private boolean names(SyntaxNode node, String parameter) {
+        return node.binding().equals(Optional.of(new Binding(event, parameter)));
     }
 
     RowFunction compile() {
         FunctionValue compiled = environment.evaluate(function).asFunction();
         Names names = Names.of(Field.names(fields));
-        boolean timed = setting.nonBlank().contains(EVENT_TIME);
+        boolean timed = body.walk().anyMatch(node -> names(node, EVENT_TIME));
         return (time, row) -> {
             try {
                 return compiled.invoke(RecordValue.of(names, row), timed ? Micros.value(time) : Value.NULL);
@@ -100,38 +105,40 @@ final class RowExpression {
         return shapeOf(body);
     }
 
-    private Optional<Field> shapeOf(Expr expression) {
+    private Optional<Field> shapeOf(SyntaxNode node) {
+        Expr expression = node.expression();
         if (expression instanceof Expr.Literal literal) {
             boolean whole = literal.value() instanceof NumberValue number && number.isLong();
             return whole ? plain(FieldType.INT) : ofKind(literal.value().kind());
         }
-        if (expression instanceof Expr.Identifier name) {
-            return switch (name.name()) {
-                case "_" -> Optional.of(new Field("", FieldType.RECORD, fields));
-                case EVENT_TIME -> plain(FieldType.DATETIME);
-                default -> Optional.empty();
-            };
+        if (names(node, "_")) {
+            return Optional.of(new Field("", FieldType.RECORD, fields));
+        }
+        if (names(node, EVENT_TIME)) {
+            return plain(FieldType.DATETIME);
         }
         if (expression instanceof Expr.FieldAccess access) {
-            return shapeOf(access.target())
+            return shapeOf(node.at(access.target()))
                     .flatMap(target -> target.fields().stream()
                             .filter(field -> field.name().equals(access.field()))
                             .findFirst());
         }
         if (expression instanceof Expr.Unary unary) {
-            return shapeOf(unary.operand());
+            return shapeOf(node.at(unary.operand()));
         }
         if (expression instanceof Expr.Binary binary) {
-            return ofOperator(binary);
+            return ofOperator(binary.operator(), node.at(binary.left()), node.at(binary.right()));
         }
         if (expression instanceof Expr.If choice) {
-            return either(choice.whenTrue(), choice.whenFalse());
+            return either(node.at(choice.whenTrue()), node.at(choice.whenFalse()));
         }
         if (expression instanceof Expr.Try attempt && attempt.handler() != null) {
-            return either(attempt.body(), attempt.handler().body());
+            return either(
+                    node.at(attempt.body()),
+                    node.at(attempt.handler()).children().get(0));
         }
-        if (expression instanceof Expr.Invoke call && call.function() instanceof Expr.Identifier name) {
-            return ofCall(name.name());
+        if (!node.calledFunction().isEmpty()) {
+            return ofCall(node.calledFunction());
         }
         if (expression instanceof Expr.As assertion) {
             return ofKind(assertion.type().base());
@@ -152,15 +159,15 @@ final class RowExpression {
                 : Optional.empty();
     }
 
-    private Optional<Field> ofOperator(Expr.Binary binary) {
-        return switch (binary.operator()) {
+    private Optional<Field> ofOperator(BinaryOp operator, SyntaxNode one, SyntaxNode other) {
+        return switch (operator) {
             case OR, AND, EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> plain(FieldType.BOOL);
-            case COALESCE -> either(binary.left(), binary.right());
-            case META -> shapeOf(binary.left());
+            case COALESCE -> either(one, other);
+            case META -> shapeOf(one);
             case ADD, SUBTRACT, MULTIPLY, DIVIDE, COMBINE ->
-                shapeOf(binary.left())
-                        .flatMap(left -> shapeOf(binary.right())
-                                .flatMap(right -> arithmetic(binary.operator(), left.type(), right.type())));
+                shapeOf(one)
+                        .flatMap(left ->
+                                shapeOf(other).flatMap(right -> arithmetic(operator, left.type(), right.type())));
         };
     }
 
@@ -184,7 +191,7 @@ final class RowExpression {
         return Optional.empty();
     }
 
-    private Optional<Field> either(Expr one, Expr other) {
+    private Optional<Field> either(SyntaxNode one, SyntaxNode other) {
         if (givesNothing(one) || givesNothing(other)) {
             return shapeOf(givesNothing(one) ? other : one);
         }
@@ -197,9 +204,9 @@ final class RowExpression {
                                                 && second.type().isNumber())));
     }
 
-    private static boolean givesNothing(Expr expression) {
-        return expression instanceof Expr.Raise
-                || (expression instanceof Expr.Literal literal
+    private static boolean givesNothing(SyntaxNode node) {
+        return node.expression() instanceof Expr.Raise
+                || (node.expression() instanceof Expr.Literal literal
                         && literal.value().isNull());
     }
 

@@ -1,7 +1,7 @@
 package io.millrace.workspaces.format;
 
+import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.syntax.Expr;
-import io.millrace.mashup.syntax.Parts;
 import io.millrace.mashup.syntax.Section;
 import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.LogicalValue;
@@ -145,8 +145,9 @@ final class Destinations {
     }
 
     private static boolean calls(Expr expression, String function) {
-        return (expression instanceof Expr.Identifier name && name.name().equals(function))
-                || Parts.of(expression).stream().anyMatch(part -> calls(part, function));
+        return SyntaxNode.of(expression)
+                .walk()
+                .anyMatch(node -> node.libraryName().equals(function));
     }
 
     /** Null if any field on the path is missing. */

@@ -1,5 +1,8 @@
 package io.millrace.workspaces.lineage;
 
+import io.millrace.mashup.analysis.Binding;
+import io.millrace.mashup.analysis.NameScope;
+import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.source.Sources;
@@ -11,7 +14,6 @@ import io.millrace.mashup.value.LogicalValue;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.Site;
 import io.millrace.mashup.value.TextValue;
-import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.workspaces.model.Dataflow;
 import io.millrace.workspaces.model.Link;
@@ -25,7 +27,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,7 @@ final class LinkFinder {
 
     private record Builtin(String name) implements Partial {}
 
-    private record Closure(Expr.Lambda lambda, Scope scope) implements Partial {}
+    private record Closure(Expr.Lambda lambda, SyntaxNode node) implements Partial {}
 
     private record Fields(Map<String, Partial> fields) implements Partial {}
 
@@ -50,10 +51,6 @@ final class LinkFinder {
     private record Navigation(Map<String, String> keys, Site site) implements Partial {}
 
     private record Linked(Link link) implements Partial {}
-
-    private interface Scope {
-        Partial find(String name, boolean inclusive);
-    }
 
     private static final Partial UNKNOWN = new Unknown();
     private static final String WORKSPACE = "workspace";
@@ -69,7 +66,7 @@ final class LinkFinder {
             "entityName", ENTITY);
 
     private final Dataflow dataflow;
-    private final Map<String, Partial> members = new HashMap<>();
+    private final Map<Binding, Partial> values = new HashMap<>();
     private final Set<Expr.Lambda> running = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<Link> links = new ArrayList<>();
 
@@ -82,118 +79,75 @@ final class LinkFinder {
 
     static Found find(Dataflow dataflow, Query query) {
         LinkFinder finder = new LinkFinder(dataflow);
-        Partial result = finder.evaluate(query.member().value(), finder::global);
-        finder.lose(result);
+        Partial result = finder.evaluate(dataflow.syntaxOf(query));
+        finder.giveUpOn(result);
         return new Found(finder.links, result instanceof Linked linked ? linked.link() : null);
     }
 
-    private Partial global(String name, boolean inclusive) {
-        Query query = dataflow.queries().get(name);
-        if (query == null) {
-            return new Builtin(name);
-        }
-        return remember(members, name, () -> {
-            if (query.parameter() != null) {
-                return new Constant(query.parameter());
-            }
-            if (!query.isLoaded()) {
-                return evaluate(query.member().value(), this::global);
-            }
-            // A loaded query follows its own links, but it may turn out to be a helper that holds a name.
-            LinkFinder other = new LinkFinder(dataflow);
-            members.forEach((known, value) -> {
-                if (dataflow.query(known).isLoaded()) {
-                    other.members.put(known, value);
-                }
-            });
-            Partial value = other.evaluate(query.member().value(), other::global);
-            return value instanceof Constant ? value : UNKNOWN;
-        });
-    }
-
-    private static Partial remember(Map<String, Partial> known, String name, Supplier<Partial> compute) {
-        Partial value = known.putIfAbsent(name, UNKNOWN);
+    private Partial valueOf(Binding binding) {
+        // A name that is met again while it is being evaluated is in a cycle, and stays unknown.
+        Partial value = values.putIfAbsent(binding, UNKNOWN);
         if (value == null) {
-            value = compute.get();
-            known.put(name, value);
+            value = binding.definition()
+                    .map(isLoaded(binding) ? this::constantOfLoaded : this::evaluate)
+                    .orElse(UNKNOWN);
+            values.put(binding, value);
         }
         return value;
     }
 
-    private Scope bind(List<Expr.Binding> bindings, Scope outer) {
-        Map<String, Expr> definitions = new HashMap<>();
-        bindings.forEach(binding -> definitions.put(binding.name(), binding.value()));
-        Map<String, Partial> known = new HashMap<>();
-        return new Scope() {
-            @Override
-            public Partial find(String name, boolean inclusive) {
-                Expr definition = definitions.get(name);
-                if (definition == null) {
-                    return outer.find(name, inclusive);
-                }
-                // Within its own definition, a name without @ means the outer one.
-                Scope inside = (used, at) -> (used.equals(name) && !at ? outer : this).find(used, at);
-                return remember(known, name, () -> evaluate(definition, inside));
-            }
-        };
+    private boolean isLoaded(Binding binding) {
+        return binding.isQuery() && dataflow.query(binding.name()).isLoaded();
     }
 
-    private Partial evaluate(Expr expression, Scope scope) {
+    /** A loaded query's links are its own, but it may turn out to be a helper that holds a name. */
+    private Partial constantOfLoaded(SyntaxNode query) {
+        LinkFinder other = new LinkFinder(dataflow);
+        values.forEach((binding, value) -> {
+            if (isLoaded(binding)) {
+                other.values.put(binding, value);
+            }
+        });
+        return other.evaluate(query) instanceof Constant constant ? constant : UNKNOWN;
+    }
+
+    private Partial evaluate(SyntaxNode node) {
+        Expr expression = node.expression();
         if (expression instanceof Expr.Literal literal) {
             return new Constant(literal.value());
-        } else if (expression instanceof Expr.Identifier name) {
-            return scope.find(name.name(), name.inclusive());
-        } else if (expression instanceof Expr.SectionAccess access) {
-            return global(access.member(), false);
+        } else if (expression instanceof Expr.Identifier || expression instanceof Expr.SectionAccess) {
+            return node.binding().map(this::valueOf).orElseGet(() -> new Builtin(node.name()));
         } else if (expression instanceof Expr.Let let) {
-            return evaluate(let.body(), bind(let.variables(), scope));
+            return evaluate(node.enter().read(let.body()));
         } else if (expression instanceof Expr.Lambda lambda) {
-            return new Closure(lambda, scope);
-        } else if (expression instanceof Expr.RecordOf record) {
-            Scope inside = bind(record.fields(), scope);
+            return new Closure(lambda, node);
+        } else if (expression instanceof Expr.RecordOf) {
             Map<String, Partial> fields = new LinkedHashMap<>();
-            record.fields().forEach(field -> fields.put(field.name(), inside.find(field.name(), true)));
+            node.enter().bindings().forEach(field -> fields.put(field.name(), valueOf(field)));
             return new Fields(fields);
         } else if (expression instanceof Expr.Invoke call) {
             return call(
-                    evaluate(call.function(), scope),
-                    call.arguments().stream()
-                            .map(argument -> evaluate(argument, scope))
-                            .toList(),
+                    evaluate(node.at(call.function())),
+                    node.arguments().stream().map(this::evaluate).toList(),
                     call.site());
         } else if (expression instanceof Expr.FieldAccess access) {
-            return field(evaluate(access.target(), scope), access.field());
+            return field(evaluate(node.at(access.target())), access.field());
         } else if (expression instanceof Expr.ItemAccess access) {
-            return item(evaluate(access.target(), scope), evaluate(access.selector(), scope), access.site());
+            return item(evaluate(node.at(access.target())), evaluate(node.at(access.selector())), access.site());
         } else if (expression instanceof Expr.Binary binary) {
-            return binary(binary.operator(), evaluate(binary.left(), scope), evaluate(binary.right(), scope));
+            return binary(binary.operator(), evaluate(node.at(binary.left())), evaluate(node.at(binary.right())));
         } else if (expression instanceof Expr.As as) {
-            return evaluate(as.operand(), scope);
-        } else if (expression instanceof Expr.If choice
-                && evaluate(choice.condition(), scope) instanceof Constant constant
-                && constant.value() instanceof LogicalValue condition) {
-            return evaluate(condition.isTrue() ? choice.whenTrue() : choice.whenFalse(), scope);
+            return evaluate(node.at(as.operand()));
+        } else if (expression instanceof Expr.If choice) {
+            if (evaluate(node.at(choice.condition())) instanceof Constant constant
+                    && constant.value() instanceof LogicalValue condition) {
+                return evaluate(node.at(condition.isTrue() ? choice.whenTrue() : choice.whenFalse()));
+            }
+            giveUpOn(evaluate(node.at(choice.whenTrue())));
+            return giveUpOn(evaluate(node.at(choice.whenFalse())));
         }
-        operands(expression).forEach(operand -> lose(evaluate(operand, scope)));
+        node.children().forEach(operand -> giveUpOn(evaluate(operand)));
         return UNKNOWN;
-    }
-
-    private static Stream<Expr> operands(Expr expression) {
-        if (expression instanceof Expr.If choice) {
-            return Stream.of(choice.whenTrue(), choice.whenFalse());
-        } else if (expression instanceof Expr.ListOf list) {
-            return list.items().stream()
-                    .flatMap(item -> Stream.concat(Stream.of(item.first()), Stream.ofNullable(item.last())));
-        } else if (expression instanceof Expr.Try attempt) {
-            return Stream.concat(Stream.of(attempt.body()), Stream.ofNullable(attempt.handler()));
-        } else if (expression instanceof Expr.Unary unary) {
-            return Stream.of(unary.operand());
-        } else if (expression instanceof Expr.Is test) {
-            return Stream.of(test.operand());
-        } else if (expression instanceof Expr.Projection projection) {
-            return Stream.of(projection.target());
-        }
-        return expression instanceof Expr.Raise raise ? Stream.of(raise.error()) : Stream.empty();
     }
 
     private Partial binary(BinaryOp operator, Partial left, Partial right) {
@@ -209,20 +163,19 @@ final class LinkFinder {
                         LogicalValue.of(Equality.equal(a.value(), b.value()) == (operator == BinaryOp.EQUAL)));
             }
         }
-        lose(left);
-        lose(right);
+        giveUpOn(left);
+        giveUpOn(right);
         return UNKNOWN;
     }
 
     private Partial call(Partial function, List<Partial> arguments, Site site) {
         if (function instanceof Closure closure && running.add(closure.lambda())) {
-            List<String> parameters = closure.lambda().type().members().stream()
-                    .map(TypeValue.Member::name)
-                    .toList();
-            Partial result = evaluate(closure.lambda().body(), (name, inclusive) -> {
-                int position = parameters.indexOf(name);
-                return position < 0 ? closure.scope().find(name, inclusive) : argument(arguments, position);
-            });
+            NameScope inside = closure.node().enter();
+            List<Binding> parameters = inside.bindings();
+            for (int i = 0; i < parameters.size(); i++) {
+                values.put(parameters.get(i), argument(arguments, i));
+            }
+            Partial result = evaluate(inside.read(closure.lambda().body()));
             running.remove(closure.lambda());
             return result;
         }
@@ -240,18 +193,18 @@ final class LinkFinder {
                 && argument(arguments, 0) instanceof Navigation table
                 && argument(arguments, 1) instanceof Closure condition) {
             Map<String, Partial> keys = new HashMap<>();
-            collectEqualities(condition.lambda().body(), condition.scope(), keys);
+            collectEqualities(condition.node().children().get(0), keys);
             return item(table, new Fields(keys), site);
         }
         if (name.startsWith("Text.") && !name.equals("Text.NewGuid") && !arguments.isEmpty()) {
-            Value[] values = arguments.stream()
+            Value[] constants = arguments.stream()
                     .flatMap(given -> given instanceof Constant constant ? Stream.of(constant.value()) : Stream.empty())
                     .toArray(Value[]::new);
-            if (values.length == arguments.size()) {
-                return text(name, values);
+            if (constants.length == arguments.size()) {
+                return text(name, constants);
             }
         }
-        arguments.forEach(this::lose);
+        arguments.forEach(this::giveUpOn);
         return UNKNOWN;
     }
 
@@ -266,14 +219,14 @@ final class LinkFinder {
         }
     }
 
-    private void collectEqualities(Expr condition, Scope scope, Map<String, Partial> keys) {
-        if (condition instanceof Expr.Binary both && both.operator() == BinaryOp.AND) {
-            collectEqualities(both.left(), scope, keys);
-            collectEqualities(both.right(), scope, keys);
-        } else if (condition instanceof Expr.Binary test
+    private void collectEqualities(SyntaxNode condition, Map<String, Partial> keys) {
+        if (condition.expression() instanceof Expr.Binary both && both.operator() == BinaryOp.AND) {
+            collectEqualities(condition.at(both.left()), keys);
+            collectEqualities(condition.at(both.right()), keys);
+        } else if (condition.expression() instanceof Expr.Binary test
                 && test.operator() == BinaryOp.EQUAL
                 && test.left() instanceof Expr.FieldAccess column) {
-            keys.put(column.field(), evaluate(test.right(), scope));
+            keys.put(column.field(), evaluate(condition.at(test.right())));
         }
     }
 
@@ -299,8 +252,8 @@ final class LinkFinder {
 
     private Partial item(Partial target, Partial selector, Site site) {
         if (!(target instanceof Navigation navigation)) {
-            lose(selector);
-            return lose(target);
+            giveUpOn(selector);
+            return giveUpOn(target);
         }
         Map<String, String> keys = new HashMap<>(navigation.keys());
         if (selector instanceof Fields key) {
@@ -335,18 +288,18 @@ final class LinkFinder {
                         navigation.site()));
     }
 
-    /** A value goes where it cannot be followed, so whatever it could lead to counts as read. */
-    private Partial lose(Partial value) {
+    /** Stops following a value. Every entity that it could lead to then counts as read. */
+    private Partial giveUpOn(Partial value) {
         if (value instanceof Navigation navigation) {
             arrive(navigation);
         } else if (value instanceof Fields record) {
-            record.fields().values().forEach(this::lose);
+            record.fields().values().forEach(this::giveUpOn);
         } else if (value instanceof Closure closure && !running.contains(closure.lambda())) {
             List<Partial> unknowns =
                     Collections.nCopies(closure.lambda().type().members().size(), UNKNOWN);
             Partial result = call(closure, unknowns, closure.lambda().site());
             running.add(closure.lambda());
-            lose(result);
+            giveUpOn(result);
             running.remove(closure.lambda());
         }
         return UNKNOWN;

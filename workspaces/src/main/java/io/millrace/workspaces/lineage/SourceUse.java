@@ -1,23 +1,14 @@
 package io.millrace.workspaces.lineage;
 
+import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.source.Addresses;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.syntax.Expr;
-import io.millrace.mashup.syntax.Parts;
-import io.millrace.mashup.value.TextValue;
-import io.millrace.mashup.value.Value;
-import io.millrace.workspaces.model.Dataflow;
 import io.millrace.workspaces.model.Entity;
-import io.millrace.workspaces.model.Query;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A data source that an entity's M names.
@@ -59,33 +50,20 @@ public record SourceUse(String type, Map<String, String> details) {
     }
 
     public static List<SourceUse> of(Entity entity) {
-        Set<SourceUse> found = new LinkedHashSet<>();
-        for (Query part : entity.parts()) {
-            Map<String, Expr> variables = new HashMap<>();
-            Deque<Expr> pending = new ArrayDeque<>(List.of(part.member().value()));
-            while (!pending.isEmpty()) {
-                Expr expression = pending.poll();
-                if (expression instanceof Expr.Let let) {
-                    let.variables().forEach(variable -> variables.put(variable.name(), variable.value()));
-                }
-                if (expression instanceof Expr.Invoke call
-                        && call.function() instanceof Expr.Identifier name
-                        && part.references().library().containsKey(name.name())) {
-                    Optional.ofNullable(CONNECTORS.get(name.name()))
-                            .ifPresent(connector -> found.add(of(connector, call, variables, entity.dataflow())));
-                }
-                pending.addAll(Parts.of(expression));
-            }
-        }
-        return List.copyOf(found);
+        return entity.syntax()
+                .flatMap(SyntaxNode::walk)
+                .flatMap(call ->
+                        Stream.ofNullable(CONNECTORS.get(call.calledFunction())).map(connector -> of(connector, call)))
+                .distinct()
+                .toList();
     }
 
-    private static SourceUse of(Connector connector, Expr.Invoke call, Map<String, Expr> variables, Dataflow dataflow) {
+    private static SourceUse of(Connector connector, SyntaxNode call) {
         Map<String, String> details = new LinkedHashMap<>();
         for (int i = 0;
                 i < Math.min(connector.arguments().size(), call.arguments().size());
                 i++) {
-            String text = known(call.arguments().get(i), variables, dataflow, 0).start();
+            String text = known(call.arguments().get(i), 0).start();
             if (!text.isEmpty()) {
                 details.put(connector.arguments().get(i), Addresses.isUrl(text) ? Addresses.shown(text) : text);
             }
@@ -93,44 +71,22 @@ public record SourceUse(String type, Map<String, String> details) {
         return new SourceUse(connector.type(), details);
     }
 
-    private static Known known(Expr expression, Map<String, Expr> variables, Dataflow dataflow, int depth) {
+    private static Known known(SyntaxNode node, int depth) {
         if (depth > DEEPEST) {
             return Known.NOTHING;
         }
-        if (expression instanceof Expr.Literal literal) {
-            return known(literal.value());
-        }
-        if (expression instanceof Expr.Binary binary
+        if (node.expression() instanceof Expr.Binary binary
                 && (binary.operator() == BinaryOp.COMBINE || binary.operator() == BinaryOp.META)) {
-            Known left = known(binary.left(), variables, dataflow, depth + 1);
+            Known left = known(node.at(binary.left()), depth + 1);
             if (!left.whole() || binary.operator() == BinaryOp.META) {
                 return left;
             }
-            Known right = known(binary.right(), variables, dataflow, depth + 1);
+            Known right = known(node.at(binary.right()), depth + 1);
             return new Known(left.start() + right.start(), right.whole());
         }
-        if (expression instanceof Expr.Let let) {
-            Map<String, Expr> inner = new HashMap<>(variables);
-            let.variables().forEach(variable -> inner.put(variable.name(), variable.value()));
-            return known(let.body(), inner, dataflow, depth + 1);
-        }
-        if (!(expression instanceof Expr.Identifier name)) {
-            return Known.NOTHING;
-        }
-        Expr variable = variables.get(name.name());
-        if (variable != null) {
-            return known(variable, variables, dataflow, depth + 1);
-        }
-        Query query = dataflow.queries().get(name.name());
-        if (query == null) {
-            return Known.NOTHING;
-        }
-        return query.parameter() != null
-                ? known(query.parameter())
-                : known(query.member().value(), Map.of(), dataflow, depth + 1);
-    }
-
-    private static Known known(Value value) {
-        return value instanceof TextValue text ? new Known(text.text(), true) : Known.NOTHING;
+        return node.literalText()
+                .map(text -> new Known(text, true))
+                .or(() -> node.resolveOnce().map(next -> known(next, depth + 1)))
+                .orElse(Known.NOTHING);
     }
 }

@@ -1,6 +1,9 @@
 package io.millrace.workspaces.model;
 
+import io.millrace.mashup.analysis.NameScope;
+import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.culture.Culture;
+import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.syntax.Section;
 import io.millrace.mashup.value.Literals;
 import io.millrace.workspaces.settings.ComputeMode;
@@ -8,6 +11,7 @@ import io.millrace.workspaces.settings.Triggers;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +69,17 @@ public record Dataflow(
 
     public Query query(String queryName) {
         return Objects.requireNonNull(queries.get(queryName), queryName);
+    }
+
+    /** A query's M, in which other queries have the values that settings and the command line gave them. */
+    public SyntaxNode syntaxOf(Query query) {
+        Map<String, Expr> definitions = new HashMap<>();
+        queries.forEach((name, other) -> definitions.put(
+                name,
+                other.parameter() == null
+                        ? other.member().value()
+                        : new Expr.Literal(other.member().site(), other.parameter())));
+        return NameScope.ofQueries(definitions).read(query.member().value());
     }
 
     /** A query and the unloaded queries that it uses, directly or through others. */

@@ -1,7 +1,9 @@
 package io.millrace.workspaces.model;
 
+import io.millrace.mashup.analysis.SyntaxNode;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,11 @@ public record Entity(
         public String label() {
             return name().toLowerCase(Locale.ROOT);
         }
+    }
+
+    /** The M of each of its parts. */
+    public Stream<SyntaxNode> syntax() {
+        return parts.stream().map(dataflow::syntaxOf);
     }
 
     public EntityName name() {

@@ -1,11 +1,10 @@
 package io.millrace.workspaces.model;
 
+import io.millrace.mashup.analysis.Parts;
+import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.syntax.Expr;
-import io.millrace.mashup.syntax.Parts;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** What can be told of a query's value from its syntax alone. */
@@ -22,25 +21,18 @@ public enum QueryShape {
     private static final Set<String> ANNOTATORS = Set.of("Value.ReplaceType", "Value.ReplaceMetadata");
 
     public static QueryShape of(Expr expression) {
-        Map<String, Expr> variables = new HashMap<>();
-        Expr at = expression;
-        while (true) {
-            if (at instanceof Expr.Let let) {
-                let.variables().forEach(variable -> variables.put(variable.name(), variable.value()));
-                at = let.body();
-            } else if (at instanceof Expr.Identifier name && variables.containsKey(name.name())) {
-                at = Objects.requireNonNull(variables.remove(name.name()));
-            } else if (at instanceof Expr.Binary binary && binary.operator() == BinaryOp.META) {
-                if (marksParameter(binary.right())) {
-                    return CONSTANT;
-                }
-                at = binary.left();
-            } else if (at instanceof Expr.Invoke call && calls(call, ANNOTATORS)) {
-                at = call.arguments().get(0);
-            } else {
-                return ofPlain(at);
-            }
+        Expr value = SyntaxNode.of(expression).resolve(QueryShape::annotated).expression();
+        return isParameter(value) ? CONSTANT : ofPlain(value);
+    }
+
+    /** The value to which an expression only adds metadata or a type. */
+    private static Optional<SyntaxNode> annotated(SyntaxNode node) {
+        if (node.expression() instanceof Expr.Binary binary
+                && binary.operator() == BinaryOp.META
+                && !isParameter(binary)) {
+            return Optional.of(node.at(binary.left()));
         }
+        return node.arguments().stream().findFirst().filter(first -> ANNOTATORS.contains(node.calledFunction()));
     }
 
     private static QueryShape ofPlain(Expr expression) {
@@ -83,8 +75,10 @@ public enum QueryShape {
                 && !call.arguments().isEmpty();
     }
 
-    private static boolean marksParameter(Expr metadata) {
-        return metadata instanceof Expr.RecordOf record
+    private static boolean isParameter(Expr expression) {
+        return expression instanceof Expr.Binary binary
+                && binary.operator() == BinaryOp.META
+                && binary.right() instanceof Expr.RecordOf record
                 && record.fields().stream().anyMatch(field -> field.name().equals("IsParameterQuery"));
     }
 }

@@ -1,11 +1,11 @@
 package io.millrace.mashup.library.type;
 
+import io.millrace.mashup.analysis.Parts;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.syntax.Closure;
 import io.millrace.mashup.syntax.Expr;
-import io.millrace.mashup.syntax.Parts;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.MError;

@@ -1,11 +1,12 @@
-package io.millrace.mashup.syntax;
+package io.millrace.mashup.analysis;
 
+import io.millrace.mashup.syntax.Expr;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Walks syntax trees. */
+/** Knows the children of each kind of expression. To see what their names refer to as well, use {@link SyntaxNode}. */
 public final class Parts {
     private Parts() {}
 
