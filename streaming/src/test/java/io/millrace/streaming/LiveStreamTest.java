@@ -262,6 +262,25 @@ class LiveStreamTest {
     }
 
     @Test
+    void aLostFileIsAcceptedByRenamingItsOutput() throws InterruptedException {
+        LiveStream stream = bench.started();
+        stream.push("in", "", Bench.numbers(0, 2));
+        bench.awaitRows(2);
+        stream.stop();
+        bench.storage.delete(
+                stream.store().newest().tables().get("Out").chunks().get(0).file());
+        assertThatThrownBy(bench::rows).hasMessageContaining("is missing");
+        String original = bench.yaml;
+        bench.yaml = original.replace("Out:", "Other:");
+        stream.start(true);
+        stream.stop();
+        bench.yaml = original;
+        stream.start(false);
+        stream.push("in", "", Bench.numbers(2, 3));
+        assertThat(bench.awaitRows(1)).containsExactly("2");
+    }
+
+    @Test
     void aChangedFileIsNeitherReadNorMergedAndTheFailedMergeIsReported() throws IOException {
         LiveStream stream = bench.started();
         stream.push("in", "", Bench.numbers(0, 1));

@@ -60,6 +60,20 @@ class PushDatasetTest {
     }
 
     @Test
+    void aLostFileIsAcceptedByDeletingTheTablesRows() {
+        PushDataset dataset = dataset();
+        dataset.add("T", rows(0, 2));
+        bench.storage.delete(
+                dataset.store().newest().tables().get("T").chunks().get(0).file());
+        dataset.add("T", rows(2, 3));
+        assertThatThrownBy(this::stored).hasMessageContaining("is missing");
+        dataset.clear("T");
+        dataset.add("T", rows(3, 4));
+        dataset.tend();
+        assertThat(stored()).containsExactly("3");
+    }
+
+    @Test
     void severalNodesAddAtOnce() {
         List<PushDataset> nodes = List.of(dataset(), dataset());
         ExecutorService threads = Executors.newFixedThreadPool(6);

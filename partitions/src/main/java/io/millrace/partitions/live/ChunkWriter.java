@@ -9,7 +9,7 @@ import io.millrace.partitions.storage.Storage;
 import java.time.LocalDate;
 import java.util.List;
 
-/** Writes one new file of a table. It counts for nothing until a commit lists it. */
+/** Writes one new file of a live table. Readers do not see it until a commit lists it. */
 public final class ChunkWriter implements AutoCloseable {
     private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();

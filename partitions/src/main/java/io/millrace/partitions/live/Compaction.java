@@ -19,7 +19,7 @@ public record Compaction(long mostRows, long longestSpan) {
 
     public record Merged(List<LiveTable.Chunk> parts, LiveTable.Chunk whole, List<StoredColumn> columns) {}
 
-    /** The newest run of chunks that is worth merging; none if there is none. */
+    /** The newest neighbouring chunks that are worth merging; empty if none are. */
     public List<LiveTable.Chunk> choose(LiveTable table) {
         List<LiveTable.Chunk> chunks = table.chunks();
         List<LiveTable.Chunk> chosen = List.of();
@@ -29,7 +29,7 @@ public record Compaction(long mostRows, long longestSpan) {
             while (end < chunks.size() && chunks.get(end).level() <= first.level() && fit(first, chunks.get(end))) {
                 end++;
             }
-            // A run that can never grow is merged whatever its levels, so that it leaves no small files behind.
+            // Neighbours that no later chunk can join are merged whatever their levels, so no small files stay behind.
             boolean sealed = end < chunks.size() && !fit(first, chunks.get(end));
             if (!sealed || end - start == 1) {
                 end = start

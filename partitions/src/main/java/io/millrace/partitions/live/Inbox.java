@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** What was sent to an HTTP input, on disk until the stream has committed it. Any node may add to it. */
+/**
+ * The requests that were sent to an HTTP input. They are stored until the stream has committed them. Any node may add
+ * one.
+ */
 public final class Inbox {
     private static final int FORMAT = 1;
     private static final int KEPT_FOR_PREVIEW = 20;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param writer tells apart commits that race for one number
  * @param at in microseconds, as every time here is
  * @param lease null unless a node runs the stream
- * @param inputs by their identity. Those that an edit removed stay, in case another brings them back
+ * @param inputs by their identity. An input that an edit removed keeps its entry, in case a later edit restores it
  * @param failure why the stream stopped by itself; empty if it did not
  */
 public record LiveCommit(

@@ -117,7 +117,7 @@ public final class LiveStore {
         }
     }
 
-    /** The newest commit, once this node has made one after a known one, or after some time. */
+    /** Waits until this node commits after a known commit, or until the time is up. Then gives the newest commit. */
     public LiveCommit awaitAfter(LiveCommit known, Duration longest) throws InterruptedException {
         synchronized (appends) {
             if (appended.number() <= known.number()) {
@@ -202,7 +202,10 @@ public final class LiveStore {
         log.trim(newest.number(), clock.instant().minus(COMMITS_KEPT));
     }
 
-    /** Deletes the files that no commit has listed for a grace period before the oldest running refresh began. */
+    /**
+     * Deletes the files that commits stopped listing at least a grace period ago. While refreshes run, the period is
+     * counted back from the start of the oldest, since it may still read them.
+     */
     public synchronized void sweep(Duration gracePeriod) {
         List<Storage.Entry> files = storage.list(folder + "/data");
         Set<String> listed = newest().files();

@@ -61,7 +61,11 @@ public record LiveTable(
         }
 
         Path checkedPath(Storage storage, String table) {
-            return CheckedFiles.path(storage, dataFile(), table, "Restore that file from a backup.");
+            return CheckedFiles.path(
+                    storage,
+                    dataFile(),
+                    table,
+                    "Restore that file from a backup, or discard the table's rows as docs/storage.md describes.");
         }
 
         Chunk startingAt(long row) {
@@ -82,7 +86,7 @@ public record LiveTable(
         return chunks.stream().mapToLong(Chunk::rows).sum();
     }
 
-    /** Whether other columns can show all that these hold. Old rows have null in a new column. */
+    /** Whether the wanted columns include all the stored ones. Old rows have null in a new column. */
     public boolean fits(List<StoredColumn> wanted) {
         return wanted.containsAll(columns);
     }
@@ -116,7 +120,10 @@ public record LiveTable(
         return new LiveTable(columns, timeColumn, next, List.copyOf(result), departed);
     }
 
-    /** Lets the oldest chunks depart while enough rows stay, or while they are older than some time. */
+    /**
+     * Moves the oldest chunks to {@code departed}, as long as this many rows remain or the chunk is older than {@code
+     * since}.
+     */
     public LiveTable retaining(long rows, long since) {
         int gone = 0;
         for (long left = rows(); gone < chunks.size(); gone++) {

@@ -8,7 +8,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
-/** Lets callers share one write to disk: whoever comes while a write is under way goes into the next. */
+/** Lets callers share one write to disk. Items that arrive during a write are written together in the next. */
 public final class GroupCommit<T> {
     private final Consumer<List<T>> write;
     private final Queue<Waiting<T>> waiting = new ConcurrentLinkedQueue<>();

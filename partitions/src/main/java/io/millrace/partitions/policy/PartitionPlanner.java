@@ -22,7 +22,7 @@ public final class PartitionPlanner {
 
     private PartitionPlanner() {}
 
-    /** Why a policy cannot be used, with one that would do. The answer is the same on every day. */
+    /** Says why a policy cannot be used, and suggests one that can. The answer does not depend on today's date. */
     public static Optional<String> objection(Policy policy) {
         Grain grain = policy.refreshGrain();
         String refresh = grain.times(policy.refreshCount());
@@ -113,7 +113,10 @@ public final class PartitionPlanner {
         return policy.refreshGrain().plus(policy.refreshGrain().floor(today), policy.completeOnly() ? -1 : 0);
     }
 
-    /** Where the first run after the last one would have begun, and no later than the period then unfinished. */
+    /**
+     * Where the refresh range starts after missed runs: where the first missed run would have started, or at the period
+     * that was unfinished at the last load if that is earlier.
+     */
     private static LocalDate healedTail(Policy policy, LocalDate loadedOn) {
         Grain grain = policy.refreshGrain();
         return earlier(grain.plus(head(policy, loadedOn), 2L - policy.refreshCount()), grain.floor(loadedOn));
@@ -130,7 +133,7 @@ public final class PartitionPlanner {
         return largest;
     }
 
-    /** Makes a period one partition, or part of one. It reaches back if the layout starts within it. */
+    /** Removes the boundaries inside a period. If the layout starts inside it, the start moves back to the period's. */
     private static void join(NavigableSet<LocalDate> cuts, Range period) {
         if (period.start().isBefore(cuts.first())) {
             cuts.add(period.start());
@@ -138,7 +141,10 @@ public final class PartitionPlanner {
         cuts.subSet(period.start(), false, period.end(), false).clear();
     }
 
-    /** Oldest first, into months, then quarters, then years. Only as a last resort into irregular ranges. */
+    /**
+     * Merges the oldest partitions until few enough are left: into months, then quarters, then years, and last into
+     * irregular ranges.
+     */
     private static void coarsen(NavigableSet<LocalDate> cuts, LocalDate limit, int most) {
         for (Grain grain : EnumSet.range(Grain.MONTH, Grain.YEAR)) {
             Range period = Range.around(grain, cuts.first());

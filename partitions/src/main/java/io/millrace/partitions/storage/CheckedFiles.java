@@ -14,14 +14,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Gives engines the paths of data files, but only of those that still hold what was written. */
+/** Checks a data file against its recorded size and checksum before an engine is given its path. */
 public final class CheckedFiles {
     /** Holds an empty file for each data file that a reader found damaged, so that the next refresh looks at it. */
     public static final String REPORTS = "damaged";
 
     private static final int MOST_REMEMBERED = 20_000;
 
-    /** A disk can change a file without changing its times, so a check does not hold for ever. */
+    /** A failing disk can change a file without changing its times, so a file is checked again after this long. */
     private static final Duration CHECK_HOLDS = Duration.ofMinutes(10);
 
     /** The time of the last status change cannot be set back, as the time of modification can. */

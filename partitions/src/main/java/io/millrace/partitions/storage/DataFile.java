@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param checksum null for a file that was written before checksums were recorded
  */
 public record DataFile(String key, @Nullable Checksum checksum) {
-    /** The same for two files with the same bytes, as far as that is known. */
+    /** Identifies the file's content by its size and checksum, or by its key if it has no checksum. */
     public String content() {
         return checksum == null ? key : checksum.bytes() + ":" + checksum.crc32c();
     }

@@ -6,7 +6,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 
-/** A short stand-in for a sequence of texts, for telling whether any of them changed. */
+/** A short hash of a list of texts, for telling whether any of them changed. */
 public final class Digest {
     private static final int BYTES = 16;
 

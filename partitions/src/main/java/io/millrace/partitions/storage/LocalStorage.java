@@ -162,7 +162,7 @@ public final class LocalStorage implements Storage {
         }
     }
 
-    /** Makes a file's name outlast a power cut. */
+    /** Syncs the folder of a file, so that its directory entry survives a power cut. */
     public static void syncFolderOf(Path file) throws IOException {
         if (SYNCS_FOLDERS) {
             try (FileChannel channel = FileChannel.open(Objects.requireNonNull(file.getParent()))) {

@@ -41,7 +41,7 @@ public interface Storage {
     /** Forgets the local copy of a remote file, so that it is downloaded again. */
     default void dropCopy(String key) {}
 
-    /** Keeps the copies that are used from now on, whatever the size of the cache, until the result is run. */
+    /** Keeps every local copy that is used from now on, even if the cache is full. Run the result to release them. */
     default Runnable holdCopies() {
         return () -> {};
     }

@@ -18,7 +18,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Decides which versions and files of a workspace stay: those that are retained, or that a reader or a refresh may need. */
+/**
+ * Decides which versions and files of a workspace stay: those that are retained, or that a reader or a refresh may
+ * need.
+ */
 final class Retention {
     /** How long a failed first load can be resumed. */
     static final Duration RESUMABLE = Duration.ofDays(30);
@@ -40,7 +43,7 @@ final class Retention {
     }
 
     int run() {
-        // The order matters. A listed file's writer either still holds its lease or has published by now.
+        // Files are listed before leases, so the writer of a listed file either still holds its lease or has published.
         List<Storage.Entry> files = storage.list(WorkspaceStore.DATA);
         List<Storage.Entry> drafts = storage.list(LocalStorage.TEMPORARY);
         Map<String, Long> writers = cleanUp.runningRefreshes();
@@ -76,8 +79,8 @@ final class Retention {
     }
 
     /**
-     * Only versions that changed something count towards the number kept. Versions after the one that a running refresh reads
-     * stay too, or it could publish under a number that was used before.
+     * Only versions that changed something count towards the number kept. Versions after the one that a running refresh
+     * reads stay too, or it could publish under a number that was used before.
      */
     private List<Manifest> expireVersions(Collection<Long> inUse) {
         long oldestInUse = inUse.stream().min(Comparator.naturalOrder()).orElse(Long.MAX_VALUE);

@@ -45,7 +45,10 @@ public record StoredEntity(
         return new StoredEntity(key, dataflowId, run, reads, columns, newPartitions, fingerprint, window);
     }
 
-    /** This link, with its source's data. Its fingerprint no longer holds, so the next refresh makes it again. */
+    /**
+     * This linked entity with another version of its source's data. Its fingerprint is cleared, so the next refresh
+     * makes it again.
+     */
     public StoredEntity showing(StoredEntity source) {
         Fingerprint stale =
                 new Fingerprint(fingerprint.definition(), fingerprint.version(), "", fingerprint.observations());

@@ -123,7 +123,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     private boolean create(Manifest next) {
-        // From here the outcome may be unknown, and then the files must stay.
+        // If the outcome of the append is unknown, the manifest may exist, so close() must not delete its files.
         Set<String> named = new HashSet<>();
         next.entities().values().forEach(entity -> named.addAll(entity.files()));
         named.retainAll(discardable);

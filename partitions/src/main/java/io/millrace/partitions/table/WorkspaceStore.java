@@ -136,8 +136,9 @@ public final class WorkspaceStore {
     }
 
     /**
-     * Stops a run whose process may still be alive from publishing, and gives what it has published already. Revoking its
-     * lease keeps it from trying another version number. An empty version then takes the number that it may be trying now.
+     * Stops a run whose process may still be alive from publishing, and gives what it has published already. Revoking
+     * its lease keeps it from trying another version number. An empty version then takes the number that it may be
+     * trying now.
      */
     public Optional<Manifest> fence(String run) {
         LeaseFile.revoke(storage, run);
@@ -147,7 +148,10 @@ public final class WorkspaceStore {
         return publishedBy(run);
     }
 
-    /** Deletes versions past the retention, and files that nothing needs. Gives the number of data files deleted. */
+    /**
+     * Deletes versions past the retention, and files that no version or run needs. Gives the number of data files
+     * deleted.
+     */
     public int cleanUp(int keptVersions, Duration gracePeriod) {
         return new Retention(this, keptVersions, gracePeriod).run();
     }

@@ -18,7 +18,7 @@ public enum InputKind {
     final String required;
     final String optional;
 
-    /** The settings whose change makes it another source, in which old positions mean nothing. */
+    /** The settings that identify the source. If one changes, the stored positions no longer apply. */
     final String identifying;
 
     InputKind(String label, String required, String optional, String identifying) {

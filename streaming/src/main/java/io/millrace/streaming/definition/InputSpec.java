@@ -134,7 +134,7 @@ public record InputSpec(
                                 .equals("amqp"));
     }
 
-    /** An event hub that names no protocol goes on with the one in which its positions are. */
+    /** An event hub that names no protocol keeps using the one for which it has stored positions. */
     InputSpec resumed(Predicate<String> hasPositions) {
         InputSpec overKafka = new InputSpec(name, kind, settings, fields, time, true);
         return usesAmqp()
@@ -168,7 +168,7 @@ public record InputSpec(
         }
     }
 
-    /** Positions are kept under this, so they hold while passwords and addresses change. */
+    /** The key under which its positions are stored. It leaves out passwords and addresses, so those can change. */
     public String identity() {
         return name + ": " + kind.label() + " "
                 + Stream.of(kind.identifying.split(" "))

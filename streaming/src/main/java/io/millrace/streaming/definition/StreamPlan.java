@@ -95,19 +95,25 @@ public final class StreamPlan {
         });
     }
 
-    /** Another definition, in the same surroundings. */
+    /** Plans another definition with the same culture and clock. */
     public StreamPlan sibling(String otherYaml, Function<InputSpec, Optional<List<Field>>> undeclared) {
         return new StreamPlan(otherYaml, culture, clock, undeclared, samplesByValue);
     }
 
-    /** This plan with a sample's 5.00 typed as a whole number, as it once was. Empty if that changes nothing. */
+    /**
+     * This plan with a sample's 5.00 typed as a whole number, which is how the first release stored it. Empty if that
+     * changes nothing.
+     */
     public Optional<StreamPlan> withWholeSamples() {
         return inputs.values().stream().anyMatch(InputSpec::samplesWholeFloat)
                 ? Optional.of(new StreamPlan(yaml, culture, clock, undeclared, true))
                 : Optional.empty();
     }
 
-    /** This plan as it goes on from stored positions, which are asked for by an input's identity. */
+    /**
+     * This plan with each event hub on the protocol of its stored positions. Those are looked up by an input's
+     * identity.
+     */
     public StreamPlan resumed(Predicate<String> hasPositions) {
         if (inputs.values().stream()
                 .allMatch(input -> input.resumed(hasPositions).beganOverKafka() == input.beganOverKafka())) {
@@ -282,7 +288,9 @@ public final class StreamPlan {
         return Collections.unmodifiableMap(inputs);
     }
 
-    /** Without their fields. One can take events before it has any, so that they can be detected. */
+    /**
+     * The HTTP inputs, without their fields. An input takes events before it has fields, so that those can be detected.
+     */
     public List<InputSpec> httpInputs() {
         return Collections.unmodifiableList(httpInputs);
     }

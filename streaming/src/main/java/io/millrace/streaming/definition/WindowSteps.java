@@ -100,7 +100,10 @@ final class WindowSteps {
                 () -> new RunningAggregate(new Grouping(keys, measures), duration, filter));
     }
 
-    /** Built from what the settings mean, so that writing them another way keeps the open windows. */
+    /**
+     * Identifies a step's state. It depends on what the settings mean and not on their spelling, so a cosmetic edit
+     * keeps the open windows.
+     */
     private static String stateKey(List<Field> fields, int[] keys, List<Measure> measures) {
         return Field.declaration(fields)
                 + Arrays.toString(keys)

@@ -60,7 +60,7 @@ public final class EventDecoder {
             into.rejects().add(whole);
             return;
         }
-        // One broken line must not take its neighbours with it.
+        // Each line is decoded by itself, so that a broken one does not reject the others.
         for (int start = 0, end; start < message.length; start = end + 1) {
             end = lineEnd(message, start);
             Reject line = attempt(message, start, end, into);

@@ -1,2 +1,2 @@
-/** Events as typed rows: their fields, and how they are read from JSON and written as bytes. */
+/** Events as typed rows: their fields, and how they are read from JSON. */
 package io.millrace.streaming.event;

@@ -231,7 +231,7 @@ final class AmqpConnector implements Connector {
                     continue;
                 }
                 long wanted = first ? start.applyAsLong(partition) : startOf(partition);
-                // A position beyond the end is one in a hub that has since been made again.
+                // A position beyond the end means that the hub was deleted and created again.
                 long next = wanted > endOf(partition) ? startOf(partition) : Math.max(wanted, startOf(partition));
                 Receiver receiver = new Receiver(id, next, endOf(partition));
                 client.receiveFromPartition(

@@ -7,7 +7,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** The one door from a stream to its workspace and beyond. On a server, each method refuses what is not granted. */
+/**
+ * How a stream's inputs reach variables, files, hosts and the workspace's tables. On a server, each method refuses what
+ * is not granted.
+ */
 public interface InputAccess {
     /** An entity's rows, and a text that changes whenever they do. */
     record Published(String version, StoredTable table) {}

@@ -149,7 +149,7 @@ final class KafkaConnector implements Connector {
                         Fault.Reason.TRANSIENT,
                         "There is no topic '" + topic + "' on " + config.get("bootstrap.servers") + ".");
             }
-            // A broker may send its clients anywhere.
+            // A broker may redirect its clients to any host, so those hosts need grants too.
             found.stream()
                     .map(PartitionInfo::leader)
                     .filter(leader -> leader != null && !leader.isEmpty())
@@ -160,7 +160,7 @@ final class KafkaConnector implements Connector {
                     .toList();
         }
 
-        /** Takes on the partitions that are new. Only in a topic that was never read may one start at its end. */
+        /** Starts reading new partitions. One starts at its end only if the topic has never been read. */
         private boolean discover() {
             discovered = System.nanoTime();
             Set<TopicPartition> before = consumer.assignment();

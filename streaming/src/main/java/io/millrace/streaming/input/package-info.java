@@ -1,2 +1,4 @@
-/** The sources of events. Each can go back to any position that it has given, which is what makes a stream exact. */
+/**
+ * The sources of events. Each can resume at any position that it has given, so that every event counts exactly once.
+ */
 package io.millrace.streaming.input;

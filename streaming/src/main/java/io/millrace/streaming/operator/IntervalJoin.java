@@ -105,7 +105,8 @@ public final class IntervalJoin implements Operator {
                 }
             }
         }
-        // An unmatched row is known to be so only when the last unit is over, which is after its time.
+        // A row is known to be unmatched only when the last unit has ended, which is later than the time that it is
+        // given.
         return watermark - (unit - 1);
     }
 

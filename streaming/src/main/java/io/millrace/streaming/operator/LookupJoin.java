@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Pairs each event with the rows of a table, as that is when the event is processed. */
+/** Pairs each event with the rows that a table has when the event is processed. */
 public final class LookupJoin implements Operator {
     private final Pairing pairing;
     private Map<RowKey, List<Value[]>> table = Map.of();

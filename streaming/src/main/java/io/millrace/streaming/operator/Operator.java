@@ -20,7 +20,7 @@ public interface Operator {
      */
     void accept(int side, long time, Value[] row, Out out);
 
-    /** Whether a row from before the watermark can still play its whole part. */
+    /** Whether a row from before the watermark can still count in every result that it belongs to. */
     default boolean takesLate(long time, long watermark) {
         return false;
     }
@@ -30,7 +30,7 @@ public interface Operator {
         return watermark;
     }
 
-    /** Whether it holds events that have yet to play their part. */
+    /** Whether it holds events that later results depend on. */
     default boolean holdsEvents() {
         return false;
     }

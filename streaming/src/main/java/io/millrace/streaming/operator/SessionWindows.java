@@ -16,7 +16,7 @@ public final class SessionWindows implements Operator {
     private final Timeline waiting = new Timeline();
     private final Map<RowKey, Open> sessions = new HashMap<>();
 
-    /** Each session is here once, at or before its end, which only ever moves later. */
+    /** Each session is queued once, at or before its end. An end only moves later. */
     private final Timeline due = new Timeline();
 
     private final class Open {

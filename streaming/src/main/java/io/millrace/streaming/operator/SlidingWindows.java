@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** A row for a key whenever one of its events enters or leaves, unless none is left. */
+/** Emits a row for a key whenever one of its events enters or leaves the window, unless the window is then empty. */
 public final class SlidingWindows extends Trailing {
     public SlidingWindows(Grouping grouping, long size) {
         super(grouping, size);

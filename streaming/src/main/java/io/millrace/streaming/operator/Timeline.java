@@ -22,7 +22,7 @@ final class Timeline {
         return rows.isEmpty();
     }
 
-    /** The earliest time, or one that no watermark passes. */
+    /** The earliest time. With no rows, a time that no watermark reaches. */
     long first() {
         return rows.isEmpty() ? 2 * Micros.END : rows.firstKey();
     }

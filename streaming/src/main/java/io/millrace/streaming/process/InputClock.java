@@ -65,7 +65,9 @@ final class InputClock {
         return Math.max(lane.watermark, watermark);
     }
 
-    /** An event's time, or {@link #DROPPED} or {@link #EARLY}. It is below the {@link #floor} only under {@code error}. */
+    /**
+     * An event's time, or {@link #DROPPED} or {@link #EARLY}. It is below the {@link #floor} only under {@code error}.
+     */
     long stamp(Lane lane, long written, long arrival) {
         events++;
         long time = written;
@@ -79,7 +81,7 @@ final class InputClock {
             wasLate = time < arrival - policy.late();
             time = Math.max(time, arrival - policy.late());
         }
-        // An event that is timed by its arrival here has arrived when the stream sees it, so it cannot be late.
+        // An event that is timed by its arrival at Millrace cannot be late.
         boolean behind = (!policy.usesArrival() || isBrokered()) && (wasLate || time < floor(lane));
         if (behind) {
             late += wasLate ? 1 : 0;
@@ -102,7 +104,7 @@ final class InputClock {
         lane.delay = isBrokered() && lastArrival != NO_ARRIVAL ? Math.max(0, now - lastArrival) : 0;
     }
 
-    /** Notes that a partition had nothing left to read. Only then can the clock say anything of what is to come. */
+    /** Notes that a partition had nothing left to read. Only then may the wall clock move its watermark. */
     void foundEmpty(Lane lane, long now) {
         lane.quietSince = Math.min(lane.quietSince, now);
         lane.idle = now - lane.quietSince >= policy.idle();

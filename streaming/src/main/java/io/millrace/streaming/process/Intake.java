@@ -88,7 +88,7 @@ public final class Intake {
         }
     }
 
-    /** In a file, an input that goes by arrival finds that time in each event, as an export from a hub has it. */
+    /** A file has no arrival times, so they are taken from each event's own field, which an export from a hub has. */
     Batch replayed(List<Message> messages, long now) {
         List<Message> timed = !input.time().usesArrival()
                 ? messages

@@ -124,7 +124,7 @@ public final class Journal {
         } else {
             state.bytes(new StateWriter().number(0).toBytes());
         }
-        // A journal means something only under the definition that wrote it, which may be edited before it is read.
+        // A journal can only be replayed under the definition that wrote it, and the file may be edited before then.
         if (state.size() > SMALL) {
             state.text(plan.yaml());
             plan.inputs().values().forEach(input -> state.text(input.name()).text(declarationOf(input)));
@@ -154,7 +154,7 @@ public final class Journal {
         }
     }
 
-    /** The snapshot that the journals lead to. What they emit on the way was committed long ago. */
+    /** Replays the journals, and gives the resulting snapshot. The rows that they emit were already committed. */
     private byte[] replayed(byte[] snapshot, List<byte[]> since) {
         StateReader state = new StateReader(snapshot);
         silent(plan, Map.of()).restoreSteps(state);

@@ -188,7 +188,7 @@ public final class Pipeline {
         }
     }
 
-    /** Notes the rows of each entity, since a journal must be gone through again with the same ones. */
+    /** Notes the rows of each entity, since a journal must be replayed with the same rows. */
     void saveTables(StateWriter state) {
         state.number(tables.size());
         tables.forEach((input, rows) -> {

@@ -133,7 +133,7 @@ public final class Processor {
         }
     }
 
-    /** That of the slowest partition that is not idle; if all are idle, of the fastest. */
+    /** The watermark of the slowest partition that is not idle. If all are idle, that of the fastest. */
     private long watermarkOf(Set<String> group) {
         if (group.stream().anyMatch(input -> clock(input).lanes().isEmpty())) {
             return Micros.DAWN;

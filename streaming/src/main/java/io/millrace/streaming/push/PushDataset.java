@@ -158,7 +158,7 @@ public final class PushDataset {
         });
     }
 
-    /** Small enough files that letting whole ones go keeps a table within 5% of its size, or minutes of its age. */
+    /** Retention drops whole files, so each is kept to a twentieth of the table's limit on rows or age. */
     private static Compaction compactionOf(DatasetSpec spec) {
         return new Compaction(
                 spec.fifo() ? Math.max(1, spec.limits().fifoRows() / 20) : Compaction.LARGE.mostRows(),
@@ -224,7 +224,10 @@ public final class PushDataset {
         }
     }
 
-    /** Applies the definition and the retention, and merges small files. Call it every second or so. */
+    /**
+     * Applies the definition and the retention to the stored tables, and merges small files. Call it every second or
+     * so.
+     */
     public void tend() {
         DatasetSpec spec = spec();
         reshape(spec);

@@ -15,7 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
 
-/** Merges a stream's files beside it, so that a large merge does not hold up a commit. */
+/** Merges a stream's files on another thread, so that a large merge does not delay a commit. */
 final class Compactor implements AutoCloseable {
     private static final long PAUSE_AFTER_FAILURE = 60 * Micros.SECOND;
 
@@ -35,7 +35,10 @@ final class Compactor implements AutoCloseable {
         this.store = store;
     }
 
-    /** Puts in what is finished, and starts what is due. A merge that failed has changed nothing, and is tried again later. */
+    /**
+     * Applies a finished merge to a table, and starts the next if one is due. A failed merge changes nothing, and is
+     * tried again later.
+     */
     LiveTable tend(String name, LiveTable table) {
         CompletableFuture<Compaction.Merged> merge = running.get(name);
         if (merge != null && !merge.isDone()) {

@@ -13,7 +13,10 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Follows a table's committed rows by their numbers. A slow follower holds nothing up, and misses nothing. */
+/**
+ * Follows a table's committed rows by their numbers. A slow follower does not delay the stream, and misses no row that
+ * is still kept.
+ */
 public final class RowFeed {
     private static final int ROWS_AT_ONCE = 1000;
 

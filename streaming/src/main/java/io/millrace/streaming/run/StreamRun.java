@@ -176,7 +176,7 @@ final class StreamRun {
                 progressed |= delivery.batches().stream().anyMatch(batch -> batch.bytes() > 0);
                 readers.forEach((name, reader) -> reader.hold(processor.tooFarAhead(name)));
             }
-            // Differences count either way, so that a clock which is set back holds nothing up.
+            // The differences are absolute, so that a clock which is set back does not stall the stream.
             if (Math.abs(store.now() - lookedUp) > LOOKUP_INTERVAL) {
                 reloadLookups();
                 lookedUp = store.now();
@@ -226,7 +226,7 @@ final class StreamRun {
             return new LiveCommit.InputState(
                     Micros.DAWN, Map.of(), LiveCommit.InputState.NEW.counts(), 0, 0, problemOf(input));
         }
-        // The rate is an average that forgets over a few seconds, however far apart the commits are.
+        // The rate is a moving average over a few seconds, however far apart the commits are.
         LiveCommit.InputState before = savedOf(input);
         double seconds = Math.max(1, store.now() - commit.at()) / (double) Micros.SECOND;
         double latest =

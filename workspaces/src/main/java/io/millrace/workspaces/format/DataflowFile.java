@@ -74,7 +74,7 @@ public final class DataflowFile {
         return WorkspaceFolder.extension(path).equals("dataflow") ? FabricPackages.textFile(path) : path;
     }
 
-    /** What {@link #textPath} must hold for the dataflow to have other M. */
+    /** The content to write to {@link #textPath} in order to replace the dataflow's M. */
     public String contentWith(String text) {
         if (WorkspaceFolder.extension(path).equals("pqt")) {
             throw new DefinitionException(
@@ -103,7 +103,7 @@ public final class DataflowFile {
         return draft(path, path, content);
     }
 
-    /** The same, to stand in for the dataflow at another path. */
+    /** A draft that takes the place of the dataflow at another path. */
     public static DataflowFile draft(Path replaced, Path path, String content) {
         String file = String.valueOf(path.getFileName());
         String stem = WorkspaceFolder.stem(path);

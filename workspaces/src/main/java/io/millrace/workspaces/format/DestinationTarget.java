@@ -42,7 +42,10 @@ final class DestinationTarget {
                         .orElse("");
     }
 
-    /** Goes from a step to the one that it reads, so the last key of each name is met first. */
+    /**
+     * Notes a step's keys, and goes to the step that it reads. The walk is backwards, so of keys with one name the last
+     * wins.
+     */
     private Optional<SyntaxNode> stepBack(SyntaxNode step) {
         if (step.expression() instanceof Expr.FieldAccess access) {
             isFile |= keys.isEmpty() && access.field().equals("Content");

@@ -10,8 +10,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
- * The file of a streaming dataflow or a push dataset, read as far as its names. That is all that links and readers
- * need, and a mistake in the rest must not hide its data.
+ * The file of a streaming dataflow or a push dataset, with its id and the names of its tables. The rest is not checked
+ * here, so that a mistake in it does not hide the data from links and readers.
  *
  * @param id its own if it has one, and otherwise its name
  * @param entities the names of its outputs or tables
@@ -37,7 +37,7 @@ public record LiveFile(Sort sort, String name, String id, Path path, String text
         return NAME.matcher(String.valueOf(file.getFileName())).matches() && Files.isRegularFile(file);
     }
 
-    /** What a file would be with some text. */
+    /** Reads text as the content of a file, which need not exist. */
     public static LiveFile of(Path path, String text) {
         String file = String.valueOf(path.getFileName());
         MatchResult parts = NAME.matcher(file).results().findFirst().orElseThrow();
@@ -74,7 +74,7 @@ public record LiveFile(Sort sort, String name, String id, Path path, String text
         return String.valueOf(path.getFileName());
     }
 
-    /** What its data is kept under. */
+    /** The id under which its data is stored. */
     public String storageId() {
         return sort.label() + " " + id;
     }

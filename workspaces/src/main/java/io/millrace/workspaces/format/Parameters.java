@@ -49,7 +49,10 @@ final class Parameters {
                 .withMetadata(own.metadata());
     }
 
-    /** Reading a workspace must end, since a server waits for it, and any M can be marked as a parameter. */
+    /**
+     * Evaluates a parameter's own value, with a time limit. Any M can be marked as a parameter, and a server waits for
+     * this.
+     */
     private static Value own(Section.Member member, Section section, String place) {
         Cancellation limit = new Cancellation();
         CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS, Runnable::run)

@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of a workspace, read as far as names and ids. That is all a reader of its data needs, so a mistake in
- * one dataflow is kept as a problem here and stops only what would run it.
+ * The files of a workspace, with each dataflow's name and id. No M is parsed. A file that cannot be read is listed
+ * under {@link #problems}, so that the data can still be queried.
  */
 public final class WorkspaceFolder {
     private static final Pattern SECTION = Pattern.compile("(?m)(^|]|\\*/)\\s*section\\b|^\\s*shared\\s");
@@ -149,7 +149,7 @@ public final class WorkspaceFolder {
         return folder;
     }
 
-    /** Refuses a path that names nothing, at less cost than opening one that does. */
+    /** Throws if a path names no workspace or dataflow. A path that exists is accepted without being read. */
     public static void requirePlausible(Path given) {
         if (!Files.exists(given)) {
             open(given);
@@ -274,7 +274,7 @@ public final class WorkspaceFolder {
         return settingsFile("workspace").orElse(path.resolve("workspace.yaml"));
     }
 
-    /** Settings under a misspelt name would otherwise do nothing, without a word. */
+    /** Warns of settings under a misspelt name, which would otherwise be ignored silently. */
     private void warnOfStraySettings() {
         Set<String> owners = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         owners.add("workspace");
@@ -343,7 +343,7 @@ public final class WorkspaceFolder {
         return entries.stream().filter(entry -> entry.name().equals(dataflow)).findFirst();
     }
 
-    /** What is wrong with each file that should hold a dataflow, but does not even give its name. */
+    /** The error of each dataflow file that is too broken to give its name. */
     public Map<Path, String> problems() {
         return Collections.unmodifiableMap(problems);
     }

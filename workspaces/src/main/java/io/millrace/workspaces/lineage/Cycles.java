@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Orders things by what they depend on, and finds where they depend on themselves. */
+/** Sorts nodes so that each comes after its dependencies, and finds the cycles among them. */
 final class Cycles<T> {
     private final Function<T, List<T>> needs;
     private final Set<T> ordered = new LinkedHashSet<>();
@@ -34,7 +34,7 @@ final class Cycles<T> {
         }
     }
 
-    /** Each after all that it needs. */
+    /** Each node comes after its dependencies. */
     Set<T> ordered() {
         return ordered;
     }

@@ -96,7 +96,7 @@ public final class Workspace {
         return workspace;
     }
 
-    /** The dataflows that can be read, however many cannot. */
+    /** Reads the workspace, and leaves out each dataflow that cannot be read. */
     public static Workspace readable(WorkspaceFolder folder, Overrides overrides, Library library) {
         return Evaluation.run(() -> new Workspace(folder, overrides, library));
     }
@@ -242,7 +242,10 @@ public final class Workspace {
                 || workspace.equalsIgnoreCase(folder.settings().id());
     }
 
-    /** The dataflow here that a link means. Ids are unique, so one is enough while the workspace has no id. */
+    /**
+     * The dataflow of this workspace that a link names. If the workspace has no id, a dataflow's id matches whatever
+     * workspace the link names, since ids are unique.
+     */
     public Optional<Dataflow> dataflow(@Nullable String workspace, String nameOrId) {
         boolean here = isNamed(workspace);
         return dataflows.stream()
@@ -265,7 +268,7 @@ public final class Workspace {
         return Collections.unmodifiableList(dataflows);
     }
 
-    /** Each after those that it reads. */
+    /** Each entity comes after those that it reads. */
     public Collection<Entity> entities() {
         return Collections.unmodifiableCollection(entities.values());
     }

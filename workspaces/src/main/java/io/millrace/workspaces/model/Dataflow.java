@@ -42,7 +42,7 @@ public record Dataflow(
         Set<String> generated,
         boolean unloadedOnPurpose) {
 
-    /** A refresh of a dataflow that loads none of its queries would report success, and store nothing. */
+    /** Says so if the dataflow loads none of its queries, since its refresh would report success and store nothing. */
     public Optional<String> objection() {
         List<String> own = queries.keySet().stream()
                 .filter(query -> !generated.contains(query))

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param parts its own query, and the unloaded queries that it uses
  * @param reads the entities of the same workspace that it reads
  * @param source the entity of the same workspace that it is a link to, if it is
- * @param outsideLinks its links to other workspaces, and with no workspace those to the streams and push datasets of its own
+ * @param outsideLinks its links to other workspaces, and to the streams and push datasets of its own
  * @param problems what must be mended before it can be refreshed
  */
 public record Entity(

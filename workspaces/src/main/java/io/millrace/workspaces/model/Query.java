@@ -32,7 +32,7 @@ public record Query(
         return member.name();
     }
 
-    /** Whether its value can hold nothing that was read from outside, as with a constant or a plain function. */
+    /** Whether its value is sure to hold no data from a source, as with a constant or a plain function. */
     public boolean isInert() {
         return parameter != null || QueryShape.isInert(member.value());
     }

@@ -7,7 +7,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Settings that may name environment variables. Those are read late, so that checking a workspace needs none. */
+/**
+ * Settings that may name environment variables. The variables are read only when the values are used, so a workspace
+ * can be checked without them.
+ */
 public final class Secret {
 
     private final Map<String, Setting> fields;

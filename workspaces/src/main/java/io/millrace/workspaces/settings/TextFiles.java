@@ -31,7 +31,7 @@ public final class TextFiles {
         }
     }
 
-    /** Bytes that are not Unicode are refused, because a guessed code page would change text without a word. */
+    /** Bytes that are not Unicode are refused, because a guessed code page would silently change the text. */
     public static String decode(byte[] bytes, String name) {
         Charset charset = charsetOf(bytes);
         ByteBuffer input = ByteBuffer.wrap(bytes);

@@ -18,7 +18,7 @@ public record Triggers(
         boolean ownTransaction,
         Recipients onFailure) {
 
-    /** Whose refreshes an entity follows. */
+    /** Which refreshes of the entities that it reads start a refresh of an entity. */
     public enum Upstream {
         NONE,
         SAME_WORKSPACE,

@@ -49,7 +49,7 @@ final class Containers {
         };
     }
 
-    /** Both ask the machine's metadata service, so neither is ever used unless the setting names it. */
+    /** Both identities ask the machine's metadata service, so they are used only when the settings name them. */
     private static TokenCredential identity(AzureSettings settings) {
         String clientId = settings.get("clientId").isEmpty() ? null : settings.get("clientId");
         if (settings.get("identity").equals("managed")) {

@@ -22,9 +22,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
 /**
- * Local copies of remote data files, which never change. Past its size, the least recently used go. Engines are given
- * paths and never hand them back, so a file stays while it may be in use: if any process used it within the last hour, or
- * since a run that is still working began.
+ * Local copies of remote data files, which never change. When the cache is over its size, the least recently used are
+ * deleted. Engines do not say when they are done with a path, so a file stays if it was used in the last hour. While
+ * refreshes run, that hour is counted back from the start of the oldest.
  */
 final class FileCache {
     static final Duration IN_USE = Duration.ofHours(1);
@@ -49,7 +49,7 @@ final class FileCache {
         return local.localFolder();
     }
 
-    /** Spares the files that are used from now on, until the result is run. */
+    /** Keeps every file that is used from now on. Run the result to release them. */
     Runnable hold() {
         Instant since = clock.instant();
         heldSince.add(since);
