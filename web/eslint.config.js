@@ -5,6 +5,7 @@ import typescript from "typescript-eslint";
 
 export default defineConfig({
   files: ["**/*.{ts,tsx}"],
+  ignores: ["src/api/schemas.d.ts"],
   extends: [js.configs.recommended, typescript.configs.strictTypeChecked, hooks.configs.flat.recommended],
   languageOptions: { parserOptions: { projectService: true } },
   rules: {

@@ -1,23 +1,12 @@
 import { reload } from "./cache";
 import { send, useGet } from "./http";
 import type { Workspace } from "./session";
+import type { Api } from "./types";
 
-export interface Credential {
-  source: string;
-  fields: string[];
-  /** False for one that workspace.yaml gives. */
-  stored: boolean;
-}
+export type Credential = Api["KnownCredential"];
 
 /** What a workspace may reach beyond its own folder. */
-export interface Grant {
-  paths: string[];
-  trustedPaths: string[];
-  hosts: string[];
-  variables: string[];
-  workspaces: string[];
-  azureIdentity: boolean;
-}
+export type Grant = Api["Grant"];
 
 export const useCredentials = (workspace: Workspace) => useGet<Credential[]>(`${workspace.api}/credentials`);
 

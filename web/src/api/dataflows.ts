@@ -1,49 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
-import type { Column } from "../grid/cells";
+
 import type { State } from "../ui/Status";
 import { reload } from "./cache";
 import { get, segment, send, useGet } from "./http";
 import { BUSY_MS, IDLE_MS, isOpen, type Run, stateOfRun } from "./runs";
 import type { Workspace } from "./session";
+import type { Api, Narrowed } from "./types";
 
-export interface Dataflow {
-  id: string;
-  name: string;
-  description: string;
-  problem: string | null;
-  entities: string[];
-  refreshedOn: string | null;
-  nextRun: string | null;
-  /** The newest first. */
-  runs: Run[];
-}
+export type Dataflow = Narrowed<Api["DataflowSummary"], { runs: Run[] }>;
 
-export interface Source {
-  type: string;
-  details: Partial<Record<string, string>>;
-}
+export type Source = Api["SourceUse"];
 
 /** A link to another workspace. Without one, it is to a stream or a push dataset of this one. */
-export interface OutsideLink {
-  workspace: string | null;
-  dataflow: string;
-  entity: string | null;
-}
+export type OutsideLink = Api["OutsideLink"];
 
-export interface Entity {
-  dataflow: string;
-  entity: string;
-  kind: "staging" | "linked" | "computed";
-  reads: { dataflow: string; entity: string }[];
-  links: OutsideLink[];
-  sources: Source[];
-  incremental: boolean;
-  rows: number | null;
-  partitions: number;
-  columns: Column[];
-  run: string | null;
-  problems: string[];
-}
+export type Entity = Narrowed<Api["Node"], { kind: "staging" | "linked" | "computed" }>;
 
 export const dataflowPath = (workspace: Workspace, nameOrId: string) =>
   `${workspace.api}/dataflows/${segment(nameOrId)}`;

@@ -1,39 +1,21 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { CellError, type Rows } from "../grid/cells";
+import { CellError } from "../grid/cells";
 import { isMapping } from "../code/values";
 import { get, send } from "./http";
+import type { Api, Narrowed } from "./types";
 
 /** `from` and `to` are offsets in the draft, if the problem lies in it. */
-export interface DraftProblem {
-  message: string;
-  from: number | null;
-  to: number | null;
-}
+export type DraftProblem = Api["Problem"];
 
 export type QueryKind = "staging" | "computed" | "linked" | "parameter" | "function" | "helper";
 
-export interface DraftCheck {
-  queries: { name: string; kind: QueryKind }[];
-  problems: DraftProblem[];
-}
+export type DraftCheck = Narrowed<Api["Outline"], { queries: Narrowed<Api["ListedQuery"], { kind: QueryKind }>[] }>;
 
-export interface Preview extends Rows {
-  more: boolean;
-  problem: DraftProblem | null;
-}
+export type Preview = Api["Sample"];
 
-export interface FoldedStep {
-  name: string;
-  runsOn: string;
-  reason: string;
-  advice: string;
-}
+export type FoldedStep = Api["PlacedStep"];
 
-export interface Folding {
-  steps: FoldedStep[];
-  sql: string[];
-  notes: string[];
-}
+export type Folding = Api["Placement"];
 
 export interface Draft {
   /** The dataflow's address in the API. */
@@ -72,7 +54,7 @@ export function useLibrary() {
   const path = "/api/functions";
   return useQuery({
     queryKey: [path],
-    queryFn: () => get<{ name: string; signature: string }[]>(path),
+    queryFn: () => get<Api["LibraryName"][]>(path),
     staleTime: Infinity,
   });
 }

@@ -1,7 +1,8 @@
 import { saveOver, segment, useGet } from "./http";
 import type { Workspace } from "./session";
+import type { Api } from "./types";
 
-export const useFiles = (workspace: Workspace) => useGet<{ path: string }[]>(`${workspace.api}/files`);
+export const useFiles = (workspace: Workspace) => useGet<Api["ListedFile"][]>(`${workspace.api}/files`);
 
 /** A name that is good for a file or a folder on every system. */
 export const fileName = (name: string) => name.replace(/[\\/:*?"<>|;]|^\./g, "_");

@@ -1,16 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
+import type { Api } from "./types";
 
 export class ApiError extends Error {
   constructor(
     readonly status: number,
     readonly code: string,
     message: string,
+    readonly remedy?: Api["ShownRemedy"] | null,
   ) {
     super(message);
   }
 }
 
-export type Versioned<T> = T & { version: string };
+type Versioned<T> = T & { version: string };
 
 export const segment = encodeURIComponent;
 
@@ -18,6 +20,8 @@ export const isSignedOut = (error: unknown) => error instanceof ApiError && erro
 
 /** Whether a save was refused because the file has changed since it was read. */
 export const isStale = (error: Error) => error instanceof ApiError && error.status === 412;
+
+export const remedyOf = (error: Error | null) => (error instanceof ApiError ? error.remedy : undefined);
 
 /** A number with more digits than JavaScript holds is kept as text, so that an id is never shown rounded. */
 export function parseJson(text: string): unknown {
@@ -31,11 +35,12 @@ export function parseJson(text: string): unknown {
 }
 
 async function failureOf(response: Response): Promise<ApiError> {
-  const body = (await response.json().catch(() => ({}))) as { error?: { code?: string; message?: string } };
+  const body = (await response.json().catch(() => ({}))) as Partial<Api["ErrorBody"]>;
   return new ApiError(
     response.status,
     body.error?.code ?? "",
     body.error?.message ?? `The server answered with the status ${response.status}.`,
+    body.error?.remedy,
   );
 }
 

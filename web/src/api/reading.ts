@@ -3,9 +3,10 @@ import type { Column, Rows } from "../grid/cells";
 import type { ENTITY_KINDS } from "../lineage/kinds";
 import { reload } from "./cache";
 import { useLineage } from "./dataflows";
-import { saveOver, segment, send, useGet, type Versioned } from "./http";
+import { saveOver, segment, send, useGet } from "./http";
 import type { Workspace } from "./session";
 import { usePushDatasets, useStreams } from "./streams";
+import type { Api, Narrowed } from "./types";
 
 export interface Answer extends Rows {
   truncated: boolean;
@@ -22,24 +23,15 @@ export interface Table {
   live: boolean;
 }
 
-export interface Tile {
-  title: string;
-  kind: "number" | "line" | "bar" | "table";
-  sql: string;
-}
+export type Tile = Narrowed<Api["Tile"], { kind: "number" | "line" | "bar" | "table" }>;
 
-export type Dashboard = Versioned<{ tiles: Tile[] }>;
+export type Dashboard = Narrowed<Api["Dashboard"], { tiles: Tile[] }>;
 
 const MOST_ROWS = 10_000;
 
 async function ask(workspace: Workspace, sql: string, signal: AbortSignal): Promise<Answer> {
   const start = performance.now();
-  const answer = await send<{ columns: string[]; types: string[]; rows: unknown[][]; truncated: boolean }>(
-    "POST",
-    `${workspace.api}/query`,
-    { sql, limit: MOST_ROWS },
-    signal,
-  );
+  const answer = await send<Api["QueryAnswer"]>("POST", `${workspace.api}/query`, { sql, limit: MOST_ROWS }, signal);
   return {
     ...answer,
     took: performance.now() - start,

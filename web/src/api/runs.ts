@@ -2,9 +2,10 @@ import { keepPreviousData, useQueries, useQuery } from "@tanstack/react-query";
 import { entityId, lanesOf, type Piece } from "../history/lanes";
 import type { State } from "../ui/Status";
 import { reload } from "./cache";
-import type { FoldedStep } from "./drafts";
+
 import { get, segment, send, useFresh } from "./http";
 import type { Workspace } from "./session";
+import type { Api, Narrowed } from "./types";
 
 const STATES = {
   Queued: "waiting",
@@ -15,40 +16,11 @@ const STATES = {
   Skipped: "skipped",
 } satisfies Record<string, State>;
 
-export interface Run {
-  id: string;
-  dataflow: string | null;
-  trigger: string;
-  status: keyof typeof STATES;
-  requestedOn: string;
-  endedOn: string | null;
-  durationMs: number | null;
-  error: string;
-}
+export type Run = Narrowed<Api["RunSummary"], { status: keyof typeof STATES }>;
 
-interface Outcome {
-  dataflow: string;
-  entity: string;
-  partition: string;
-  status: keyof typeof STATES;
-  start: string | null;
-  end: string | null;
-  waitMs: number | null;
-  rows: number | null;
-  bytes: number | null;
-  steps: (FoldedStep & { rows: number | null; milliseconds: number | null })[];
-  sql: string[];
-  error: string;
-  note: string;
-}
+type Outcome = Narrowed<Api["Work"], { status: keyof typeof STATES }>;
 
-export interface RunDetail {
-  run: Run;
-  outcomes: Outcome[];
-  /** Rows written so far, by "Dataflow/Entity" or "Dataflow/Entity partition". */
-  working: Record<string, number>;
-  workingSince: Partial<Record<string, string>>;
-}
+export type RunDetail = Narrowed<Api["RunDetail"], { run: Run; outcomes: Outcome[] }>;
 
 export type Work = Piece & Pick<Outcome, "bytes" | "steps" | "sql" | "error" | "note">;
 
@@ -60,24 +32,17 @@ export const isOpen = (run: Run) => run.status === "Queued" || run.status === "I
 
 export const stateOfRun = (run: Run): State => STATES[run.status];
 
-export function piecesOf({ run, outcomes, working, workingSince }: RunDetail): Work[] {
+export function piecesOf({ run, outcomes }: RunDetail): Work[] {
   const since = (instant: string | null | undefined) =>
     instant ? Math.max(0, Date.parse(instant) - Date.parse(run.requestedOn)) : undefined;
-  const names = new Set(outcomes.map(({ dataflow, entity }) => `${dataflow}/${entity}`));
-  const written = new Map<string, { rows: number; start: number }>();
-  for (const [work, rows] of Object.entries(working)) {
-    const name = names.has(work) ? work : work.replace(/ \S+$/, "");
-    const known = written.get(name) ?? { rows: 0, start: Infinity };
-    written.set(name, { rows: known.rows + rows, start: Math.min(known.start, since(workingSince[work]) ?? 0) });
-  }
   return outcomes.map((outcome) => {
     const open = outcome.status === "InProgress";
-    const soFar = open ? written.get(`${outcome.dataflow}/${outcome.entity}`) : undefined;
+    const { soFar } = outcome;
     return {
       ...outcome,
-      partition: /^IncrementalRefreshPolicyPartition-(.*)/.exec(outcome.partition)?.[1] ?? "",
+      partition: outcome.period,
       state: open && !soFar ? "waiting" : STATES[outcome.status],
-      start: soFar?.start ?? since(outcome.start),
+      start: since(soFar?.since ?? outcome.start),
       end: since(outcome.end),
       waited: outcome.waitMs ?? 0,
       rows: outcome.rows ?? (soFar?.rows ? soFar.rows : null),
@@ -126,8 +91,7 @@ async function post(workspace: Workspace, path: string, body?: object) {
   return run;
 }
 
-export const startRun = (workspace: Workspace, what: { dataflow?: string; full?: boolean; allowExpiry?: boolean }) =>
-  post(workspace, "/runs", what);
+export const startRun = (workspace: Workspace, what: Partial<Api["NewRun"]>) => post(workspace, "/runs", what);
 
 export const cancelRun = (workspace: Workspace, id: string) => post(workspace, `/runs/${id}/cancel`);
 
@@ -135,18 +99,13 @@ export const rollBack = (workspace: Workspace, id: string, dataflow: string | un
   post(workspace, "/rollback", { to: id, dataflow });
 
 /** What a rollback or a full refresh will do to one entity. */
-export interface Effect {
-  dataflow: string;
-  entity: string;
-  action: "RESTORE" | "KEEP" | "DISCARD";
-  description: string;
-}
+export type Effect = Api["Effect"];
 
 export const useRollbackEffects = (workspace: Workspace, id: string, dataflow: string | undefined) =>
   useFresh<Effect[]>(`${workspace.api}/rollback?to=${segment(id)}${dataflow ? `&dataflow=${segment(dataflow)}` : ""}`);
 
-export const useFullRefreshEffects = (workspace: Workspace, dataflow: string) =>
-  useFresh<Effect[]>(`${workspace.api}/full-refresh?dataflow=${segment(dataflow)}`);
+export const useFullRefreshEffects = (workspace: Workspace, dataflow: string | undefined) =>
+  useFresh<Effect[]>(`${workspace.api}/full-refresh${dataflow ? `?dataflow=${segment(dataflow)}` : ""}`);
 
 export const runCsv = (workspace: Workspace, id: string) => `${workspace.api}/runs/${id}/history?format=csv`;
 

@@ -2,22 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { type Context, createContext, use } from "react";
 import { reload, SESSION } from "./cache";
 import { get, isSignedOut, segment, send } from "./http";
+import type { Api, Narrowed } from "./types";
 
-export interface Me {
-  name: string;
-  admin: boolean;
-}
+export type Me = Api["Me"];
 
 export const ROLES = ["Viewer", "Contributor", "Member", "Admin"] as const;
 
-interface Listed {
-  id: string;
-  name: string;
-  role: (typeof ROLES)[number];
-  timeZone: string;
-  dataflows: number;
-  problems: string[];
-}
+type Listed = Narrowed<Api["WorkspaceSummary"], { role: (typeof ROLES)[number] }>;
 
 export interface Workspace extends Listed {
   /** Its addresses in the API and on this page. */

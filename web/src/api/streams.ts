@@ -2,76 +2,28 @@ import { useQuery } from "@tanstack/react-query";
 import type { Rows } from "../grid/cells";
 import { get, segment } from "./http";
 import type { Workspace } from "./session";
+import type { Api, Narrowed } from "./types";
 
-export interface Field {
-  name: string;
-  type: string;
-  fields?: Field[] | null;
-}
+export type Field = Pick<Api["ShownField"], "name" | "type"> & { fields?: Field[] };
 
-export interface Problem {
-  section: string;
-  name: string;
-  line: number | null;
-  message: string;
-}
+export type Problem = Api["AuthoringError"];
 
-export interface InputStatus {
-  name: string;
-  events: number;
-  eventsPerSecond: number;
-  lagSeconds: number | null;
-  late: number;
-  outOfOrder: number;
-  dropped: number;
-  problem: string | null;
-}
+export type InputStatus = Api["Input"];
 
 /** An input that feeds an output. One that reads a table of the workspace names it. */
-export interface Feeder {
-  input: string;
-  type: string;
-  table: { dataflow: string; entity: string } | null;
-}
+export type Feeder = Api["Feeder"];
 
-export interface StreamStatus {
-  name: string;
-  state: "stopped" | "starting" | "running" | "failed";
-  since: string | null;
-  error: string | null;
-  inputs: InputStatus[];
-  outputs: { name: string; rows: number; fields: Field[]; feeders: Feeder[] }[];
-  runtimeErrors: number;
-}
+export type StreamStatus = Narrowed<Api["StreamState"], { state: "stopped" | "starting" | "running" | "failed" }>;
 
-export interface SavedStream {
-  version: string;
-  yaml: string;
-}
+export type SavedStream = Pick<Api["Saved"], "version" | "yaml">;
 
-export interface StreamCheck {
-  problems: Problem[];
-  fields: Partial<Record<string, Field[]>>;
-}
+export type StreamCheck = Api["StreamCheck"];
 
-export interface RuntimeError {
-  time: string;
-  step: string;
-  message: string;
-  data: string;
-}
+export type RuntimeError = Api["RuntimeError"];
 
-export interface StreamPreview {
-  fields: Field[];
-  rows: Record<string, unknown>[];
-  errors: RuntimeError[];
-}
+export type StreamPreview = Narrowed<Api["StreamPreview"], { rows: Record<string, unknown>[] }>;
 
-export interface PushDataset {
-  id: string;
-  name: string;
-  tables: { name: string; rows: number; fields: Field[] }[];
-}
+export type PushDataset = Api["DatasetState"];
 
 export const streamPath = (workspace: Workspace, stream: string) => `${workspace.api}/streams/${segment(stream)}`;
 

@@ -2,8 +2,9 @@ import { SquareFunction, Trash2 } from "lucide-react";
 import { useMemo, useState } from "react";
 import { reload } from "../api/cache";
 import { useDraftCheck } from "../api/drafts";
-import { saveOver, useFresh, type Versioned } from "../api/http";
+import { saveOver, useFresh } from "../api/http";
 import { useWorkspace } from "../api/session";
+import type { Api } from "../api/types";
 import { CodeEditor } from "../code/CodeEditor";
 import { DataflowBar, useDataflow } from "../dataflow/DataflowBar";
 import { ENTITY_KINDS } from "../lineage/kinds";
@@ -19,7 +20,7 @@ import { marksIn, QueryEditor, useMLanguage } from "./QueryEditor";
 import { QueryList } from "./QueryList";
 import { join, offsetOf, type Section, split, withoutQuery, withQuery, withText } from "./section";
 
-type Saved = Versioned<{ text: string }>;
+type Saved = Api["Versioned"];
 
 const PAUSE_IN_TYPING_MS = 450;
 

@@ -25,6 +25,7 @@ import { useAddress, useNow } from "../ui/hooks";
 import { Card, Details, Facts } from "../ui/layout";
 import { Loaded, Notice } from "../ui/states";
 import { Status, STATES } from "../ui/Status";
+import { CONFIRMED, ConfirmRefresh, isConfirmed } from "./ConfirmRefresh";
 import { EffectsDialog } from "./EffectsDialog";
 import { Timeline, TimelineLegend } from "./Timeline";
 import { criticalPath, entityId, lanesOf } from "./lanes";
@@ -39,6 +40,8 @@ function Shown({ detail, runs }: { detail: RunDetail; runs: readonly Run[] }) {
   const pageOf = useDataflowPages(workspace);
   const [{ compare = "" }, setAddress] = useAddress();
   const [rollingBack, setRollingBack] = useState(false);
+  const [confirming, setConfirming] = useState(false);
+  const remedy = detail.remedy?.option;
   const cancel = useMutation({ mutationFn: () => cancelRun(workspace, run.id) });
   const now = useNow(isOpen(run) ? 250 : 3_600_000);
   const earlier = useRun(workspace, compare).data;
@@ -76,6 +79,19 @@ function Shown({ detail, runs }: { detail: RunDetail; runs: readonly Run[] }) {
             <Button icon={History} onClick={() => setRollingBack(true)}>
               Roll back to this run
             </Button>
+          )}
+          {canAct && isConfirmed(remedy) && (
+            <Button look="primary" onClick={() => setConfirming(true)}>
+              {CONFIRMED[remedy]}
+            </Button>
+          )}
+          {confirming && isConfirmed(remedy) && (
+            <ConfirmRefresh
+              option={remedy}
+              dataflow={run.dataflow ?? undefined}
+              onStarted={(id) => setAddress({ run: id })}
+              onClose={() => setConfirming(false)}
+            />
           )}
           <a className="button" href={runCsv(workspace, run.id)} download={`refresh-${run.id}.csv`}>
             <Download />

@@ -4,8 +4,9 @@ import { useNavigate } from "react-router";
 import { change } from "../api/access";
 import { createDataflow, dataflowPage } from "../api/dataflows";
 import { fileName, upload } from "../api/files";
-import { ApiError, get, send } from "../api/http";
+import { ApiError, get, remedyOf, send } from "../api/http";
 import { useWorkspace } from "../api/session";
+import type { Api } from "../api/types";
 import { CULTURES } from "../settings/choices";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -36,7 +37,7 @@ export default function ImportPage() {
   async function importExport(file: File, conflict: "Abort" | "Overwrite") {
     const form = new FormData();
     form.set("file", file);
-    const { name, dataflows } = await change<{ name: string; dataflows: { objectId: string }[] }>(
+    const { name, dataflows } = await change<Api["ImportInfo"]>(
       workspace.api,
       "POST",
       `/v1.0/myorg/groups/${workspace.id}/imports?datasetDisplayName=model.json&nameConflict=${conflict}`,
@@ -49,7 +50,7 @@ export default function ImportPage() {
     setDataFile(undefined);
     if (await isExport(file)) return importExport(file, "Abort");
     const isDefinition = /\.pqt?$/i.test(file.name);
-    const taken = (await get<{ path: string }[]>(`${workspace.api}/files`)).map(({ path }) => stemOf(path));
+    const taken = (await get<Api["ListedFile"][]>(`${workspace.api}/files`)).map(({ path }) => stemOf(path));
     const stem = freeName(fileName(stemOf(file.name)), taken);
     const path = `${isDefinition ? "" : "data/"}${stem}${file.name.slice(stemOf(file.name).length)}`;
     await upload(workspace, path, file, false);
@@ -118,8 +119,7 @@ function FromData({ path, onCreated }: { path: string; onCreated: (name: string)
   const scaffoldOf = (request: string) =>
     queryOptions({
       queryKey: [workspace.api, "scaffold", request],
-      queryFn: ({ signal }) =>
-        send<{ document: string; notes: string[] }>("POST", `${workspace.api}/scaffold`, JSON.parse(request), signal),
+      queryFn: ({ signal }) => send<Api["Scaffold"]>("POST", `${workspace.api}/scaffold`, JSON.parse(request), signal),
       staleTime: Infinity,
       gcTime: 0,
     });
@@ -131,6 +131,14 @@ function FromData({ path, onCreated }: { path: string; onCreated: (name: string)
     onSuccess: () => onCreated(name.trim()),
   });
   const { data } = scaffold;
+  const remedy = remedyOf(scaffold.error);
+  const suggested = remedy?.value;
+  const setters: Partial<Record<string, (value: string) => void>> = {
+    culture: setCulture,
+    encoding: setEncoding,
+    delimiter: setDelimiter,
+  };
+  const setField = setters[remedy?.option ?? ""];
   return (
     <Card
       title={`A dataflow that reads ${path}`}
@@ -168,7 +176,12 @@ function FromData({ path, onCreated }: { path: string; onCreated: (name: string)
       </div>
       {scaffold.isPending && <Loading what="Reading the file" />}
       {scaffold.error && (
-        <Notice tone="bad">{scaffold.error.message.replace(/--(culture|encoding|delimiter)/g, "the $1 above")}</Notice>
+        <Notice
+          tone="bad"
+          action={suggested && setField && <Button onClick={() => setField(suggested)}>Use {suggested}</Button>}
+        >
+          {scaffold.error.message}
+        </Notice>
       )}
       {data?.notes.map((note) => (
         <Notice key={note} tone="info">

@@ -3,6 +3,7 @@ import { Link } from "react-router";
 import { locationOf, useLineage } from "../api/dataflows";
 import { send } from "../api/http";
 import { useWorkspace } from "../api/session";
+import type { Api } from "../api/types";
 import { DataflowBar, useDataflow } from "../dataflow/DataflowBar";
 import { duration, plural } from "../ui/format";
 import { Card, Table } from "../ui/layout";
@@ -11,11 +12,7 @@ import { Links } from "./Links";
 import { sharedFolders } from "./places";
 import { SourceRow } from "./SourceRow";
 
-interface Findings {
-  problems: string[];
-  warnings: string[];
-  unsupported: Record<string, string[]>;
-}
+type Findings = Api["Findings"];
 
 function distinctBy<T>(items: readonly T[], key: (item: T) => string): T[] {
   return [...new Map(items.map((item) => [key(item), item])).values()];

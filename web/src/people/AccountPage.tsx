@@ -4,6 +4,7 @@ import { change } from "../api/access";
 import { SESSION } from "../api/cache";
 import { send, useGet } from "../api/http";
 import { useMe } from "../api/session";
+import type { Api } from "../api/types";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { CheckField, SelectField, TextField } from "../ui/fields";
@@ -13,13 +14,7 @@ import { Empty, Loaded, Notice } from "../ui/states";
 import { toast } from "../ui/toasts";
 import { When } from "../ui/When";
 
-interface Token {
-  id: string;
-  label: string;
-  readOnly: boolean;
-  createdOn: string;
-  expiresOn: string | null;
-}
+type Token = Api["Token"];
 
 const TOKENS = "/api/tokens";
 const LIVES = [
@@ -103,8 +98,7 @@ function TokenDialog({ onIssued, onClose }: { onIssued: (secret: string) => void
   const [readOnly, setReadOnly] = useState(false);
   const issue = async () =>
     onIssued(
-      (await change<{ secret: string }>(TOKENS, "POST", TOKENS, { label, readOnly, days: Number(days) || null }))
-        .secret,
+      (await change<Api["Issued"]>(TOKENS, "POST", TOKENS, { label, readOnly, days: Number(days) || null })).secret,
     );
   return (
     <Dialog title="New token" onClose={onClose} action={{ label: "Create", run: issue }}>

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { change } from "../api/access";
 import { segment, useGet } from "../api/http";
 import { ROLES, useWorkspace, WORKSPACES } from "../api/session";
+import type { Api } from "../api/types";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { SelectField, TextField } from "../ui/fields";
@@ -11,10 +12,7 @@ import { Card, Table } from "../ui/layout";
 import { Remove } from "../ui/Remove";
 import { Empty, Loaded } from "../ui/states";
 
-interface Member {
-  name: string;
-  role: string;
-}
+type Member = Api["Membership"];
 
 const MEANINGS: Partial<Record<string, string>> = {
   Viewer: "Reads data, lineage and history.",

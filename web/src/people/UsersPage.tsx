@@ -3,6 +3,7 @@ import { useState } from "react";
 import { change } from "../api/access";
 import { segment, useGet } from "../api/http";
 import { useMe } from "../api/session";
+import type { Api } from "../api/types";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { CheckField, TextField } from "../ui/fields";
@@ -10,11 +11,7 @@ import { Page, Table } from "../ui/layout";
 import { Remove } from "../ui/Remove";
 import { Loaded } from "../ui/states";
 
-interface User {
-  name: string;
-  admin: boolean;
-  hasPassword: boolean;
-}
+type User = Api["User"];
 
 const USERS = "/api/users";
 

@@ -4,6 +4,7 @@ import { change } from "../api/access";
 import { useDraftCheck } from "../api/drafts";
 import { segment, useFresh, useGet } from "../api/http";
 import { useWorkspace } from "../api/session";
+import type { Api } from "../api/types";
 import { text } from "../code/values";
 import { DataflowBar, useDataflow } from "../dataflow/DataflowBar";
 import { split } from "../editor/section";
@@ -91,7 +92,7 @@ function Parameters({ settings }: { settings: Settings }) {
       title="Parameters"
       lead="A value here takes the place of the one in the M. Write numbers like 1234.5, and dates like 2024-01-31."
     >
-      <Loaded query={useGet<{ text: string }>(`${path}/definition`)}>
+      <Loaded query={useGet<Api["Versioned"]>(`${path}/definition`)}>
         {(definition) => <ParameterFields settings={settings} path={path} document={definition.text} />}
       </Loaded>
     </Card>

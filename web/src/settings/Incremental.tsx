@@ -3,6 +3,7 @@ import { Layers } from "lucide-react";
 import { type Entity, useLineage } from "../api/dataflows";
 import { send } from "../api/http";
 import { useWorkspace } from "../api/session";
+import type { Api, Narrowed } from "../api/types";
 import { isMapping, text } from "../code/values";
 import { useDataflow } from "../dataflow/DataflowBar";
 import { CheckField, SelectField, TextField } from "../ui/fields";
@@ -13,13 +14,7 @@ import { type Part, Partitions } from "./Partitions";
 import { flagOf } from "./patch";
 import type { Settings } from "./useSettings";
 
-interface Picture {
-  /** The export's policy, which holds wherever the settings are silent. */
-  exported: Record<string, unknown> | null;
-  partitions: Part[];
-  problem: string | null;
-  warnings: string[];
-}
+type Picture = Narrowed<Api["PolicyPicture"], { partitions: Part[] }>;
 
 export function Incremental({ settings }: { settings: Settings }) {
   const { name } = useDataflow();
@@ -74,7 +69,7 @@ function Policy({ entity, settings }: { entity: Entity; settings: Settings }) {
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const exported = picture.data?.exported ?? undefined;
+  const exported: Partial<Record<string, unknown>> | undefined = picture.data?.exported ?? undefined;
   const on = isMapping(written) || (written == null && !!exported);
   const get = (key: string) => text(settings.get(...keys, key) ?? exported?.[key]);
   const set = (key: string, value: string | undefined) => settings.set([...keys, key], value);
@@ -134,7 +129,7 @@ function Policy({ entity, settings }: { entity: Entity; settings: Settings }) {
       )}
       {picture.data?.warnings.map((warning) => (
         <Notice key={warning} tone="warn">
-          {warning.replace(/--full[^,]*/, "a full refresh, under General")}
+          {warning}
         </Notice>
       ))}
       {on && !picture.error && !!picture.data?.partitions.length && <Partitions parts={picture.data.partitions} />}

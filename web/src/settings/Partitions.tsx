@@ -1,13 +1,8 @@
 import { plural } from "../ui/format";
+import type { Api, Narrowed } from "../api/types";
 import "./settings.css";
 
-export interface Part {
-  name: string;
-  start: string;
-  /** The day after its last. */
-  end: string;
-  action: keyof typeof ACTIONS;
-}
+export type Part = Narrowed<Api["Part"], { action: keyof typeof ACTIONS }>;
 
 const ACTIONS = {
   drop: ["bad", "dropped"],

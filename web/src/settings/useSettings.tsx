@@ -1,14 +1,15 @@
 import { useState } from "react";
 import { reload } from "../api/cache";
-import { saveOver, type Versioned } from "../api/http";
+import { saveOver } from "../api/http";
 import { WORKSPACES } from "../api/session";
-import { type Mapping, text } from "../code/values";
+import type { Api } from "../api/types";
+import { text } from "../code/values";
 import { SaveFailure } from "../ui/SaveFailure";
 import { toast } from "../ui/toasts";
 import { useSave } from "../ui/useSave";
 import { patchOf, valueAt, withValue } from "./patch";
 
-export type SavedSettings = Versioned<{ settings: Mapping }>;
+export type SavedSettings = Api["Settings"];
 
 export type Settings = ReturnType<typeof useSettings>;
 

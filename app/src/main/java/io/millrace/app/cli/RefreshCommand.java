@@ -44,6 +44,12 @@ final class RefreshCommand extends Subcommand {
     @Nullable
     String partition;
 
+    @Option(
+            names = "--resume",
+            description =
+                    "Goes on from the last run that did not complete, and also keeps what that read from databases and the web.")
+    boolean resume;
+
     @Option(names = "--dry-run", description = "Shows what would be done and why, and stores nothing.")
     boolean dryRun;
 
@@ -89,23 +95,7 @@ final class RefreshCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        RefreshRequest request = new RefreshRequest(
-                path,
-                new RunOptions(
-                        full,
-                        allowExpiry,
-                        false,
-                        partition,
-                        parameters,
-                        evaluation.map(),
-                        evaluation.culture,
-                        computeMode,
-                        engine,
-                        spark,
-                        evaluation.now(),
-                        atOnce,
-                        null,
-                        null));
+        RefreshRequest request = new RefreshRequest(path, options());
         if (served != null && (spark != null || memory.isGiven())) {
             throw new DefinitionException(
                     "A server holds this home, so --spark and --memory cannot apply. Set spark in workspace.yaml, and give --memory to serve.");
@@ -115,6 +105,23 @@ final class RefreshCommand extends Subcommand {
         try (Interruption interruption = new Interruption(err())) {
             return refresh(request, interruption.cancellation());
         }
+    }
+
+    private RunOptions options() {
+        return RunOptions.USUAL.with(options -> {
+            options.full = full;
+            options.allowExpiry = allowExpiry;
+            options.resume = resume;
+            options.partition = partition;
+            options.parameters = parameters;
+            options.map = evaluation.map();
+            options.culture = evaluation.culture;
+            options.computeMode = computeMode;
+            options.engine = engine;
+            options.spark = spark;
+            options.now = evaluation.now();
+            options.atOnce = atOnce;
+        });
     }
 
     private int refresh(RefreshRequest request, Cancellation cancellation) {

@@ -43,12 +43,10 @@ final class ServeCommand extends Subcommand {
         WebServer server = WebServer.start(
                 root, home(), host, port, adminToken, variable("MILLRACE_SECRET_KEY"), CommandWire::answer);
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "shutdown"));
-        server.core()
-                .users()
-                .ensureAdmin(adminToken != null, resetAdmin)
+        server.ensureAdmin(adminToken != null, resetAdmin)
                 .ifPresent(password -> out().println("Sign in as " + Users.FIRST + " with the password " + password
                         + "\nIt is not shown again."));
-        out().println("Millrace is serving " + server.core().registry().root() + " at " + server.url());
+        out().println("Millrace is serving " + server.root() + " at " + server.url());
         out().flush();
         new CountDownLatch(1).await();
         return Cli.DONE;

@@ -27,7 +27,7 @@ final class ServerLink {
         List<ServerAddress> servers = ServerAddress.of(home);
         for (ServerAddress server : servers) {
             String id = UUID.randomUUID().toString();
-            // Cancelling what has not begun does nothing, and tells whether this very server is at the address.
+            // Cancelling an unknown command is harmless, so it serves to check that this server answers at the address.
             if (cancel(server, id)) {
                 return OptionalInt.of(relay(server, id, arguments, out, err));
             }

@@ -1,9 +1,8 @@
 package io.millrace.app.http;
 
 import io.millrace.mashup.error.ErrorCode;
-import io.millrace.mashup.error.Refusal;
-import io.millrace.server.Server;
 import io.millrace.server.accounts.Admission;
+import io.millrace.server.accounts.Admissions;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Disclosure;
 import io.millrace.server.accounts.Role;
@@ -29,15 +28,15 @@ import org.springframework.web.method.support.ModelAndViewContainer;
 import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.HandlerMapping;
 
-/** Holds each request to its route's {@link Needs}, before its body is read, and hands the route what it found. */
+/** Checks each request against its route's {@link Needs} before its body is read, and passes the caller and the workspace to the route. */
 final class AccessCheck implements HandlerInterceptor, HandlerMethodArgumentResolver {
     static final List<Class<?>> GIVEN =
             List.of(Caller.class, HostedWorkspace.class, DataflowFile.class, Admission.class, Disclosure.class);
 
-    private final Server server;
+    private final Admissions admissions;
 
-    AccessCheck(Server server) {
-        this.server = server;
+    AccessCheck(Admissions admissions) {
+        this.admissions = admissions;
     }
 
     /** The OpenAPI description comes from a library, so it can carry no annotation of ours. */
@@ -72,13 +71,12 @@ final class AccessCheck implements HandlerInterceptor, HandlerMethodArgumentReso
         HostedWorkspace hosted = null;
         Role role = null;
         if (path != null && path.get("workspace") instanceof String name) {
-            hosted = server.registry().find(name).orElseThrow(() -> hidden(name));
-            role = server.members().roleOf(caller, hosted.key()).orElseThrow(() -> hidden(name));
+            Admission admission = admissions.to(caller, name);
+            hosted = admission.workspace();
+            role = admission.role();
             request.setAttribute(HostedWorkspace.class.getName(), hosted);
-            request.setAttribute(
-                    Admission.class.getName(),
-                    new Admission(server.tokens(), server.members(), caller, hosted.key(), role));
-            request.setAttribute(Disclosure.class.getName(), Disclosure.to(role));
+            request.setAttribute(Admission.class.getName(), admission);
+            request.setAttribute(Disclosure.class.getName(), admission.disclosure());
         }
         if (!allows(needs.value(), caller, role, request.getMethod())) {
             throw ErrorCode.FORBIDDEN.because(
@@ -102,11 +100,6 @@ final class AccessCheck implements HandlerInterceptor, HandlerMethodArgumentReso
             case VIEWER, CONTRIBUTOR, MEMBER, ADMIN ->
                 role != null && role.includes(access.role().orElseThrow());
         };
-    }
-
-    /** The same words whether it exists or not. */
-    private static Refusal hidden(String name) {
-        return ErrorCode.NOT_FOUND.because("There is no workspace '" + name + "' of which you are a member.");
     }
 
     @Override

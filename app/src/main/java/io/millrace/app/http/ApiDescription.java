@@ -1,21 +1,24 @@
 package io.millrace.app.http;
 
 import io.millrace.orchestrator.support.Version;
+import io.swagger.v3.core.converter.ModelConverters;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.info.Info;
 import io.swagger.v3.oas.models.media.Content;
 import io.swagger.v3.oas.models.media.MediaType;
-import io.swagger.v3.oas.models.media.ObjectSchema;
+import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.media.StringSchema;
 import io.swagger.v3.oas.models.parameters.PathParameter;
 import io.swagger.v3.oas.models.responses.ApiResponse;
 import io.swagger.v3.oas.models.security.SecurityRequirement;
 import io.swagger.v3.oas.models.security.SecurityScheme;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.springdoc.core.converters.ModelConverterRegistrar;
 import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springdoc.core.customizers.OperationCustomizer;
 import org.springdoc.core.utils.SpringDocUtils;
@@ -28,15 +31,13 @@ class ApiDescription {
     private static final Pattern VARIABLE = Pattern.compile("\\{\\*?(\\w+)}");
 
     @Bean
-    OpenAPI description() {
+    OpenAPI description(ModelConverterRegistrar converters) {
         SpringDocUtils.getConfig().addRequestWrapperToIgnore(AccessCheck.GIVEN.toArray(Class<?>[]::new));
-        ObjectSchema error = new ObjectSchema();
-        error.addProperty(
-                "error",
-                new ObjectSchema().addProperty("code", new StringSchema()).addProperty("message", new StringSchema()));
+
         return new OpenAPI()
                 .info(new Info().title("Millrace").version(Version.CURRENT))
                 .components(new Components()
+                        .schemas(new HashMap<>(ModelConverters.getInstance(true).readAll(ErrorAnswers.ErrorBody.class)))
                         .addSecuritySchemes(
                                 "token",
                                 new SecurityScheme()
@@ -47,7 +48,9 @@ class ApiDescription {
                                 new ApiResponse()
                                         .description("Why it failed, and what to do.")
                                         .content(new Content()
-                                                .addMediaType("application/json", new MediaType().schema(error)))));
+                                                .addMediaType(
+                                                        "application/json",
+                                                        new MediaType().schema(new Schema<>().$ref("ErrorBody"))))));
     }
 
     @Bean

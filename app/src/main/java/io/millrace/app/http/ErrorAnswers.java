@@ -1,5 +1,6 @@
 package io.millrace.app.http;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.millrace.history.HistoryException;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.error.MillraceException;
@@ -9,15 +10,14 @@ import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.MashupException;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.server.accounts.Disclosure;
+import io.millrace.server.reading.ShownRemedy;
 import io.millrace.workspaces.DefinitionException;
 import io.swagger.v3.oas.annotations.Hidden;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,24 +39,36 @@ import org.springframework.web.multipart.MaxUploadSizeExceededException;
 import org.springframework.web.multipart.MultipartException;
 import org.springframework.web.util.DisconnectedClientHelper;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.exc.UnrecognizedPropertyException;
+import tools.jackson.databind.exc.PropertyBindingException;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Gives every failure Power BI's shape, {@code {"error": {"code", "message"}}}, and never a stack trace. */
+/** Gives every failure Power BI's shape, {@code {"error": {"code", "message", "remedy"}}}, and never a stack trace. */
 @Hidden
 @RestControllerAdvice
 @RestController
 final class ErrorAnswers implements ErrorController {
     private static final Logger LOG = LoggerFactory.getLogger(ErrorAnswers.class);
 
-    private record Answer(int status, String code, String message) {}
+    /** @param remedy an option with which the same request may succeed */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record ApiError(String code, String message, @Nullable ShownRemedy remedy) {}
+
+    record ErrorBody(ApiError error) {}
+
+    private record Answer(int status, ApiError error) {
+        Answer(int status, String code, String message) {
+            this(status, new ApiError(code, message, null));
+        }
+    }
 
     static void write(HttpServletResponse response, int status, String code, String message) throws IOException {
-        response.setStatus(status);
+        write(response, new Answer(status, code, message));
+    }
+
+    private static void write(HttpServletResponse response, Answer answer) throws IOException {
+        response.setStatus(answer.status());
         response.setContentType(MediaType.APPLICATION_JSON_VALUE);
-        response.getOutputStream()
-                .write(JsonMapper.shared()
-                        .writeValueAsBytes(Map.of("error", new TreeMap<>(Map.of("code", code, "message", message)))));
+        response.getOutputStream().write(JsonMapper.shared().writeValueAsBytes(new ErrorBody(answer.error())));
     }
 
     @ExceptionHandler
@@ -81,7 +93,7 @@ final class ErrorAnswers implements ErrorController {
         if (answer.status() == 429 && !response.containsHeader(HttpHeaders.RETRY_AFTER)) {
             response.setHeader(HttpHeaders.RETRY_AFTER, "30");
         }
-        write(response, answer.status(), answer.code(), answer.message());
+        write(response, answer);
     }
 
     private static Answer answerTo(Exception failure, HttpServletRequest request) {
@@ -111,12 +123,12 @@ final class ErrorAnswers implements ErrorController {
                         || (failure instanceof MashupException placed
                                 && placed.site().isPresent()));
         String message = failure.describe(Remedy.Spelling.FIELD);
-        return new Answer(
-                statusOf(failure.code()),
-                failure.code().word(),
-                mayQuote && request.getAttribute(Disclosure.class.getName()) instanceof Disclosure disclosure
-                        ? disclosure.problem(message)
-                        : message);
+        if (mayQuote && request.getAttribute(Disclosure.class.getName()) == Disclosure.WITHOUT_DEFINITIONS) {
+            return new Answer(
+                    statusOf(failure.code()), failure.code().word(), Disclosure.WITHOUT_DEFINITIONS.problem(message));
+        }
+        ShownRemedy remedy = failure.remedy().map(ShownRemedy::of).orElse(null);
+        return new Answer(statusOf(failure.code()), new ApiError(failure.code().word(), message, remedy));
     }
 
     private static int statusOf(ErrorCode code) {
@@ -174,7 +186,7 @@ final class ErrorAnswers implements ErrorController {
 
     /** Jackson's own messages quote the body, which may hold a password. */
     private static String unreadable(@Nullable Throwable cause) {
-        if (cause instanceof UnrecognizedPropertyException unknown) {
+        if (cause instanceof PropertyBindingException unknown) {
             return "The body has no field '" + unknown.getPropertyName() + "'. "
                     + DefinitionException.hint(
                             "field",

@@ -25,7 +25,7 @@ import org.springframework.stereotype.Component;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 
 /**
- * Server-sent events. Whoever makes them never waits for a client. A stream ends when its client falls behind or loses
+ * Server-sent events. The code that produces events never waits for a client. A stream ends when its client falls behind or loses
  * its right to it, and after a few minutes in any case. The client then connects anew.
  */
 @Component

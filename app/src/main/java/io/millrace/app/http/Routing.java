@@ -1,6 +1,6 @@
 package io.millrace.app.http;
 
-import io.millrace.server.Server;
+import io.millrace.server.accounts.Admissions;
 import java.util.List;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomizer;
@@ -21,8 +21,8 @@ import tools.jackson.databind.cfg.DateTimeFeature;
 class Routing implements WebMvcConfigurer {
     private final AccessCheck check;
 
-    Routing(Server server) {
-        this.check = new AccessCheck(server);
+    Routing(Admissions admissions) {
+        this.check = new AccessCheck(admissions);
     }
 
     @Override
@@ -48,6 +48,7 @@ class Routing implements WebMvcConfigurer {
         return json -> json.enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES)
                 .enable(
                         DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                        DeserializationFeature.FAIL_ON_IGNORED_PROPERTIES,
                         DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                 .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .disable(DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE);

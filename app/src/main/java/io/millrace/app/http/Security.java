@@ -1,12 +1,15 @@
 package io.millrace.app.http;
 
-import io.millrace.server.Server;
+import io.millrace.mashup.error.ErrorCode;
+import io.millrace.server.accounts.AccessTokens;
+import io.millrace.server.accounts.Users;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpHeaders;
 import org.springframework.security.authentication.AuthenticationManager;
-import org.springframework.security.authentication.ProviderNotFoundException;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configuration.WebSecurityCustomizer;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
@@ -23,8 +26,8 @@ class Security {
             + "base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
     @Bean
-    SecurityFilterChain filters(HttpSecurity http, Server server) {
-        return http.addFilterAfter(new Identification(server.tokens()), CsrfFilter.class)
+    SecurityFilterChain filters(HttpSecurity http, AccessTokens tokens) {
+        return http.with(new SignInFilters(tokens))
                 .csrf(csrf -> csrf.spa().requireCsrfProtectionMatcher(Security::mayBeForged))
                 .exceptionHandling(
                         failures -> failures.accessDeniedHandler((request, response, denied) -> ErrorAnswers.write(
@@ -46,18 +49,21 @@ class Security {
     private static boolean mayBeForged(HttpServletRequest request) {
         return CsrfFilter.DEFAULT_CSRF_MATCHER.matches(request)
                 && request.getHeader(HttpHeaders.AUTHORIZATION) == null
-                && (Identification.session(request).isPresent() || isSignIn(request));
+                && (SignInFilters.sessionOf(request) != null || isSignIn(request));
     }
 
     private static boolean isSignIn(HttpServletRequest request) {
         return request.getMethod().equals("POST") && request.getServletPath().matches("(?i)/api/session/?");
     }
 
-    /** Its presence keeps Spring Boot from making up a user. */
+    /** Checks the name and the password of a sign-in. {@link Users} limits how often they may be wrong. */
     @Bean
-    AuthenticationManager noOtherSignIn() {
-        return authentication -> {
-            throw new ProviderNotFoundException("only tokens and sessions sign in");
+    AuthenticationManager passwords(Users users) {
+        return given -> {
+            if (!users.verify(given.getName(), String.valueOf(given.getCredentials()))) {
+                throw ErrorCode.UNAUTHENTICATED.because("The name or the password is wrong.");
+            }
+            return UsernamePasswordAuthenticationToken.authenticated(users.get(given.getName()), null, List.of());
         };
     }
 

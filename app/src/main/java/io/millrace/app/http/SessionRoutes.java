@@ -1,16 +1,20 @@
 package io.millrace.app.http;
 
 import io.millrace.mashup.error.ErrorCode;
-import io.millrace.server.Server;
 import io.millrace.server.accounts.AccessTokens;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Users;
+import io.millrace.workspaces.settings.HomeSettings;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
+import java.util.Objects;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseCookie;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.authentication.AuthenticationManager;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.core.Authentication;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -31,30 +35,35 @@ final class SessionRoutes {
 
     record Me(String name, boolean admin, boolean readOnly) {}
 
-    private final Server server;
+    private final AuthenticationManager passwords;
+    private final Users users;
+    private final AccessTokens tokens;
+    private final HomeSettings settings;
 
-    SessionRoutes(Server server) {
-        this.server = server;
+    SessionRoutes(AuthenticationManager passwords, Users users, AccessTokens tokens, HomeSettings settings) {
+        this.passwords = passwords;
+        this.users = users;
+        this.tokens = tokens;
+        this.settings = settings;
     }
 
     @Needs(value = Access.ANYONE, to = "sign in")
     @PostMapping
     ResponseEntity<Me> signIn(@RequestBody SignIn given, HttpServletRequest request) {
-        if (!server.users().verify(given.name(), given.password())) {
-            throw ErrorCode.UNAUTHENTICATED.because("The name or the password is wrong.");
-        }
-        Users.User user = server.users().get(given.name());
+        Authentication signedIn = passwords.authenticate(
+                UsernamePasswordAuthenticationToken.unauthenticated(given.name(), given.password()));
+        Users.User user = (Users.User) Objects.requireNonNull(signedIn.getPrincipal());
         return ResponseEntity.ok()
                 .header(
                         HttpHeaders.SET_COOKIE,
-                        cookie(server.tokens().openSession(user).secret(), AccessTokens.SESSION, request))
+                        cookie(tokens.openSession(user).secret(), AccessTokens.SESSION, request))
                 .body(new Me(user.name(), user.admin(), false));
     }
 
     private String cookie(String secret, Duration life, HttpServletRequest request) {
-        boolean secure = request.isSecure()
-                || String.valueOf(server.settings().publicUrl()).startsWith("https:");
-        return ResponseCookie.from(Identification.COOKIE, secret)
+        boolean secure =
+                request.isSecure() || String.valueOf(settings.publicUrl()).startsWith("https:");
+        return ResponseCookie.from(SignInFilters.COOKIE, secret)
                 .path("/")
                 .httpOnly(true)
                 .secure(secure)
@@ -73,7 +82,7 @@ final class SessionRoutes {
     @Needs(value = Access.SIGNED_IN, to = "sign out")
     @DeleteMapping
     ResponseEntity<Void> signOut(Caller caller, HttpServletRequest request) {
-        server.tokens().closeSession(caller);
+        tokens.closeSession(caller);
         return ResponseEntity.noContent()
                 .header(HttpHeaders.SET_COOKIE, cookie("", Duration.ZERO, request))
                 .build();
@@ -83,9 +92,9 @@ final class SessionRoutes {
     @PutMapping("/password")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void changePassword(Caller caller, @RequestBody PasswordChange change) {
-        if (!server.users().verify(caller.name(), change.current())) {
+        if (!users.verify(caller.name(), change.current())) {
             throw ErrorCode.INVALID_REQUEST.because("The current password is wrong.");
         }
-        server.users().change(caller.name(), change.password(), null, caller.tokenId());
+        users.change(caller.name(), change.password(), null, caller.tokenId());
     }
 }

@@ -7,9 +7,13 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.home.Session;
 import io.millrace.server.Server;
+import io.millrace.server.accounts.Users;
 import io.millrace.server.editing.Imports;
+import io.millrace.server.registry.WorkspaceRegistry;
 import io.millrace.workspaces.DefinitionException;
+import io.millrace.workspaces.settings.HomeSettings;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -17,7 +21,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.Banner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -29,7 +35,7 @@ import org.springframework.core.env.MapPropertySource;
 /** A {@link Server} behind HTTP. */
 public final class WebServer implements AutoCloseable {
     private final Server core;
-    private final ConfigurableApplicationContext context;
+    final ConfigurableApplicationContext context;
     private final String url;
 
     @SpringBootApplication(proxyBeanMethods = false)
@@ -98,6 +104,11 @@ public final class WebServer implements AutoCloseable {
         application.setDefaultProperties(
                 Map.of("spring.config.location", "classpath:/io/millrace/app/http/spring.properties"));
         application.addInitializers(context -> {
+            // Routes get these by their constructors. Spring does not close them: the server does.
+            ConfigurableListableBeanFactory beans = context.getBeanFactory();
+            core.parts().forEach(part -> beans.registerSingleton(part.getClass().getName(), part));
+            beans.registerSingleton("meters", meters);
+            beans.registerSingleton("commandHandler", commands);
             context.getEnvironment()
                     .getPropertySources()
                     .addFirst(new MapPropertySource(
@@ -108,29 +119,33 @@ public final class WebServer implements AutoCloseable {
                                     "server.port",
                                     port,
                                     "server.tomcat.basedir",
-                                    core.session().scratch().path().toString(),
+                                    beans.getBean(Session.class)
+                                            .scratch()
+                                            .path()
+                                            .toString(),
                                     "spring.servlet.multipart.max-request-size",
                                     Math.min(
                                                     Imports.LARGEST_BYTES,
-                                                    core.settings().limits().uploadBytes()) + "B")));
-            context.getBeanFactory().registerSingleton("core", core);
-            context.getBeanFactory().registerSingleton("meters", meters);
-            context.getBeanFactory().registerSingleton("commandHandler", commands);
+                                                    beans.getBean(HomeSettings.class)
+                                                            .limits()
+                                                            .uploadBytes())
+                                            + "B")));
         });
         return application;
     }
 
-    public Server core() {
-        return core;
+    /** The folder that it serves. */
+    public Path root() {
+        return context.getBean(WorkspaceRegistry.class).root();
+    }
+
+    /** See {@link Users#ensureAdmin}. */
+    public Optional<String> ensureAdmin(boolean byToken, boolean reset) {
+        return context.getBean(Users.class).ensureAdmin(byToken, reset);
     }
 
     public String url() {
         return url;
-    }
-
-    /** One of the server's Spring beans. */
-    public <T> T bean(Class<T> type) {
-        return context.getBean(type);
     }
 
     /** Ends the runs first, then the requests, and lets go of the home last. */

@@ -11,6 +11,7 @@ import io.millrace.mashup.source.Credential;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.home.WorkspacePermit;
+import io.millrace.server.accounts.Users;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,7 +82,7 @@ class StoredHomesTest extends AtCommandLine {
                             "/api/workspaces/ops/settings",
                             "{'map': {'https://stored.example': 'https://other.invalid'}}")
                     .is(200);
-            WorkspacePermit permit = server.web().core().home().permit("ops");
+            WorkspacePermit permit = server.part(Home.class).permit("ops");
             permit.checkCredential("https://stored.example", "https://meant.invalid");
             assertThatThrownBy(() -> permit.checkCredential("https://stored.example", "https://other.invalid"))
                     .hasMessageContaining("enter it again");
@@ -173,14 +174,12 @@ class StoredHomesTest extends AtCommandLine {
                             .asString());
             assertThat(reader.read("/api/workspaces").findValuesAsString("role"))
                     .containsExactly("Viewer");
-            assertThat(server.web().core().users().verify("reader", "a stored password"))
+            assertThat(server.part(Users.class).verify("reader", "a stored password"))
                     .isTrue();
             ServedWorkspace ops =
                     new ServedWorkspace(server.admin(), server.root().resolve("ops"));
             assertThat(server.admin().get(ops.api + "/grants").text()).contains("127.0.0.1", "shop");
-            assertThat(server.web()
-                            .core()
-                            .home()
+            assertThat(server.part(Home.class)
                             .permit("ops")
                             .credentials()
                             .get("https://stored.example")

@@ -217,7 +217,7 @@ class ChainsTest extends OnServer {
 
     @Test
     void aSlotThatCannotBeQueuedRunsOnceItCan() {
-        ServerDatabase database = server.web().core().database();
+        ServerDatabase database = server.part(ServerDatabase.class);
         database.update("""
                 CREATE TRIGGER outage BEFORE INSERT ON server_queue WHEN NEW.order_json LIKE '%%"%s"%%'
                 BEGIN SELECT RAISE(ABORT, 'out of order'); END""".formatted(workspace.name));

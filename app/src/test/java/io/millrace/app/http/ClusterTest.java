@@ -7,6 +7,7 @@ import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.WorkspaceStore;
+import io.millrace.server.operations.Housekeeping;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,7 +125,7 @@ class ClusterTest {
             ServedWorkspace team = new ServedWorkspace(server.admin(), folder.resolve("root/team"));
             assertThat(team.runs("Staging")).hasSize((int) runs);
             team.refresh("Staging");
-            server.web().core().tidy();
+            server.part(Housekeeping.class).run();
             Stream.of("/dataflows", "/explain", "/history?from=2020-01-01", "/credentials")
                     .forEach(path -> server.admin().get(team.api + path).is(200));
             server.admin().get("/actuator/prometheus").is(200);

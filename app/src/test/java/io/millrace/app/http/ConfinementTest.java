@@ -2,6 +2,7 @@ package io.millrace.app.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.server.cluster.ServerDatabase;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -143,9 +144,7 @@ class ConfinementTest extends OnServer {
                     workspace.group + "/dataflows/F")) {
                 assertThat(admin.get(path).is(200).text()).doesNotContain(secret);
             }
-            assertThat(server.web()
-                            .core()
-                            .database()
+            assertThat(server.part(ServerDatabase.class)
                             .query("SELECT sealed FROM server_credential", row -> row.getString(1)))
                     .isNotEmpty()
                     .noneMatch(stored -> stored.contains(secret)

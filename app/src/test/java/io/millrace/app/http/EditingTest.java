@@ -33,6 +33,23 @@ class EditingTest extends OnServer {
     }
 
     @Test
+    void aDataflowWhoseSettingsDoNotParseStaysListedWithItsProblem() {
+        workspace.dataflow("Flow", ONE);
+        workspace.refresh("Flow");
+        workspace.write("Flow.yaml", "parameters: {K: \"x");
+
+        assertThat(admin.read(api + "/dataflows").at("/0/problem").asString()).contains("Flow.yaml");
+        assertThat(admin.get(flow + "/settings").refusal(400)).contains("Flow.yaml");
+        assertThat(admin.post(api + "/runs?wait=60", "{'dataflow': 'Flow'}")
+                        .is(200)
+                        .json()
+                        .at("/run/error")
+                        .asString())
+                .contains("Flow.yaml");
+        assertThat(workspace.query("SELECT N FROM T")).isEqualTo("[[1]]");
+    }
+
+    @Test
     void ofSimultaneousSavesOneWins() {
         workspace.dataflow("Flow", ONE);
         Client editor = admin.with("If-Match", admin.get(flow + "/definition").header("ETag"));
@@ -111,7 +128,8 @@ class EditingTest extends OnServer {
         assertThat(admin.read(api + "/dataflows/Endless").get("problem").asString())
                 .contains("takes too long");
         workspace.write("Endless.yaml", "description: &self [*self]");
-        assertThat(admin.read(api).get("problems").toString()).contains("Endless.yaml:1");
+        assertThat(admin.read(api + "/dataflows/Endless").get("problem").asString())
+                .contains("Endless.yaml:1");
 
         workspace.write("workspace.yaml", "timeZone: [");
         assertThat(workspace.failure("Flow")).contains("workspace.yaml");

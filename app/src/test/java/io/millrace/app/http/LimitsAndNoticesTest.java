@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
+import io.millrace.server.operations.Housekeeping;
 import jakarta.mail.internet.MimeMessage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -143,7 +144,7 @@ class LimitsAndNoticesTest {
                 workspace.dataflow("Flow", "shared T = #table({\"N\"}, {{2}});").refresh("Flow");
         Instant later = Instant.now().plusSeconds(1);
         ServedWorkspace.await("the retention to pass", () -> Instant.now().isAfter(later));
-        server.web().core().tidy();
+        server.part(Housekeeping.class).run();
         assertThat(admin.read(workspace.api + "/runs").findValuesAsString("id")).containsExactly(maker);
     }
 }

@@ -34,20 +34,17 @@ class RouteRulesTest extends OnServer {
 
     private Map<String, String> routes() {
         Map<String, String> routes = new TreeMap<>();
-        server.web()
-                .bean(RequestMappingHandlerMapping.class)
-                .getHandlerMethods()
-                .forEach((mapping, route) -> {
-                    List<String> methods = mapping.getMethodsCondition().getMethods().stream()
-                            .map(Enum::name)
-                            .toList();
-                    for (String method : methods.isEmpty() ? List.of("GET") : methods) {
-                        mapping.getPatternValues()
-                                .forEach(path -> routes.put(
-                                        method + " " + path,
-                                        AccessCheck.ruleOf(route).orElseThrow().name()));
-                    }
-                });
+        server.part(RequestMappingHandlerMapping.class).getHandlerMethods().forEach((mapping, route) -> {
+            List<String> methods = mapping.getMethodsCondition().getMethods().stream()
+                    .map(Enum::name)
+                    .toList();
+            for (String method : methods.isEmpty() ? List.of("GET") : methods) {
+                mapping.getPatternValues()
+                        .forEach(path -> routes.put(
+                                method + " " + path,
+                                AccessCheck.ruleOf(route).orElseThrow().name()));
+            }
+        });
         return routes;
     }
 

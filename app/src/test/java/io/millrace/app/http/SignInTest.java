@@ -2,8 +2,10 @@ package io.millrace.app.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.server.cluster.ServerDatabase;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -70,9 +72,7 @@ class SignInTest extends OnServer {
                 .is(204);
         here.get("/api/session").is(200);
         elsewhere.get("/api/session").is(401);
-        assertThat(server.web()
-                        .core()
-                        .database()
+        assertThat(server.part(ServerDatabase.class)
                         .query("SELECT password_hash FROM server_user WHERE name = ?", row -> row.getString(1), name))
                 .singleElement()
                 .asString()
@@ -116,6 +116,24 @@ class SignInTest extends OnServer {
         server.anonymous().withToken(secret).get("/api/session").is(200);
         ana.delete("/api/tokens/" + issued.at("/token/id").asString()).is(204);
         server.anonymous().withToken(secret).get("/api/session").is(401);
+    }
+
+    @Test
+    void aWrongTokenIsNoSignInAndNeverFallsBackOnTheSession() {
+        Client ana = signedIn();
+        for (String header : List.of("Bearer wrong", "Bearer not base64!", "Bearer", "Basic !", "Other x")) {
+            Client.Answer refused = ana.with("Authorization", header).get("/api/session");
+            assertThat(refused.refusal(401)).startsWith("Unauthorized");
+            ana.with("Authorization", header)
+                    .post("/api/tokens", "{'label': 'x'}")
+                    .is(401);
+            server.anonymous()
+                    .with("Authorization", header)
+                    .get("/actuator/health")
+                    .is(200);
+        }
+        assertThat(ana.get("/api/session").is(200).headers().allValues("Set-Cookie"))
+                .noneMatch(cookie -> cookie.startsWith("JSESSIONID"));
     }
 
     @Test

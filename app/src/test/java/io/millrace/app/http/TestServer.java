@@ -52,8 +52,9 @@ public final class TestServer implements AutoCloseable {
         return folder.resolve("home");
     }
 
-    public WebServer web() {
-        return server;
+    /** A part of the server, or a bean of its HTTP layer. */
+    public <T> T part(Class<T> type) {
+        return server.context.getBean(type);
     }
 
     public Client anonymous() {

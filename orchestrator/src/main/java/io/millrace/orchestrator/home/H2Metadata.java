@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.h2.jdbcx.JdbcDataSource;
 
 /** The H2 file in which the first release kept a home's metadata. It is only ever read, and only from a copy. */
@@ -33,21 +32,10 @@ record H2Metadata(Path folder) {
         source.setURL("jdbc:h2:file:" + workFolder.resolve(COPY)
                 + ";TRACE_LEVEL_FILE=0;MAX_COMPACT_TIME=0;DB_CLOSE_ON_EXIT=FALSE");
         try (Connection connection = source.getConnection("millrace", "")) {
-            if (MetadataCopy.tablesOf(connection).contains("refresh_run")) {
-                keepOffsets(connection);
-            }
+
             reading.read(connection);
         } finally {
             Files.deleteIfExists(copy);
-        }
-    }
-
-    /** The oldest runs have their offset only in their times, and no other database keeps it there. */
-    private static void keepOffsets(Connection connection) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("ALTER TABLE refresh_run ADD COLUMN IF NOT EXISTS offset_seconds INTEGER");
-            statement.execute("UPDATE refresh_run SET offset_seconds = 3600 * EXTRACT(TIMEZONE_HOUR FROM requested_on)"
-                    + " + 60 * EXTRACT(TIMEZONE_MINUTE FROM requested_on) WHERE offset_seconds IS NULL");
         }
     }
 

@@ -26,7 +26,7 @@ public final class Session implements AutoCloseable {
     private static final Duration JOBS_KEPT = Duration.ofHours(1);
     private static final Duration POLL = Duration.ofMillis(50);
 
-    private final Home home;
+    private volatile Home home;
     private final HomeLock lock;
     private final Path scratch;
     private final AtomicInteger runs = new AtomicInteger();
@@ -130,6 +130,11 @@ public final class Session implements AutoCloseable {
 
     public Home home() {
         return home;
+    }
+
+    /** From now on each workspace reaches only what its permit allows. A server's permits are in this session's database. */
+    public void confine(Function<String, WorkspacePermit> permitOf) {
+        home = home.confined(permitOf);
     }
 
     /** Whether other servers may be using the same database. */

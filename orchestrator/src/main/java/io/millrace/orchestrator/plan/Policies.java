@@ -1,5 +1,6 @@
 package io.millrace.orchestrator.plan;
 
+import io.millrace.mashup.error.Remedy;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.Fault;
@@ -19,8 +20,14 @@ import java.util.Optional;
 
 /** Checks incremental policies before any work, by themselves and against the history that they would discard. */
 public final class Policies {
-    static final String CONFIRM =
-            "Undo the change, or confirm it with --full for its dataflow or workspace, which reloads everything from the source.";
+    /** Gets past a {@link #loss}. */
+    static final Remedy CONFIRM = new Remedy(
+            Remedy.Option.FULL,
+            "Undo the change, or confirm it with {} for its dataflow or workspace, which reloads everything from the source.");
+
+    /** Gets past a {@link #massExpiry}. */
+    static final Remedy ALLOW_EXPIRY =
+            new Remedy(Remedy.Option.ALLOW_EXPIRY, "Check the clock. If it is right, confirm with {}.");
 
     /** Up to this gap between runs, the source's rows may show that the time has really passed. */
     private static final Period ROUTINE_GAP = Period.ofMonths(6);
@@ -86,7 +93,7 @@ public final class Policies {
             }
             lost = "has a shorter store window, which would discard " + rows + " stored rows from before " + keptNow;
         }
-        return Optional.of(entity.name() + " " + lost + ". " + CONFIRM);
+        return Optional.of(entity.name() + " " + lost + ".");
     }
 
     /** Says so if a jump of the date would expire most of an entity's rows at once. */
@@ -116,8 +123,7 @@ public final class Policies {
             return Optional.empty();
         }
         return Optional.of(entity.name() + " was last refreshed on " + before.loadedOn() + ", and the clock says "
-                + today + ", so " + rows + " of its " + stored.rows() + " stored rows would expire at once. "
-                + "Check the clock. If it is right, confirm with --allow-expiry.");
+                + today + ", so " + rows + " of its " + stored.rows() + " stored rows would expire at once.");
     }
 
     private static LocalDate start(Policy policy, LocalDate today, List<Range> stored) {
@@ -136,7 +142,8 @@ public final class Policies {
                 throw new Fault(
                                 Fault.Reason.DEFINITION,
                                 "The column '" + column.name() + "' " + change
-                                        + ", which would discard the stored history. " + CONFIRM)
+                                        + ", which would discard the stored history. "
+                                        + CONFIRM.sentence(Remedy.Spelling.FLAG))
                         .at(entity.query().member().site());
             }
         }

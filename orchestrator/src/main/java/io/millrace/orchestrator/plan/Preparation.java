@@ -2,6 +2,7 @@ package io.millrace.orchestrator.plan;
 
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.SparkCluster;
+import io.millrace.mashup.error.Remedy;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.orchestrator.home.WorkspacePermit;
@@ -67,18 +68,23 @@ public record Preparation(
         OtherWorkspaces others = new OtherWorkspaces(home, key);
         Instant now = Objects.requireNonNullElseGet(request.options().now(), home.clock()::instant);
         List<String> problems = new ArrayList<>();
+        List<String> losses = new ArrayList<>();
+        List<String> expiries = new ArrayList<>();
         for (Entity entity : plan.entities()) {
             problems.addAll(entity.problems());
             problems.addAll(others.problemsOf(entity));
-            Policies.objection(entity)
-                    .or(() -> base.entity(entity.name())
-                            .filter(stored -> !plan.inFull().contains(entity.name()))
-                            .flatMap(stored -> Policies.loss(entity, stored, today(entity, now))
-                                    .or(() -> request.options().allowExpiry()
-                                                    || request.options().partition() != null
-                                            ? Optional.empty()
-                                            : Policies.massExpiry(entity, stored, today(entity, now)))))
-                    .ifPresent(problems::add);
+            Optional<String> objection = Policies.objection(entity);
+            objection.ifPresent(problems::add);
+            base.entity(entity.name())
+                    .filter(stored -> objection.isEmpty() && !plan.inFull().contains(entity.name()))
+                    .ifPresent(stored -> {
+                        Policies.loss(entity, stored, today(entity, now)).ifPresent(losses::add);
+                        if (!request.options().allowExpiry()
+                                && request.options().partition() == null) {
+                            Policies.massExpiry(entity, stored, today(entity, now))
+                                    .ifPresent(expiries::add);
+                        }
+                    });
             Policies.warning(entity).ifPresent(progress::warn);
             entity.dataflow().destinationNotices(entity.query()).forEach(progress::warn);
         }
@@ -98,6 +104,8 @@ public record Preparation(
                                 stored.key()
                                         + " must be refreshed along with what it reads, but its dataflow cannot be read. Mend that first."));
         DefinitionException.throwIfAny(problems);
+        requireConfirmed(losses, Policies.CONFIRM);
+        requireConfirmed(expiries, Policies.ALLOW_EXPIRY);
         if (request.options().full() && request.following() == null) {
             Effect.ofFullRefresh(workspace.folder(), base).forEach(effect -> progress.warn(effect.sentence()));
         }
@@ -118,6 +126,12 @@ public record Preparation(
                     .isPresent();
         } catch (DefinitionException unreadable) {
             return false;
+        }
+    }
+
+    private static void requireConfirmed(List<String> losses, Remedy confirmation) {
+        if (!losses.isEmpty()) {
+            throw new DefinitionException(String.join("\n", losses)).remediedBy(confirmation);
         }
     }
 }

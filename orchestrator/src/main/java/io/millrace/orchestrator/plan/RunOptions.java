@@ -53,7 +53,7 @@ public record RunOptions(
     }
 
     /** The same fields, with their defaults. */
-    public static final class Builder {
+    public static class Builder {
         public boolean full;
         public boolean allowExpiry;
         public boolean resume;

@@ -26,6 +26,7 @@ public record Partition(
         @Nullable String surveyed,
         boolean closed) {
     public static final String FULL_NAME = "FullRefreshPolicyPartition";
+    private static final String INCREMENTAL_PREFIX = "IncrementalRefreshPolicyPartition-";
 
     /** The one partition of an entity that is refreshed in full. */
     public static Partition whole(long rows, List<DataFile> files) {
@@ -41,7 +42,12 @@ public record Partition(
     }
 
     public static String nameOf(Range range) {
-        return "IncrementalRefreshPolicyPartition-" + range.label();
+        return INCREMENTAL_PREFIX + range.label();
+    }
+
+    /** The range's label in a partition's name, such as 2024Q1; empty unless it is incremental. */
+    public static String labelIn(String name) {
+        return name.startsWith(INCREMENTAL_PREFIX) ? name.substring(INCREMENTAL_PREFIX.length()) : "";
     }
 
     public String name() {

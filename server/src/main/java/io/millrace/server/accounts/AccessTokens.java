@@ -109,7 +109,7 @@ public final class AccessTokens {
     }
 
     /**
-     * @param by whose own token, if that expires, the new one cannot outlast
+     * @param by who asks for it. The new token expires no later than this caller's own
      * @param days how long it lasts; null for as long as it is not revoked
      */
     public Issued issue(Caller by, Users.User user, String label, boolean readOnly, @Nullable Integer days) {

@@ -1,31 +1,21 @@
 package io.millrace.server.accounts;
 
+import io.millrace.server.registry.HostedWorkspace;
 import java.util.Optional;
+import java.util.function.Supplier;
 
-/** The terms on which a request was let into a workspace. An answer that lasts must ask whether they still hold. */
-public final class Admission {
-    private final AccessTokens tokens;
-    private final Members members;
-    private final Caller caller;
-    private final String workspace;
-    private final Role role;
-
-    public Admission(AccessTokens tokens, Members members, Caller caller, String workspace, Role role) {
-        this.tokens = tokens;
-        this.members = members;
-        this.caller = caller;
-        this.workspace = workspace;
-        this.role = role;
-    }
-
+/**
+ * The role with which a request was let into a workspace. An answer that lasts must ask whether it still holds.
+ *
+ * @param roleNow looks the role up again
+ */
+public record Admission(HostedWorkspace workspace, Role role, Supplier<Optional<Role>> roleNow) {
     public Disclosure disclosure() {
         return Disclosure.to(role);
     }
 
     /** False once the token or session has ended, or the caller's role has changed. */
     public boolean stillHolds() {
-        return tokens.again(caller)
-                .flatMap(now -> members.roleOf(now, workspace))
-                .equals(Optional.of(role));
+        return roleNow.get().equals(Optional.of(role));
     }
 }

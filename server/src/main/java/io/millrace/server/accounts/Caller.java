@@ -1,5 +1,6 @@
 package io.millrace.server.accounts;
 
+import io.millrace.mashup.error.ErrorCode;
 import java.time.OffsetDateTime;
 import org.jspecify.annotations.Nullable;
 
@@ -21,4 +22,12 @@ public record Caller(
         @Nullable OffsetDateTime expiresOn) {
     /** A command that was typed by someone who can read the home. */
     public static final Caller COMMAND_LINE = new Caller("command line", true, false, false, "command line", null);
+
+    /** Whoever sets a password can sign in with it for good. */
+    public void requireMaySet(@Nullable String password) {
+        if (password != null && expiresOn != null) {
+            throw ErrorCode.FORBIDDEN.because(
+                    "A token that expires cannot set a password, which would outlast it. Sign in, or use a token that does not expire.");
+        }
+    }
 }

@@ -79,7 +79,7 @@ public final class Members {
         });
     }
 
-    /** The server's admin may leave a workspace without one of its own, as one that came from a folder is. */
+    /** Refuses to remove a workspace's last admin, unless an admin of the server does it. */
     private void keepAnAdmin(Caller by, String workspace, Optional<Role> replaced) {
         if (!by.admin()
                 && replaced.equals(Optional.of(Role.ADMIN))

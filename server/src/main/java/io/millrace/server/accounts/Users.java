@@ -147,7 +147,7 @@ public final class Users {
         return Objects.requireNonNull(encoder.encode(password));
     }
 
-    /** Whether a password is right. It takes as long for an unknown name, and after five failures it makes the name wait. */
+    /** Whether a password is right. An unknown name takes as long to check, and five failures lock the name for a while. */
     public boolean verify(String name, String password) {
         countAttempt(plain(name));
         Optional<String> hash = database.first(

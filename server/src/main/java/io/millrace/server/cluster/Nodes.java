@@ -3,13 +3,12 @@ package io.millrace.server.cluster;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.ServerAddress;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The servers of a home. One that has been silent for longer than the lease is dead, and loses what it held. */
+/** The servers of a home. One that has been silent for longer than the lease counts as dead, and others take over its runs. */
 public final class Nodes {
     private static final Logger LOG = LoggerFactory.getLogger(Nodes.class);
 
@@ -59,7 +58,7 @@ public final class Nodes {
     }
 
     /** Removes what dead servers left. One that is only paused gets a day, since it needs its files if it wakes. */
-    public void bury() {
+    public void removeDead() {
         String longAgo = shared ? " AND seen_on < " + secondsAgo(Duration.ofDays(1)) : "";
         for (String node :
                 database.query("SELECT id FROM server_node WHERE id <> ?" + longAgo, row -> row.getString(1), self)) {
@@ -68,33 +67,13 @@ public final class Nodes {
         }
     }
 
-    /**
-     * Takes the sole right to do something, such as to run a stream, or confirms that this server still has it. Ask
-     * again several times within each lease, and stop at the first no.
-     */
-    public boolean hold(String name) {
-        return database.transact(ServerDatabase.Lock.QUEUE, () -> {
-            Optional<String> holder =
-                    database.first("SELECT node FROM server_hold WHERE name = ?", row -> row.getString(1), name);
-            if (holder.isPresent() && alive().contains(holder.get())) {
-                return holder.get().equals(self);
-            }
-            database.update("DELETE FROM server_hold WHERE name = ?", name);
-            return database.update("INSERT INTO server_hold VALUES (?, ?)", name, self) == 1;
-        });
-    }
-
-    public void release(String name) {
-        database.update("DELETE FROM server_hold WHERE name = ? AND node = ?", name, self);
-    }
-
     public void leave() {
         remove(self);
     }
 
     private void remove(String node) {
         ServerAddress.withdraw(home, node);
-        database.update("DELETE FROM server_hold WHERE node = ?", node);
+
         database.update("DELETE FROM server_node WHERE id = ?", node);
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace.server.editing;
 
+import io.millrace.history.History;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.orchestrator.plan.Policies;
@@ -8,11 +9,11 @@ import io.millrace.orchestrator.plan.ScheduleSlots;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.partitions.table.Transaction;
-import io.millrace.server.Server;
 import io.millrace.server.queue.Runs;
 import io.millrace.server.registry.FileNames;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
+import io.millrace.server.registry.WorkspaceRegistry;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.DataflowFile;
 import io.millrace.workspaces.format.ExportWriter;
@@ -22,6 +23,7 @@ import io.millrace.workspaces.settings.Overrides;
 import io.millrace.workspaces.settings.TextFiles;
 import io.millrace.workspaces.settings.YamlEdit;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,10 +35,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, changes and deletes dataflows. Nothing is saved that could not be read back. */
 public final class DataflowEdits {
-    private final Server server;
+    private final WorkspaceRegistry registry;
+    private final WorkspaceFiles files;
+    private final Runs runs;
+    private final History history;
+    private final Clock clock;
 
-    public DataflowEdits(Server server) {
-        this.server = server;
+    public DataflowEdits(WorkspaceRegistry registry, WorkspaceFiles files, Runs runs, History history, Clock clock) {
+        this.registry = registry;
+        this.files = files;
+        this.runs = runs;
+        this.history = history;
+        this.clock = clock;
     }
 
     /** The workspace as it would be with a draft, narrowed to that. Throws if the draft cannot be read. */
@@ -61,7 +71,7 @@ public final class DataflowEdits {
     /** Saves a section document as a new dataflow, and gives its id. */
     public String create(HostedWorkspace hosted, String name, String text) {
         FileNames.requirePlain(name, "dataflow");
-        return server.files().change(hosted, now -> {
+        return files.change(hosted, now -> {
             requireFree(now, name, true);
             Path path = now.folder().path().resolve(name + ".pq");
             return add(
@@ -88,15 +98,15 @@ public final class DataflowEdits {
 
     /** A dataflow's M, with the version of the file that holds it. */
     public WorkspaceFiles.Versioned text(HostedWorkspace hosted, DataflowFile file) {
-        // The version is taken first, so that a change in between makes it stale, and never the text.
+        // The version is read first. If the file changes in between, a save is refused and overwrites nothing.
         String version = WorkspaceFiles.versionOf(file.textPath());
         return new WorkspaceFiles.Versioned(
-                server.registry().latest(hosted).dataflow(file.name()).text(), version);
+                registry.latest(hosted).dataflow(file.name()).text(), version);
     }
 
     /** Gives the new version. */
     public String saveText(HostedWorkspace hosted, DataflowFile file, String text, String version) {
-        return server.files().change(hosted, now -> {
+        return files.change(hosted, now -> {
             DataflowFile current = now.dataflow(file.name());
             WorkspaceFiles.require(current.textPath(), version);
             String content = current.contentWith(text);
@@ -114,7 +124,7 @@ public final class DataflowEdits {
     /** Applies a merge patch to a dataflow's settings, if those are at a version and the result is valid. */
     public WorkspaceEdits.Settings changeSettings(
             HostedWorkspace hosted, DataflowFile file, Map<String, @Nullable Object> patch, String version) {
-        return server.files().change(hosted, now -> {
+        return files.change(hosted, now -> {
             DataflowFile current = now.dataflow(file.name());
             WorkspaceFiles.require(current.settingsPath(), version);
             String yaml = patched(current, patch);
@@ -163,7 +173,7 @@ public final class DataflowEdits {
             } else {
                 WorkspaceEdits.move(current.path(), current.path().resolveSibling(name + fileName.substring(dot)));
             }
-            server.history().renameDataflow(now.key(), current.name(), name);
+            history.renameDataflow(now.key(), current.name(), name);
         });
     }
 
@@ -171,7 +181,7 @@ public final class DataflowEdits {
     public void delete(HostedWorkspace hosted, DataflowFile file) {
         whileIdle(hosted, file, (now, current) -> {
             publish(now, current, stored -> List.of());
-            server.files().discard(now.key(), List.of(current.path(), current.settingsPath()));
+            files.discard(now.key(), List.of(current.path(), current.settingsPath()));
         });
     }
 
@@ -184,7 +194,7 @@ public final class DataflowEdits {
         List<StoredEntity> after = change.apply(before);
         if (!after.equals(before)) {
             try (Transaction transaction =
-                    hosted.store().begin(RunTicket.issue(server.home().clock()).id(), current)) {
+                    hosted.store().begin(RunTicket.issue(clock).id(), current)) {
                 transaction.publish(
                         after, before.stream().map(StoredEntity::key).toList());
             }
@@ -192,18 +202,12 @@ public final class DataflowEdits {
     }
 
     private void whileIdle(HostedWorkspace hosted, DataflowFile file, BiConsumer<HostedWorkspace, DataflowFile> work) {
-        server.files()
-                .change(
-                        hosted,
-                        now -> server.queue().whileStill(now.key(), items -> {
-                            if (items.stream()
-                                    .anyMatch(item -> item.order().footprint().touches(file.name())
-                                            && server.runs().isOpen(item))) {
-                                throw Runs.alreadyRefreshing(file.name());
-                            }
-                            work.accept(now, now.dataflow(file.name()));
-                            return now;
-                        }));
+        files.change(
+                hosted,
+                now -> runs.whileIdle(now, file.name(), () -> {
+                    work.accept(now, now.dataflow(file.name()));
+                    return now;
+                }));
     }
 
     /** A dataflow in any format as the JSON that Power BI imports. */

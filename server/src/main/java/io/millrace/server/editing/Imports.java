@@ -1,7 +1,7 @@
 package io.millrace.server.editing;
 
 import io.millrace.mashup.error.ErrorCode;
-import io.millrace.server.Server;
+import io.millrace.server.cluster.ServerDatabase;
 import io.millrace.server.registry.FileNames;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
@@ -11,6 +11,7 @@ import io.millrace.workspaces.settings.TextFiles;
 import io.millrace.workspaces.settings.YamlEdit;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -44,15 +45,19 @@ public final class Imports {
 
     public record Import(String id, String dataflowId, String name, Instant importedOn) {}
 
-    private final Server server;
+    private final WorkspaceFiles files;
+    private final ServerDatabase database;
+    private final Clock clock;
 
-    public Imports(Server server) {
-        this.server = server;
+    public Imports(WorkspaceFiles files, ServerDatabase database, Clock clock) {
+        this.files = files;
+        this.database = database;
+        this.clock = clock;
     }
 
     public Import add(HostedWorkspace hosted, byte[] export, NameConflict conflict) {
         String json = TextFiles.decode(export, "model.json");
-        return server.files().change(hosted, now -> {
+        return files.change(hosted, now -> {
             DataflowFile incoming = DataflowFile.draft(now.folder().path().resolve("model.json"), json);
             Optional<DataflowFile> old = now.folder().file(incoming.name());
             if (old.isPresent() && conflict == NameConflict.ABORT) {
@@ -74,15 +79,14 @@ public final class Imports {
                     UUID.randomUUID().toString(),
                     dataflowId,
                     name,
-                    server.home().clock().instant().truncatedTo(ChronoUnit.MILLIS));
-            server.database()
-                    .update(
-                            "INSERT INTO server_import VALUES (?, ?, ?, ?, ?)",
-                            done.id(),
-                            now.key(),
-                            dataflowId,
-                            name,
-                            done.importedOn().atOffset(ZoneOffset.UTC));
+                    clock.instant().truncatedTo(ChronoUnit.MILLIS));
+            database.update(
+                    "INSERT INTO server_import VALUES (?, ?, ?, ?, ?)",
+                    done.id(),
+                    now.key(),
+                    dataflowId,
+                    name,
+                    done.importedOn().atOffset(ZoneOffset.UTC));
             return done;
         });
     }
@@ -120,21 +124,24 @@ public final class Imports {
         WorkspaceFiles.write(old.settingsPath(), yaml);
         WorkspaceFiles.write(path, json);
         if (!old.isExport()) {
-            server.files().discard(hosted.key(), List.of(old.path()));
+            files.discard(hosted.key(), List.of(old.path()));
         }
         return id;
     }
 
     /** Newest first. */
     public List<Import> of(HostedWorkspace hosted) {
-        return server.database()
-                .query(
-                        "SELECT * FROM server_import WHERE workspace = ? ORDER BY imported_on DESC",
-                        row -> new Import(
-                                row.getString("id"),
-                                row.getString("dataflow_id"),
-                                row.getString("name"),
-                                row.getTimestamp("imported_on").toInstant()),
-                        hosted.key());
+        return database.query(
+                "SELECT * FROM server_import WHERE workspace = ? ORDER BY imported_on DESC",
+                row -> new Import(
+                        row.getString("id"),
+                        row.getString("dataflow_id"),
+                        row.getString("name"),
+                        row.getTimestamp("imported_on").toInstant()),
+                hosted.key());
+    }
+
+    void forget(String workspace) {
+        database.update("DELETE FROM server_import WHERE workspace = ?", workspace);
     }
 }

@@ -2,14 +2,18 @@ package io.millrace.server.editing;
 
 import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.mashup.error.ErrorCode;
+import io.millrace.orchestrator.home.Session;
 import io.millrace.partitions.storage.LocalStorage;
-import io.millrace.server.Server;
 import io.millrace.server.accounts.Caller;
-import io.millrace.server.cluster.ServerDatabase;
+import io.millrace.server.accounts.Members;
+import io.millrace.server.grants.Grants;
 import io.millrace.server.queue.Runs;
 import io.millrace.server.registry.FileNames;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
+import io.millrace.server.registry.WorkspaceRegistry;
+import io.millrace.server.schedule.Schedules;
+import io.millrace.server.streams.StreamRegistry;
 import io.millrace.workspaces.settings.WorkspaceSettings;
 import io.millrace.workspaces.settings.YamlEdit;
 import java.io.IOException;
@@ -26,38 +30,64 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, changes and deletes a server's workspaces. */
 public final class WorkspaceEdits {
-    /** The others may hold secrets, or decide where the data lies. */
+    /** The settings that the API shows and sets. The others may hold secrets, or decide where the data is stored. */
     private static final List<String> SHOWN = List.of("id", "culture", "timeZone", "map", "retention", "notify");
 
     /** @param settings as they are written: maps, lists and texts */
     public record Settings(Map<String, @Nullable Object> settings, String version) {}
 
-    private final Server server;
+    private final WorkspaceRegistry registry;
+    private final WorkspaceFiles files;
+    private final Session session;
+    private final Runs runs;
+    private final Members members;
+    private final Grants grants;
+    private final StreamRegistry streams;
+    private final Schedules schedules;
+    private final Imports imports;
 
-    public WorkspaceEdits(Server server) {
-        this.server = server;
+    public WorkspaceEdits(
+            WorkspaceRegistry registry,
+            WorkspaceFiles files,
+            Session session,
+            Runs runs,
+            Members members,
+            Grants grants,
+            StreamRegistry streams,
+            Schedules schedules,
+            Imports imports) {
+        this.registry = registry;
+        this.files = files;
+        this.session = session;
+        this.runs = runs;
+        this.members = members;
+        this.grants = grants;
+        this.streams = streams;
+        this.schedules = schedules;
+        this.imports = imports;
     }
 
     public HostedWorkspace create(String name, Caller founder) {
-        HostedWorkspace created = server.database().holding(ServerDatabase.Lock.FILES, () -> {
+        HostedWorkspace created = files.whileLocked(() -> {
             Path folder = freeFolder(name, null);
             try {
                 Files.createDirectory(folder);
             } catch (IOException e) {
                 throw LocalStorage.fault("create", folder, e);
             }
-            return server.registry().inFolder(folder).orElseThrow();
+            return registry.inFolder(folder).orElseThrow();
         });
-        // A key is used again only if its data was removed by hand, and then what others had must not come back.
+        // A key is reused only if its data was removed by hand. The earlier workspace's members and grants must not
+        // carry over.
         forgetAccess(created.key());
-        server.members().found(created.key(), founder);
+        members.found(created.key(), founder);
         return created;
     }
 
     private Path freeFolder(String name, @Nullable HostedWorkspace renamed) {
         FileNames.requirePlain(name, "workspace");
-        Path folder = server.registry().root().resolve(name);
-        boolean claimed = server.home().catalog().claims().stream()
+        Path folder = registry.root().resolve(name);
+        boolean claimed = session.home().catalog().claims().stream()
                 .anyMatch(claim -> claim.name().equalsIgnoreCase(name)
                         && (renamed == null || !claim.key().equals(renamed.key())));
         if (claimed || Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
@@ -74,8 +104,8 @@ public final class WorkspaceEdits {
                 Path folder = freeFolder(name, now);
                 if (now.folder().settings().id() == null) {
                     patch(now, Map.of("id", now.id()));
-                    server.registry().invalidate(now);
-                    server.registry().latest(now);
+                    registry.invalidate(now);
+                    registry.latest(now);
                 }
                 move(now.folder().path(), folder);
             });
@@ -85,35 +115,31 @@ public final class WorkspaceEdits {
     /** Its folder and its data go to the bin. Its history, members, credentials and grants are gone for good. */
     public void delete(HostedWorkspace hosted) {
         whileIdle(hosted, now -> {
-            server.streams().release(now);
-            Path bin = server.files().discard(now.key(), List.of(now.folder().path()));
-            Path dataBin = server.home().path().resolve("bin").resolve(String.valueOf(bin.getFileName()));
-            move(server.home().workspacesFolder().resolve(now.key()), dataBin);
+            streams.release(now);
+            Path bin = files.discard(now.key(), List.of(now.folder().path()));
+            Path dataBin = session.home().path().resolve("bin").resolve(String.valueOf(bin.getFileName()));
+            move(session.home().workspacesFolder().resolve(now.key()), dataBin);
         });
         forgetAccess(hosted.key());
-        server.schedules().forget(hosted.key());
-        server.database().update("DELETE FROM server_import WHERE workspace = ?", hosted.key());
-        server.history()
-                .forget(hosted.key(), OffsetDateTime.now(server.home().clock()).plusDays(1), Set.of());
+        schedules.forget(hosted.key());
+        imports.forget(hosted.key());
+        session.history()
+                .forget(hosted.key(), OffsetDateTime.now(session.home().clock()).plusDays(1), Set.of());
     }
 
     private void forgetAccess(String key) {
-        server.members().forget(key);
-        server.vault().forget(key);
-        server.grants().forget(key);
+        members.forget(key);
+
+        grants.forget(key);
     }
 
     private void whileIdle(HostedWorkspace hosted, Consumer<HostedWorkspace> work) {
-        server.files()
-                .change(
-                        hosted,
-                        now -> server.queue().whileStill(now.key(), items -> {
-                            if (items.stream().anyMatch(server.runs()::isOpen)) {
-                                throw Runs.alreadyRefreshing(now.name());
-                            }
-                            work.accept(now);
-                            return now;
-                        }));
+        files.change(
+                hosted,
+                now -> runs.whileIdle(now, null, () -> {
+                    work.accept(now);
+                    return now;
+                }));
     }
 
     static void move(Path from, Path to) {
@@ -138,7 +164,7 @@ public final class WorkspaceEdits {
             throw ErrorCode.INVALID_REQUEST.because("'" + key + "' cannot be set here. These can: "
                     + String.join(", ", SHOWN) + ". Credentials have a route of their own.");
         });
-        return server.files().change(hosted, now -> {
+        return files.change(hosted, now -> {
             WorkspaceFiles.require(now.folder().settingsPath(), version);
             if (!by.admin()) {
                 requireCredentialsStay(now, patch);
@@ -166,7 +192,7 @@ public final class WorkspaceEdits {
         String yaml = YamlEdit.patch(WorkspaceFiles.read(file).text(), "workspace.yaml", patch);
         String id = WorkspaceSettings.parse(yaml).id();
         boolean taken = id != null
-                && server.home().catalog().claims().stream()
+                && session.home().catalog().claims().stream()
                         .anyMatch(claim -> !claim.key().equals(hosted.key())
                                 && (id.equalsIgnoreCase(HostedWorkspace.idOf(claim))
                                         || id.equalsIgnoreCase(claim.name())));

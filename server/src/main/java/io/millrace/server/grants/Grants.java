@@ -45,8 +45,9 @@ public final class Grants {
         return new GrantedPermit(workspace, folder, home.path(), of(workspace), () -> vault.credentials(workspace));
     }
 
-    /** A later workspace may get the same key, and must inherit nothing. */
+    /** Removes its grant and its credentials. A later workspace may get the same key, and must inherit nothing. */
     public void forget(String workspace) {
+        vault.forget(workspace);
         database.run(ServerDatabase.Lock.ACCOUNTS, () -> {
             database.update("DELETE FROM server_grant WHERE workspace = ?", workspace);
             for (String other : database.query("SELECT workspace FROM server_grant", row -> row.getString(1))) {

@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -44,8 +45,11 @@ public final class Vault {
     private static final int TAG_BITS = 128;
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    /** @param fields the names of its fields, such as user and password */
-    public record Listed(String source, List<String> fields) {}
+    /**
+     * @param fields the names of its fields, such as user and password
+     * @param stored false for one that workspace.yaml gives
+     */
+    public record KnownCredential(String source, List<String> fields, boolean stored) {}
 
     private record Plain(Map<String, String> fields) {}
 
@@ -81,11 +85,21 @@ public final class Vault {
         }
     }
 
-    public List<Listed> list(String workspace) {
-        return database.query(
-                "SELECT source, field_names FROM server_credential WHERE workspace = ? ORDER BY source",
-                row -> new Listed(row.getString(1), List.of(row.getString(2).split(" "))),
-                workspace);
+    /** By source. One that is stored here takes the place of one in workspace.yaml. */
+    public List<KnownCredential> list(HostedWorkspace hosted) {
+        Map<String, KnownCredential> known = new TreeMap<>();
+        hosted.folder()
+                .settings()
+                .credentials()
+                .forEach((source, secret) ->
+                        known.put(source, new KnownCredential(source, List.copyOf(secret.fieldNames()), false)));
+        database.query(
+                        "SELECT source, field_names FROM server_credential WHERE workspace = ?",
+                        row -> new KnownCredential(
+                                row.getString(1), List.of(row.getString(2).split(" ")), true),
+                        hosted.key())
+                .forEach(stored -> known.put(stored.source(), stored));
+        return List.copyOf(known.values());
     }
 
     public void put(HostedWorkspace hosted, String source, Map<String, String> fields) {

@@ -17,7 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The meters that tell a state, where the others count what happened. */
+/** The server's gauges: the queue, the cache, and each workspace's rows, freshness and problems. */
 public final class Gauges {
     private final WorkspaceRegistry registry;
     private final Session session;

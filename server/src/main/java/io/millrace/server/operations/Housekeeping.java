@@ -12,6 +12,7 @@ import io.millrace.server.cluster.Nodes;
 import io.millrace.server.queue.RunQueue;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceRegistry;
+import io.millrace.server.schedule.Schedules;
 import io.millrace.workspaces.settings.WorkspaceSettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +35,7 @@ public final class Housekeeping {
     private final Session session;
     private final WorkspaceRegistry registry;
     private final RunQueue queue;
+    private final Schedules schedules;
     private final Nodes nodes;
     private final AccessTokens tokens;
     private final Duration retention;
@@ -43,21 +45,24 @@ public final class Housekeeping {
             Session session,
             WorkspaceRegistry registry,
             RunQueue queue,
+            Schedules schedules,
             Nodes nodes,
             AccessTokens tokens,
             Duration retention) {
         this.session = session;
         this.registry = registry;
         this.queue = queue;
+        this.schedules = schedules;
         this.nodes = nodes;
         this.tokens = tokens;
         this.retention = retention;
     }
 
-    public void run() {
+    public synchronized void run() {
+        schedules.syncAll();
         Instant now = session.home().clock().instant();
         closeAbandonedRuns();
-        nodes.bury();
+        nodes.removeDead();
         tokens.forgetExpired();
         session.forgetJobs();
         for (HostedWorkspace hosted : registry.all()) {
@@ -69,7 +74,7 @@ public final class Housekeeping {
         }
     }
 
-    /** The runs of commands that died, and those whose storage did not say whether they published. */
+    /** Ends the runs that are open in the history but not in the queue: their process died, or their storage was silent. */
     public void closeAbandonedRuns() {
         List<Run> open = session.history().openRuns();
         Set<String> queued =

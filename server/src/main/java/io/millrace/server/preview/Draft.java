@@ -18,10 +18,10 @@ import java.util.Optional;
 /** A dataflow of a server, with M that need not be saved. */
 public record Draft(HostedWorkspace hosted, DataflowFile file, String text) {
     /** @param kind an entity's kind, or {@code parameter}, {@code function} or {@code helper} */
-    public record Listed(String name, String kind) {}
+    public record ListedQuery(String name, String kind) {}
 
     /** @param queries empty if the draft cannot be read at all */
-    public record Outline(List<Listed> queries, List<Problem> problems) {}
+    public record Outline(List<ListedQuery> queries, List<Problem> problems) {}
 
     /** What can be told without reading a source. */
     public Outline outline() {
@@ -35,11 +35,11 @@ public record Draft(HostedWorkspace hosted, DataflowFile file, String text) {
             return new Outline(List.of(), List.of(new Problem(String.valueOf(e.getMessage()), null, null)));
         }
         Dataflow dataflow = dataflowIn(workspace);
-        List<Listed> queries = new ArrayList<>();
+        List<ListedQuery> queries = new ArrayList<>();
         List<Problem> problems = new ArrayList<>();
         for (Query query : dataflow.queries().values()) {
             Entity entity = workspace.entity(dataflow, query);
-            queries.add(new Listed(query.name(), kindOf(entity)));
+            queries.add(new ListedQuery(query.name(), kindOf(entity)));
             workspace.mistakesIn(query).forEach(mistake -> problems.add(Problem.of(mistake, text)));
         }
         workspace.entities().stream()

@@ -78,7 +78,9 @@ public record PolicyPicture(
             return new PolicyPicture(exported, List.of(), objection.get(), List.of());
         }
         List<String> warnings = Stream.of(
-                        Policies.warning(entity), stored.flatMap(found -> Policies.loss(entity, found, today)))
+                        Policies.warning(entity),
+                        stored.flatMap(found -> Policies.loss(entity, found, today))
+                                .map(loss -> loss + " Once this is saved, it takes a full refresh to go on."))
                 .flatMap(Optional::stream)
                 .toList();
         IncrementalSettings policy = entity.query().settings().incremental();

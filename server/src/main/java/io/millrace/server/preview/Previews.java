@@ -16,6 +16,7 @@ import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.orchestrator.home.RunScratch;
+import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.plan.Preparation;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshPlan;
@@ -23,7 +24,6 @@ import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.orchestrator.support.TimeLimit;
 import io.millrace.partitions.table.Manifest;
-import io.millrace.server.Server;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.workspaces.lineage.Workspace;
 import io.millrace.workspaces.model.Dataflow;
@@ -31,6 +31,7 @@ import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
 import io.millrace.workspaces.model.Query;
 import io.millrace.workspaces.settings.ComputeMode;
+import io.millrace.workspaces.settings.HomeSettings;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -59,11 +60,15 @@ public final class Previews {
     /** @param unstored the entities that were evaluated afresh, as their stored rows would not be the draft's */
     private record Subject(Supplier<Value> value, ComputeEngine engine, WriteRequest request, List<String> unstored) {}
 
-    private final Server server;
+    private final Session session;
+    private final ComputeEngine engine;
+    private final HomeSettings.Limits limits;
     private final Map<String, Cancellation> running = new ConcurrentHashMap<>();
 
-    public Previews(Server server) {
-        this.server = server;
+    public Previews(Session session, ComputeEngine engine, HomeSettings.Limits limits) {
+        this.session = session;
+        this.engine = engine;
+        this.limits = limits;
     }
 
     public Sample sample(Request request) {
@@ -113,8 +118,8 @@ public final class Previews {
 
         Cancellation cancellation = new Cancellation();
         return limited(request.draft().hosted(), request.asker(), cancellation, () -> {
-            try (RunScratch scratch = server.session().scratch();
-                    ComputeEngine own = server.engineFor(request.draft().hosted());
+            try (RunScratch scratch = session.scratch();
+                    ComputeEngine own = request.draft().hosted().engine(engine);
                     Evaluator evaluator = evaluator(request.draft(), workspace, own, scratch)) {
                 List<String> unstored = standIn(request.draft(), workspace, entity, evaluator, cancellation);
                 WriteRequest asWritten = new WriteRequest(
@@ -142,8 +147,7 @@ public final class Previews {
     private <T> T limited(HostedWorkspace hosted, String asker, Cancellation cancellation, Supplier<T> work) {
         Optional.ofNullable(running.put(asker, cancellation))
                 .ifPresent(earlier -> earlier.cancel(Fault.Reason.CANCELLED, "A newer preview took this one's place."));
-        TimeLimit limit =
-                new TimeLimit(cancellation, server.settings().limits().previewTime(), "The preview", "previewTime");
+        TimeLimit limit = new TimeLimit(cancellation, limits.previewTime(), "The preview", "previewTime");
         try (limit) {
             return Memory.onBehalfOf(new Memory.Owner(hosted.key(), true), work);
         } finally {
@@ -165,7 +169,7 @@ public final class Previews {
     }
 
     private Evaluator evaluator(Draft draft, Workspace workspace, ComputeEngine own, RunScratch scratch) {
-        Home home = server.home();
+        Home home = session.home();
         String key = draft.hosted().key();
         RefreshRequest request = new RefreshRequest(workspace.folder().path(), RunOptions.USUAL);
         Manifest base = draft.hosted().store().current();
@@ -183,7 +187,7 @@ public final class Previews {
         return new Evaluator(prepared, request, own, scratch, home.clock());
     }
 
-    /** Has the draft's M stand in for those inputs of the same dataflow that it changes, or that have no rows yet. */
+    /** Evaluates from the draft, not from stored rows, each input in the same dataflow that is changed or has no rows yet. */
     private static List<String> standIn(
             Draft draft, Workspace workspace, Entity reader, Evaluator evaluator, Cancellation cancellation) {
         Set<EntityName> inputs = new HashSet<>();

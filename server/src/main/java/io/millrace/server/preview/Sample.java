@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param problem why there are no rows, if evaluating failed
  */
 public record Sample(
-        List<Column> columns,
+        List<SampleColumn> columns,
         List<List<@Nullable Object>> rows,
         boolean more,
         @Nullable Problem problem) {
@@ -33,7 +33,7 @@ public record Sample(
     private static final int MOST_CELLS = 50_000;
     private static final int LONGEST_TEXT = 2000;
 
-    public record Column(String name, String type) {}
+    public record SampleColumn(String name, String type) {}
 
     public record CellError(String error) {}
 
@@ -74,8 +74,8 @@ public record Sample(
             }
             rows.add(cells);
         }
-        List<Column> named = IntStream.range(0, columns.size())
-                .mapToObj(i -> new Column(
+        List<SampleColumn> named = IntStream.range(0, columns.size())
+                .mapToObj(i -> new SampleColumn(
                         columns.name(i), Literals.typeName(columns.type(i)).replace("nullable ", "")))
                 .toList();
         return new Sample(named, rows, read.size() > most, null);

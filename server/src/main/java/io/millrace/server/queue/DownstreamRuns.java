@@ -4,7 +4,6 @@ import io.millrace.history.Run;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.plan.FollowUp;
-import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.server.registry.HostedWorkspace;
@@ -82,19 +81,19 @@ public final class DownstreamRuns {
                         .toList();
                 List<String> way = new ArrayList<>(order.passed());
                 entities.forEach(entity -> way.add(other.key() + "/" + entity));
-                orders.add(QueuedRun.of(
-                                other,
-                                chain.size() == 1 ? chain.get(0) : null,
-                                Run.upstream(String.join(", ", causes)),
-                                RunOptions.USUAL,
-                                home.clock())
-                        .following(new FollowUp(chain.get(0), entities, true), way));
+                orders.add(QueuedRun.downstream(
+                        other,
+                        chain.size() == 1 ? chain.get(0) : null,
+                        Run.upstream(String.join(", ", causes)),
+                        new FollowUp(chain.get(0), entities, true),
+                        way,
+                        home.clock()));
             }
         }
         return orders;
     }
 
-    /** Dataflows whose chains meet run as one, so that the meeting point runs once. The others fail by themselves. */
+    /** Groups dataflows whose chains meet, so that what they share runs once. The others stay apart, and so fail alone. */
     private static List<List<String>> chains(HostedWorkspace hosted, Set<String> dataflows) {
         List<List<String>> chains = new ArrayList<>();
         for (String dataflow : dataflows) {

@@ -13,10 +13,10 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The table of runs that wait or are under way. Every server of a home works from it, and it outlasts them. */
+/** The table of queued and running runs. All servers of a home share it, and it survives restarts. */
 public final class QueueTable {
     /**
-     * @param node the server that runs it, or that must because a command is watching it there
+     * @param node the server that runs it, or the one that must run it because a command is waiting there
      * @param followUps noted just before it publishes, so that they outlast a crash just after
      */
     public record Item(

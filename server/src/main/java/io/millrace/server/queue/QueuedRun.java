@@ -5,6 +5,7 @@ import io.millrace.history.Status;
 import io.millrace.orchestrator.plan.FollowUp;
 import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.orchestrator.plan.RunTicket;
+import io.millrace.partitions.storage.Digest;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import java.time.Clock;
@@ -13,17 +14,16 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run that has been asked for. It is stored as JSON until it has ended.
+ * A run that has been asked for. It is stored as JSON until it has ended, so its fields keep their names.
  *
  * @param workspace its key
  * @param guestFolder the folder of a workspace that the server does not serve, and that a command named
  * @param dataflow null for the whole workspace
  * @param passed the dataflows that led to it across workspaces, so that a ring of links ends
- * @param attempt counts from 1, and rises each time that a server ends under it
+ * @param attempt counts from 1, and rises each time that a server dies while running it
  */
 public record QueuedRun(
         String id,
@@ -41,43 +41,90 @@ public record QueuedRun(
     public static final String VIA_API = "ViaApi";
 
     /** @param dataflow null for the whole workspace */
-    public static QueuedRun of(
+    static QueuedRun of(
             HostedWorkspace hosted, @Nullable String dataflow, String trigger, RunOptions options, Clock clock) {
-        RunTicket ticket = RunTicket.issue(clock);
+        return first(RunTicket.issue(clock).id(), clock, hosted, dataflow, trigger, options, null, List.of());
+    }
+
+    /** Its id follows from the slot, so a slot that fires twice still runs once. */
+    public static QueuedRun scheduled(HostedWorkspace hosted, String dataflow, Instant slot, Clock clock) {
+        String id =
+                RunTicket.idAt(slot, Digest.of(List.of(hosted.key(), dataflow)).substring(0, 12));
+        return first(id, clock, hosted, dataflow, SCHEDULED, RunOptions.USUAL, null, List.of());
+    }
+
+    /** Refreshes entities whose sources in another workspace have changed. */
+    static QueuedRun downstream(
+            HostedWorkspace hosted,
+            @Nullable String dataflow,
+            String trigger,
+            FollowUp entities,
+            List<String> passed,
+            Clock clock) {
+        return first(RunTicket.issue(clock).id(), clock, hosted, dataflow, trigger, RunOptions.USUAL, entities, passed);
+    }
+
+    private static QueuedRun first(
+            String id,
+            Clock clock,
+            HostedWorkspace hosted,
+            @Nullable String dataflow,
+            String trigger,
+            RunOptions options,
+            @Nullable FollowUp following,
+            List<String> passed) {
+        TouchedDataflows touched = TouchedDataflows.of(hosted.workspace(), dataflow);
         return new QueuedRun(
-                ticket.id(),
-                ticket.requestedOn(),
-                hosted.key(),
-                null,
-                dataflow,
-                trigger,
-                options,
-                null,
-                TouchedDataflows.of(hosted.workspace(), dataflow),
-                List.of(),
-                1);
+                id, clock.instant(), hosted.key(), null, dataflow, trigger, options, following, touched, passed, 1);
     }
 
     static QueuedRun ofGuest(WorkspaceFolder folder, String key, String trigger, RunOptions options, Clock clock) {
-        RunTicket ticket = RunTicket.issue(clock);
         return new QueuedRun(
-                ticket.id(),
-                ticket.requestedOn(),
+                RunTicket.issue(clock).id(),
+                clock.instant(),
                 key,
                 folder.path().toString(),
                 folder.selected().orElse(null),
                 trigger,
                 options,
                 null,
-                new TouchedDataflows(true, Set.of(), Set.of()),
+                TouchedDataflows.ALL,
                 List.of(),
                 1);
     }
 
-    public QueuedRun withId(String other) {
+    /** A later transaction of the same chain. It touches what the chain does, so that it cannot overtake an earlier one. */
+    QueuedRun then(FollowUp next, Clock clock) {
+        return successor(
+                clock,
+                next.dataflow(),
+                asRun(ZoneOffset.UTC).triggerFor(next.dataflow()),
+                options.downstream(),
+                next,
+                1);
+    }
+
+    /** A new run that resumes this one, which the server interrupted. Only a crash counts as an attempt. */
+    QueuedRun retry(Clock clock, boolean crashed) {
+        return successor(
+                clock,
+                dataflow,
+                trigger,
+                options.with(again -> again.resume = true),
+                following,
+                crashed ? attempt + 1 : attempt);
+    }
+
+    private QueuedRun successor(
+            Clock clock,
+            @Nullable String dataflow,
+            String trigger,
+            RunOptions options,
+            @Nullable FollowUp following,
+            int attempt) {
         return new QueuedRun(
-                other,
-                requestedOn,
+                RunTicket.issue(clock).id(),
+                clock.instant(),
                 workspace,
                 guestFolder,
                 dataflow,
@@ -89,46 +136,7 @@ public record QueuedRun(
                 attempt);
     }
 
-    QueuedRun following(FollowUp entities, List<String> way) {
-        return new QueuedRun(
-                id, requestedOn, workspace, guestFolder, dataflow, trigger, options, entities, footprint, way, attempt);
-    }
-
-    /** A later transaction of the same chain. It keeps the chain's footprint, so that it cannot overtake an earlier one. */
-    QueuedRun then(FollowUp next, Clock clock) {
-        RunTicket ticket = RunTicket.issue(clock);
-        return new QueuedRun(
-                ticket.id(),
-                ticket.requestedOn(),
-                workspace,
-                guestFolder,
-                next.dataflow(),
-                asRun(ZoneOffset.UTC).triggerFor(next.dataflow()),
-                options.downstream(),
-                next,
-                footprint,
-                passed,
-                1);
-    }
-
-    /** The same work as a new run, after this one was interrupted. */
-    QueuedRun again(Clock clock, boolean counts) {
-        RunTicket ticket = RunTicket.issue(clock);
-        return new QueuedRun(
-                ticket.id(),
-                ticket.requestedOn(),
-                workspace,
-                guestFolder,
-                dataflow,
-                trigger,
-                options,
-                following,
-                footprint,
-                passed,
-                counts ? attempt + 1 : attempt);
-    }
-
-    /** Whether it was asked for of a dataflow, by name or as part of the whole workspace. */
+    /** Whether it refreshes a dataflow, by name or as part of the whole workspace. */
     public boolean isFor(String name) {
         return dataflow == null || dataflow.equals(name);
     }

@@ -2,11 +2,15 @@ package io.millrace.server.queue;
 
 import io.millrace.history.Outcome;
 import io.millrace.history.Status;
+import io.millrace.mashup.error.Remedy;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.server.accounts.Disclosure;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells listeners what the runs of a workspace do. */
 public final class RunEvents {
+    private static final int MOST_REMEDIES = 1000;
+
     /**
      * @param type {@code queued}, {@code running} or {@code ended} for a run; {@code started}, {@code wrote} or {@code
      *     finished} for its work; or {@code warning}
@@ -41,6 +47,24 @@ public final class RunEvents {
     private final Set<Listener> listeners = ConcurrentHashMap.newKeySet();
     private final Map<String, Map<String, Long>> working = new ConcurrentHashMap<>();
     private final Map<String, Map<String, Instant>> starts = new ConcurrentHashMap<>();
+
+    private final Map<String, Remedy> remedies = Collections.synchronizedMap(new LinkedHashMap<>() {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<String, Remedy> eldest) {
+            return size() > MOST_REMEDIES;
+        }
+    });
+
+    void keepRemedy(String run, Remedy remedy) {
+        remedies.put(run, remedy);
+    }
+
+    /** The option that gets past a run's failure. The history has only its wording, so only the server that ran it knows. */
+    public Optional<Remedy> remedy(String run) {
+        return Optional.ofNullable(remedies.get(run));
+    }
 
     /** The listener must not block. Running the result removes it. */
     public Runnable listen(String workspace, Consumer<Event> tell) {

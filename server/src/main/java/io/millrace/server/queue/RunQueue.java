@@ -4,6 +4,7 @@ import io.millrace.history.History;
 import io.millrace.history.Run;
 import io.millrace.history.Status;
 import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.error.MillraceException;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.home.Session;
@@ -84,7 +85,7 @@ public final class RunQueue implements AutoCloseable {
         this.dispatcher = new Repeater("queue", POLL, this::dispatch);
     }
 
-    /** Until this is called, orders only wait. */
+    /** No queued run starts until this is called. */
     public void start() {
         taking = true;
         dispatcher.nudge();
@@ -109,7 +110,7 @@ public final class RunQueue implements AutoCloseable {
                 .toList();
     }
 
-    /** Queues an order, unless it has been, or the queue has one that makes it needless. Tells whether it did. */
+    /** Queues a run, unless its id is known or a queued run makes it needless. Returns whether it was queued. */
     public boolean submit(QueuedRun order, Predicate<QueueTable.Item> needless) {
         boolean added = table.transact(() -> {
             List<QueueTable.Item> others = itemsOf(order.workspace());
@@ -159,8 +160,8 @@ public final class RunQueue implements AutoCloseable {
         }
     }
 
-    /** Does work while no run is queued or started. It is given those of a workspace. */
-    public <T> T whileStill(String workspace, Function<List<QueueTable.Item>, T> work) {
+    /** Does work while the queue cannot change. The work is given the queued runs of a workspace. */
+    <T> T whileLocked(String workspace, Function<List<QueueTable.Item>, T> work) {
         return table.holding(() -> work.apply(itemsOf(workspace)));
     }
 
@@ -183,14 +184,14 @@ public final class RunQueue implements AutoCloseable {
             }
         }
         if (nodes.isShared()) {
-            tellOfOthers(items);
+            announceOtherServersRuns(items);
         }
         if (taking && !items.isEmpty()) {
             table.transact(this::claim).forEach(this::begin);
         }
     }
 
-    /** Takes what may start here. Each item is as it was found, so one that had started is a dead server's. */
+    /** Claims the runs that may start on this server. One that is returned as started already was left by a dead server. */
     private List<QueueTable.Item> claim() {
         Set<String> alive = nodes.alive();
         List<QueueTable.Item> claimed = new ArrayList<>();
@@ -261,12 +262,15 @@ public final class RunQueue implements AutoCloseable {
             if (watch != null
                     && !Failures.isCancellation(e)
                     && history.run(order.id()).isEmpty()) {
-                // As without a server, a command's mistake is told to whoever typed it, and begins no run.
+                // A command that fails before its run begins gets the error and leaves no history, as without a server.
                 table.remove(order.id(), nodes.self());
                 watches.remove(order.id());
                 events.tell(order.workspace(), RunEvents.Event.ofRun("ended", order.id(), Status.FAILED));
                 watch.failed(order.id(), e);
                 return;
+            }
+            if (e instanceof MillraceException known) {
+                known.remedy().ifPresent(remedy -> events.keepRemedy(order.id(), remedy));
             }
             result = Failures.isCancellation(e)
                     ? runner.close(order, Status.CANCELLED, "")
@@ -276,7 +280,7 @@ public final class RunQueue implements AutoCloseable {
                 && watch == null
                 && result.run().status() == Status.CANCELLED
                 && table.find(order.id()).filter(item -> !item.cancelled()).isPresent();
-        finish(order, result.run(), followUps, interrupted ? order.again(clock, false) : null);
+        finish(order, result.run(), followUps, interrupted ? order.retry(clock, false) : null);
         if (watch != null) {
             watches.remove(order.id());
             watch.ended(result);
@@ -285,20 +289,20 @@ public final class RunQueue implements AutoCloseable {
 
     private void recover(QueueTable.Item item) {
         QueuedRun order = item.order();
-        QueuedRun retry = item.cancelled() || order.attempt() >= MOST_ATTEMPTS ? null : order.again(clock, true);
+        QueuedRun retry = item.cancelled() || order.attempt() >= MOST_ATTEMPTS ? null : order.retry(clock, true);
         String why = "The server ended before this run did, so nothing was published."
                 + (retry == null ? "" : " It is tried again as run " + retry.id() + ".");
-        Run run;
+        boolean cutShort;
         try {
-            run = runner.closeOrphan(order, why);
+            cutShort = runner.closeOrphan(order, why);
         } catch (Fault | DefinitionException unreachable) {
             // The run stays open until its storage answers. Trying it again could not work either.
-            run = runner.recorded(order);
+            cutShort = false;
         }
-        finish(order, run, item.followUps(), run.error().equals(why) ? retry : null);
+        finish(order, runner.recorded(order), item.followUps(), cutShort ? retry : null);
     }
 
-    /** Puts what follows a run in its place, unless another server has taken that over. */
+    /** Takes an ended run out of the queue, and queues its follow-ups and its retry, unless another server has taken it over. */
     private void finish(QueuedRun order, Run run, List<FollowUp> followUps, @Nullable QueuedRun retry) {
         boolean published = run.status() == Status.COMPLETED;
         List<QueuedRun> elsewhere = published ? downstream.after(order) : List.of();
@@ -331,8 +335,8 @@ public final class RunQueue implements AutoCloseable {
         }
     }
 
-    /** Runs on other servers send no events here, so changes to the table stand in for them. */
-    private void tellOfOthers(List<QueueTable.Item> items) {
+    /** Other servers send no events here, so their runs' events are derived from changes to the table. */
+    private void announceOtherServersRuns(List<QueueTable.Item> items) {
         Map<String, QueueTable.Item> before = new HashMap<>(seenElsewhere);
         seenElsewhere.clear();
         for (QueueTable.Item item : items) {

@@ -43,7 +43,7 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Carries out one order, and leaves its end in the history. */
+/** Carries out one queued run, and records in the history how it ended. */
 public final class Runner {
     private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
     private static final Duration FIRST_BACK_OFF = Duration.ofSeconds(1);
@@ -171,12 +171,16 @@ public final class Runner {
      * Closes the run of a server that is dead, or only seems so.
      *
      * @param why its error, unless it turns out to have published
+     * @return whether it was cut short: it had neither published nor ended in another way
      */
-    Run closeOrphan(QueuedRun order, String why) {
+    boolean closeOrphan(QueuedRun order, String why) {
         Optional<Manifest> published = session.isShared()
                 ? storeOf(order).fence(order.id())
                 : storeOf(order).publishedBy(order.id());
-        Recovery.close(session.history(), recorded(order), published, why);
-        return recorded(order);
+        Run run = recorded(order);
+        Recovery.close(session.history(), run, published, why);
+        return published.isEmpty()
+                && run.status() == Status.IN_PROGRESS
+                && run.error().isEmpty();
     }
 }

@@ -26,9 +26,10 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Asks for runs, and finds them whether they wait, work or have ended. */
+/** Queues runs, and finds them whether they are queued, running or ended. */
 public final class Runs {
     /**
      * @param queued whether it has yet to start
@@ -69,20 +70,36 @@ public final class Runs {
         return new Seen(order.asRun(hosted.folder().settings().timeZone()), true, order.footprint());
     }
 
-    /** A run is in the queue for a moment after the history says that it has ended. */
+    /** The history decides, because a run stays in the queue for a moment after it has ended. */
     private boolean isBusy(QueueTable.Item item, @Nullable String dataflow) {
         return (dataflow == null || item.order().isFor(dataflow)) && isOpen(item);
     }
 
-    public boolean isOpen(QueueTable.Item item) {
+    private boolean isOpen(QueueTable.Item item) {
         return history.run(item.order().id())
                 .filter(run -> run.status() != Status.IN_PROGRESS)
                 .isEmpty();
     }
 
-    public static Refusal alreadyRefreshing(String name) {
+    private static Refusal alreadyRefreshing(String name) {
         return ErrorCode.ALREADY_REFRESHING.because(
                 "'" + name + "' is being refreshed. Wait for that to end, or cancel it.");
+    }
+
+    /**
+     * Does work while no run can be queued or started. Refuses if a run that has not ended touches the same dataflows.
+     *
+     * @param dataflow null for the whole workspace
+     */
+    public <T> T whileIdle(HostedWorkspace hosted, @Nullable String dataflow, Supplier<T> work) {
+        return queue.whileLocked(hosted.key(), items -> {
+            if (items.stream()
+                    .anyMatch(item ->
+                            (dataflow == null || item.order().footprint().touches(dataflow)) && isOpen(item))) {
+                throw alreadyRefreshing(Objects.requireNonNullElse(dataflow, hosted.name()));
+            }
+            return work.get();
+        });
     }
 
     /** Runs what a command asked for, in any folder, and waits. */
@@ -170,7 +187,7 @@ public final class Runs {
                         ErrorCode.NOT_FOUND.because("The workspace '" + hosted.name() + "' has no run '" + id + "'."));
     }
 
-    /** A run once it has ended, or as it is when patience has. */
+    /** Waits for a run to end, for at most some time, and gives it as it is then. */
     public Seen await(HostedWorkspace hosted, String id, Duration patience) {
         Semaphore ended = new Semaphore(0);
         Runnable stop = queue.events()

@@ -7,11 +7,12 @@ import io.millrace.orchestrator.PlannedWork;
 import io.millrace.orchestrator.Refresher;
 import io.millrace.orchestrator.Rollback;
 import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.Progress;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.plan.RunOptions;
-import io.millrace.server.Server;
+import io.millrace.server.registry.WorkspaceRegistry;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,12 +20,12 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** The commands as a server runs them. A folder that it serves keeps its grants, and any other is not confined. */
-public record ServedCommands(Server server, Home unconfined) implements Commands {
+public record ServedCommands(Runs runs, WorkspaceRegistry registry, Session session, Home unconfined)
+        implements Commands {
     @Override
     public void refresh(
             RefreshRequest request, Progress progress, Cancellation cancellation, Consumer<RunResult> ended) {
-        server.runs()
-                .runForCommand(request.path(), request.trigger(), request.options(), progress, cancellation, ended);
+        runs.runForCommand(request.path(), request.trigger(), request.options(), progress, cancellation, ended);
     }
 
     @Override
@@ -33,22 +34,21 @@ public record ServedCommands(Server server, Home unconfined) implements Commands
     }
 
     private Home homeOf(WorkspaceFolder folder) {
-        return server.registry().inFolder(folder.path()).isPresent() ? server.home() : unconfined;
+        return registry.inFolder(folder.path()).isPresent() ? session.home() : unconfined;
     }
 
     @Override
     public RunResult rollback(Path path, String run, Progress progress) {
         unconfined.keyOf(WorkspaceFolder.open(path));
         List<RunResult> results = new ArrayList<>();
-        server.runs()
-                .runForCommand(
-                        path, Rollback.TRIGGER, RunOptions.rollback(run), progress, new Cancellation(), results::add);
+        runs.runForCommand(
+                path, Rollback.TRIGGER, RunOptions.rollback(run), progress, new Cancellation(), results::add);
         return results.get(0);
     }
 
     @Override
     public Histories histories(Path path) {
         WorkspaceFolder folder = WorkspaceFolder.open(path);
-        return new Histories(homeOf(folder), folder, server.history());
+        return new Histories(homeOf(folder), folder, session.history());
     }
 }

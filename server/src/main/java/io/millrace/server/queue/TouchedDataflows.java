@@ -14,10 +14,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record TouchedDataflows(boolean everything, Set<String> writes, Set<String> reads) {
 
+    static final TouchedDataflows ALL = new TouchedDataflows(true, Set.of(), Set.of());
+
     /** @param dataflow null for the whole workspace */
     static TouchedDataflows of(Workspace workspace, @Nullable String dataflow) {
         if (dataflow == null) {
-            return new TouchedDataflows(true, Set.of(), Set.of());
+            return ALL;
         }
         Set<EntityName> reached = new HashSet<>();
         Set<String> writes = new HashSet<>(Set.of(dataflow));

@@ -10,7 +10,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** A command's wait for its run, and for those that follow it. */
+/** A command that waits for its run, and for the runs that follow it. */
 final class WaitingCommand {
     private record Ending(String id, Supplier<RunResult> result) {}
 
@@ -26,7 +26,7 @@ final class WaitingCommand {
         return progress;
     }
 
-    /** Call it for a run's follow-ups before telling of that run's end. */
+    /** Adds a run to wait for. Add a run's follow-ups before it ends, or the wait ends too early. */
     void expect(String id) {
         expected.add(id);
     }

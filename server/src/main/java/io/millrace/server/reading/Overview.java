@@ -1,13 +1,16 @@
 package io.millrace.server.reading;
 
+import io.millrace.history.History;
 import io.millrace.history.Run;
+import io.millrace.orchestrator.home.Home;
 import io.millrace.orchestrator.home.WorkspacePermit;
 import io.millrace.orchestrator.plan.ScheduleSlots;
 import io.millrace.partitions.table.StoredEntity;
-import io.millrace.server.Server;
 import io.millrace.server.accounts.Disclosure;
+import io.millrace.server.accounts.Role;
 import io.millrace.server.queue.Runs;
 import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.server.registry.WorkspaceRegistry;
 import io.millrace.workspaces.format.DataflowFile;
 import io.millrace.workspaces.lineage.SourceUse;
 import io.millrace.workspaces.model.Dataflow;
@@ -35,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** What a workspace holds and how it stands, in the shapes that the API gives out. */
 public final class Overview {
     private static final int RECENT_RUNS = 20;
+    private static final int MOST_SLOTS = 100;
 
     /**
      * @param trigger as the dataflow that was asked about sees it
@@ -109,14 +113,40 @@ public final class Overview {
             @Nullable String run,
             List<String> problems) {}
 
-    private Overview() {}
+    /** @param problems what is wrong with its settings, and with files that do not even give a dataflow's name */
+    public record WorkspaceSummary(
+            String id, String name, String role, String timeZone, int dataflows, List<String> problems) {
+        public static WorkspaceSummary of(HostedWorkspace hosted, Role role) {
+            String zone = hosted.folder().settings().timeZone().normalized().getId();
+            Stream<String> problems =
+                    Stream.concat(hosted.problem().stream(), hosted.folder().problems().values().stream());
+            return new WorkspaceSummary(
+                    hosted.id(),
+                    hosted.name(),
+                    role.label(),
+                    zone.equals("Z") ? "UTC" : zone,
+                    hosted.folder().files().size(),
+                    Disclosure.to(role).problems(problems.toList()));
+        }
+    }
 
-    public static List<DataflowSummary> dataflows(
-            Server server, HostedWorkspace hosted, List<DataflowFile> files, Disclosure disclosure) {
-        List<Runs.Seen> active = server.runs().active(hosted);
-        Map<String, List<Run>> recent = server.history().newestByDataflow(hosted.key(), RECENT_RUNS);
-        Map<String, OffsetDateTime> refreshed = server.history().lastCompleted(hosted.key());
-        Instant now = server.home().clock().instant();
+    private final WorkspaceRegistry registry;
+    private final Runs runs;
+    private final History history;
+    private final Home home;
+
+    public Overview(WorkspaceRegistry registry, Runs runs, History history, Home home) {
+        this.registry = registry;
+        this.runs = runs;
+        this.history = history;
+        this.home = home;
+    }
+
+    public List<DataflowSummary> dataflows(HostedWorkspace hosted, List<DataflowFile> files, Disclosure disclosure) {
+        List<Runs.Seen> active = runs.active(hosted);
+        Map<String, List<Run>> recent = history.newestByDataflow(hosted.key(), RECENT_RUNS);
+        Map<String, OffsetDateTime> refreshed = history.lastCompleted(hosted.key());
+        Instant now = home.clock().instant();
         List<DataflowSummary> summaries = new ArrayList<>();
         for (DataflowFile file : files) {
             List<Run> recorded = recent.getOrDefault(file.name(), List.of());
@@ -159,6 +189,14 @@ public final class Overview {
         return summaries;
     }
 
+    public List<OffsetDateTime> nextRuns(HostedWorkspace hosted, DataflowFile file, int count) {
+        Schedule schedule = file.triggers(hosted.folder().settings()).schedule();
+        return ScheduleSlots.upcoming(schedule, home.clock().instant(), Math.max(0, Math.min(count, MOST_SLOTS)))
+                .stream()
+                .map(slot -> OffsetDateTime.ofInstant(slot, schedule.zone()))
+                .toList();
+    }
+
     /** Each entity after those that it reads. */
     public static List<Node> lineage(HostedWorkspace hosted, Disclosure disclosure) {
         Map<EntityName, StoredEntity> stored = hosted.storedEntities();
@@ -193,9 +231,9 @@ public final class Overview {
     public record Upstream(String workspaceId, String dataflowId) {}
 
     /** A workspace that the links may not read is given as they name it. */
-    public static List<Upstream> upstream(Server server, HostedWorkspace hosted, DataflowFile file) {
+    public List<Upstream> upstream(HostedWorkspace hosted, DataflowFile file) {
         Set<Upstream> found = new LinkedHashSet<>();
-        WorkspacePermit permit = server.home().permit(hosted.key());
+        WorkspacePermit permit = home.permit(hosted.key());
         for (Entity entity : entitiesOf(hosted, file)) {
             entity.reads().stream()
                     .filter(input -> !input.dataflow().equals(file.name()))
@@ -203,8 +241,7 @@ public final class Overview {
                     .forEach(source -> found.add(new Upstream(hosted.id(), hosted.idOf(source))));
             for (Link link : entity.outsideLinks()) {
                 String named = Objects.requireNonNullElse(link.workspace(), hosted.id());
-                found.add(server.registry()
-                        .find(named)
+                found.add(registry.find(named)
                         .filter(other -> permit.mayRead(other.key()))
                         .flatMap(other -> other.findDataflow(link.dataflow())
                                 .map(source -> new Upstream(other.id(), other.idOf(source))))

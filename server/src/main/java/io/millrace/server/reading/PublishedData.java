@@ -1,9 +1,11 @@
 package io.millrace.server.reading;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.millrace.compute.QueryResult;
 import io.millrace.compute.WriteRequest;
 import io.millrace.compute.engine.ComputeEngine;
+import io.millrace.history.Outcome;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.StoredColumn;
@@ -15,17 +17,19 @@ import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.Memory;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
+import io.millrace.orchestrator.Histories;
 import io.millrace.orchestrator.Reader;
 import io.millrace.orchestrator.home.RunScratch;
+import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.support.Failures;
 import io.millrace.orchestrator.support.TimeLimit;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.partitions.table.WorkspaceStore;
-import io.millrace.server.Server;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.DataflowFile;
+import io.millrace.workspaces.format.WorkspaceFolder;
 import io.millrace.workspaces.model.EntityName;
 import io.millrace.workspaces.settings.HomeSettings;
 import java.nio.file.Path;
@@ -41,17 +45,16 @@ public final class PublishedData {
     /** @param truncated whether the query has more rows than these */
     public record Answer(List<String> columns, List<TypeValue> types, List<Value[]> rows, boolean truncated) {}
 
-    private final Server server;
+    private final Session session;
+    private final ComputeEngine shared;
+    private final MeterRegistry meters;
+    private final HomeSettings.Limits limits;
 
-    public PublishedData(Server server) {
-        this.server = server;
-    }
-
-    public Reader reader(HostedWorkspace hosted, @Nullable String dataflow) {
-        return new Reader(
-                server.home(),
-                dataflow == null ? hosted.folder() : hosted.folder().selecting(dataflow),
-                hosted.store());
+    public PublishedData(Session session, ComputeEngine shared, MeterRegistry meters, HomeSettings.Limits limits) {
+        this.session = session;
+        this.shared = shared;
+        this.meters = meters;
+        this.limits = limits;
     }
 
     /**
@@ -59,7 +62,7 @@ public final class PublishedData {
      * @param first how many rows the caller wants at most; null for all, and a refusal if those are too many
      */
     public Answer query(HostedWorkspace hosted, String sql, @Nullable String run, @Nullable Integer first) {
-        HomeSettings.Limits limits = server.settings().limits();
+
         if (first != null && (first < 0 || first > limits.queryRows())) {
             throw ErrorCode.INVALID_REQUEST.because(
                     "'limit' must be from 0 to " + limits.queryRows() + " on this server.");
@@ -70,19 +73,20 @@ public final class PublishedData {
         int most = first == null ? limits.queryRows() : first;
         List<Answer> answer = new ArrayList<>();
         Cancellation cancellation = new Cancellation();
-        Timer.Sample sample = Timer.start(server.meters());
+        Timer.Sample sample = Timer.start(meters);
         TimeLimit limit = new TimeLimit(cancellation, limits.queryTime(), "The query", "queryTime");
         try (limit;
-                ComputeEngine engine = server.engineFor(hosted)) {
+                ComputeEngine engine = hosted.engine(shared)) {
             return Memory.onBehalfOf(new Memory.Owner(hosted.key(), true), () -> {
-                reader(hosted, null).query(sql, run, engine, cancellation, result -> {
-                    List<Value[]> rows = result.rows().limit(most + 1).toList();
-                    answer.add(new Answer(
-                            result.columns(),
-                            result.types(),
-                            rows.subList(0, Math.min(most, rows.size())),
-                            rows.size() > most));
-                });
+                new Reader(session.home(), hosted.folder(), hosted.store())
+                        .query(sql, run, engine, cancellation, result -> {
+                            List<Value[]> rows = result.rows().limit(most + 1).toList();
+                            answer.add(new Answer(
+                                    result.columns(),
+                                    result.types(),
+                                    rows.subList(0, Math.min(most, rows.size())),
+                                    rows.size() > most));
+                        });
                 return whole(answer.get(0), first, most);
             });
         } catch (RuntimeException e) {
@@ -90,7 +94,7 @@ public final class PublishedData {
             cancellation.check();
             throw e;
         } finally {
-            sample.stop(server.meters().timer("millrace.query", "workspace", hosted.key()));
+            sample.stop(meters.timer("millrace.query", "workspace", hosted.key()));
         }
     }
 
@@ -104,7 +108,7 @@ public final class PublishedData {
         return answer;
     }
 
-    /** The mistake is the caller's own, so unlike one in the definitions it is told to a viewer too. */
+    /** An unknown run is refused as a bad request, so that a viewer is told why. Errors in definitions are withheld from viewers. */
     private static void requireKept(HostedWorkspace hosted, String run) {
         WorkspaceStore store = hosted.store();
         try {
@@ -154,15 +158,12 @@ public final class PublishedData {
                     .file(entity.key().toString(), entity.dataFiles().get(0)));
             return;
         }
-        try (RunScratch scratch = server.session().scratch();
-                ComputeEngine engine = server.engineFor(hosted)) {
+        try (RunScratch scratch = session.scratch();
+                ComputeEngine engine = hosted.engine(shared)) {
             Path whole = scratch.path().resolve("whole.parquet");
             Cancellation cancellation = new Cancellation();
-            TimeLimit limit = new TimeLimit(
-                    cancellation,
-                    server.settings().limits().downloadTime(),
-                    "Making one file of the entity",
-                    "downloadTime");
+            TimeLimit limit =
+                    new TimeLimit(cancellation, limits.downloadTime(), "Making one file of the entity", "downloadTime");
             try (limit) {
                 Evaluation.run(
                         cancellation,
@@ -176,5 +177,12 @@ public final class PublishedData {
             }
             use.accept(whole);
         }
+    }
+
+    /** Each entity as it was last evaluated. */
+    public List<Outcome> explained(HostedWorkspace hosted, @Nullable String dataflow) {
+        WorkspaceFolder folder = hosted.folder()
+                .selecting(dataflow == null ? null : hosted.dataflow(dataflow).name());
+        return new Histories(session.home(), folder, session.history()).explained();
     }
 }

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 /**
  * The state of a workspace's definition files, by which a change on disk is seen without reading them.
  *
- * @param settled false while a file is so young that it could change again and keep its time
+ * @param settled false while a file is so new that another edit could leave its modification time unchanged
  */
 record FolderStamp(Set<String> files, boolean settled) {
     private static final Pattern DEFINITION = Pattern.compile("(?i)[^.].*\\.(json|pq|pqt|ya?ml|dataflow)");

@@ -1,5 +1,7 @@
 package io.millrace.server.registry;
 
+import io.millrace.compute.EngineChoice;
+import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.home.Home;
@@ -9,6 +11,7 @@ import io.millrace.partitions.table.StoredEntity;
 import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.DataflowFile;
+import io.millrace.workspaces.format.LiveFile;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import io.millrace.workspaces.lineage.Workspace;
 import io.millrace.workspaces.model.Dataflow;
@@ -143,5 +146,19 @@ public final class HostedWorkspace {
         } catch (Fault unreachable) {
             return Map.of();
         }
+    }
+
+    /** An engine for work in this workspace, with the caches of the server's own. Close it. */
+    public ComputeEngine engine(ComputeEngine shared) {
+        return shared.forRun(EngineChoice.AUTO, file -> home.permit(key).trusts(file));
+    }
+
+    /** The name of the dataflow, stream or push dataset that has an id or a name. Null stays null. */
+    public @Nullable String nameOf(@Nullable String dataflow) {
+        return dataflow == null
+                ? null
+                : folder().live(dataflow)
+                        .map(LiveFile::name)
+                        .orElseGet(() -> dataflow(dataflow).name());
     }
 }

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ public final class WorkspaceFiles {
 
     private static final int MOST_LISTED = 10_000;
 
-    public record Listed(String path, long bytes, Instant modified) {}
+    public record ListedFile(String path, long bytes, Instant modified) {}
 
     /** @param version changes whenever the text does */
     public record Versioned(String text, String version) {}
@@ -48,7 +49,7 @@ public final class WorkspaceFiles {
     private final long mostBytes;
     private final Consumer<HostedWorkspace> changed;
 
-    /** @param changed is told of each edit before its caller is, so that a confirmed schedule is already in force */
+    /** @param changed is called before an edit returns, so that a saved schedule is already in force */
     public WorkspaceFiles(
             ServerDatabase database, WorkspaceRegistry registry, long mostBytes, Consumer<HostedWorkspace> changed) {
         this.changed = changed;
@@ -102,13 +103,13 @@ public final class WorkspaceFiles {
         return file;
     }
 
-    public List<Listed> list(HostedWorkspace hosted) {
+    public List<ListedFile> list(HostedWorkspace hosted) {
         Path folder = hosted.folder().path();
         try (Stream<Path> files =
                 Files.find(folder, 16, (file, seen) -> seen.isRegularFile() && !isPrivate(folder.relativize(file)))) {
             return files.limit(MOST_LISTED)
                     .sorted()
-                    .map(file -> new Listed(
+                    .map(file -> new ListedFile(
                             folder.relativize(file).toString().replace('\\', '/'),
                             file.toFile().length(),
                             Instant.ofEpochMilli(file.toFile().lastModified())))
@@ -157,11 +158,16 @@ public final class WorkspaceFiles {
         }
     }
 
+    /** Does work while no edit runs on any server. */
+    public <T> T whileLocked(Supplier<T> work) {
+        return database.holding(ServerDatabase.Lock.FILES, work);
+    }
+
     /** Runs an edit on the workspace as it is now, while no other edit runs on any server. */
     public <T> T change(HostedWorkspace hosted, Function<HostedWorkspace, T> edit) {
         T result;
         try {
-            result = database.holding(ServerDatabase.Lock.FILES, () -> edit.apply(registry.latest(hosted)));
+            result = whileLocked(() -> edit.apply(registry.latest(hosted)));
         } finally {
             registry.invalidate(hosted);
         }

@@ -50,8 +50,7 @@ public final class WorkspaceRegistry {
                 return Optional.empty();
             }
             synchronized (this) {
-                // A look that began after this call did is as good as its own, so callers that waited together share
-                // one.
+                // If another caller began to look while this one waited for the lock, its result is fresh enough.
                 if (looks == asked || stamp == null) {
                     look();
                 }
@@ -96,19 +95,23 @@ public final class WorkspaceRegistry {
     }
 
     public WorkspaceRegistry(Path root, Home home) {
+
+        this.root = WorkspaceFiles.real(root);
+        this.home = home;
+    }
+
+    public static void requireRoot(Path root) {
         if (!Files.isDirectory(root)) {
             throw new DefinitionException(
                     "There is no folder " + root + ". Create it: each folder in it is a workspace.");
         }
-        this.root = WorkspaceFiles.real(root);
-        this.home = home;
     }
 
     public Path root() {
         return root;
     }
 
-    /** Refuses an id by which another folder's workspace is, or was, known. */
+    /** Refuses an id that another folder's workspace has, or once had. */
     void refuseTakenId(Path folder, @Nullable String id) {
         for (WorkspaceClaims.Claim claim :
                 id == null ? List.<WorkspaceClaims.Claim>of() : home.catalog().claims()) {

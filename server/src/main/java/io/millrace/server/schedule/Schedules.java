@@ -2,11 +2,8 @@ package io.millrace.server.schedule;
 
 import io.millrace.history.HistoryException;
 import io.millrace.orchestrator.home.Session;
-import io.millrace.orchestrator.plan.RunOptions;
-import io.millrace.orchestrator.plan.RunTicket;
 import io.millrace.orchestrator.plan.ScheduleSlots;
 import io.millrace.orchestrator.support.Failures;
-import io.millrace.partitions.storage.Digest;
 import io.millrace.server.cluster.Nodes;
 import io.millrace.server.cluster.StoredJson;
 import io.millrace.server.queue.QueuedRun;
@@ -85,7 +82,7 @@ public final class Schedules implements AutoCloseable {
                 "The schedules could not be read or written: " + Failures.rootMessage(cause), cause);
     }
 
-    /** Looks at every workspace, also in case a trigger was lost. */
+    /** Syncs every workspace, changed or not, and replaces any trigger that was lost. */
     public void syncAll() {
         registry.all().forEach(hosted -> sync(hosted, true));
     }
@@ -180,7 +177,7 @@ public final class Schedules implements AutoCloseable {
                 true);
     }
 
-    /** A trigger is named after its slot, so servers that arm the same one make one. */
+    /** A trigger is named after its slot, so two servers that add the same slot make only one trigger. */
     private static Trigger trigger(JobKey job, Instant slot, Instant start) {
         return TriggerBuilder.newTrigger()
                 .withIdentity(job.getName() + "@" + slot.getEpochSecond(), job.getGroup())
@@ -219,12 +216,8 @@ public final class Schedules implements AutoCloseable {
             return Optional.of(trigger(job, slot, now.plus(WHILE_UNREADABLE)));
         }
         if (stillWanted(hosted, dataflow, data.getString(SCHEDULE))) {
-            // The id follows from the slot, so a slot that fires twice still runs once.
-            String id = RunTicket.idAt(
-                    slot, Digest.of(List.of(hosted.key(), dataflow)).substring(0, 12));
             queue.submit(
-                    QueuedRun.of(hosted, dataflow, QueuedRun.SCHEDULED, RunOptions.USUAL, clock)
-                            .withId(id),
+                    QueuedRun.scheduled(hosted, dataflow, slot, clock),
                     other -> !other.started()
                             && !other.cancelled()
                             && other.order().trigger().equals(QueuedRun.SCHEDULED)
@@ -249,7 +242,7 @@ public final class Schedules implements AutoCloseable {
         scheduler.unscheduleJob(fired);
     }
 
-    /** The files may have changed since Quartz was last told. */
+    /** Whether the files still have the schedule that fired. They may have changed since the last sync. */
     private static boolean stillWanted(HostedWorkspace hosted, String dataflow, String fired) {
         return hosted.folder()
                 .file(dataflow)

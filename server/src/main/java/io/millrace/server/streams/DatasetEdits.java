@@ -2,7 +2,6 @@ package io.millrace.server.streams;
 
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.partitions.catalog.TableCatalog;
-import io.millrace.server.Server;
 import io.millrace.server.registry.FileNames;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
@@ -28,12 +27,12 @@ public final class DatasetEdits {
     private static final List<String> KEYS = Stream.concat(KEPT.stream(), Stream.of("columns", "dataType", "rows"))
             .toList();
 
-    private final Server server;
+    private final WorkspaceFiles files;
     private final StreamRegistry streams;
 
-    public DatasetEdits(Server server) {
-        this.server = server;
-        this.streams = server.streams();
+    public DatasetEdits(WorkspaceFiles files, StreamRegistry streams) {
+        this.files = files;
+        this.streams = streams;
     }
 
     /** Power BI takes its names in any case, and null for what is left out. */
@@ -78,7 +77,7 @@ public final class DatasetEdits {
                 .forEach(table -> firstRows.put(table.path("name").asString(""), ((ObjectNode) table).remove("rows")));
         String yaml = YamlJson.toYaml(definition);
         DatasetSpec spec = DatasetSpec.read("The dataset", yaml);
-        return server.files().change(hosted, now -> {
+        return files.change(hosted, now -> {
             // Power BI lets datasets share a name. SQL needs to tell them apart.
             String name =
                     FileNames.numbered(FileNames.stemFor(body.path("name").asString()), now.folder()::hasDataflow);
@@ -94,7 +93,7 @@ public final class DatasetEdits {
 
     /** Gives a table other columns, and gives its name. */
     public String putTable(HostedWorkspace hosted, String dataset, String name, JsonNode sent) {
-        return server.files().change(hosted, now -> {
+        return files.change(hosted, now -> {
             LiveFile file = StreamRegistry.file(now, LiveFile.Sort.PUSH, dataset);
             PushDataset rows = streams.served(now, file).dataset();
             String table = rows.spec().tableNamed(name);
@@ -119,10 +118,10 @@ public final class DatasetEdits {
     }
 
     public void delete(HostedWorkspace hosted, String dataset) {
-        server.files().change(hosted, now -> {
+        files.change(hosted, now -> {
             LiveFile file = StreamRegistry.file(now, LiveFile.Sort.PUSH, dataset);
             PushDataset rows = streams.served(now, file).dataset();
-            server.files().discard(now.key(), List.of(file.path()));
+            files.discard(now.key(), List.of(file.path()));
             rows.erase();
             return file;
         });

@@ -1,12 +1,13 @@
 package io.millrace.server.streams;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import io.millrace.compute.engine.ComputeEngine;
+import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.home.WorkspaceInputAccess;
 import io.millrace.partitions.catalog.TableCatalog;
 import io.millrace.partitions.live.LiveCommit;
 import io.millrace.partitions.live.LiveStore;
 import io.millrace.partitions.live.Micros;
-import io.millrace.server.Server;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.push.DatasetSpec;
@@ -19,7 +20,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A stream or a push dataset on this server. It follows its file, until that is gone or its storage is another. */
+/** A stream or a push dataset on this server. It picks up edits of its file, until the file is deleted or its storage changes. */
 final class HostedStream implements LiveStream.Host, AutoCloseable {
     private static final long PLAN_KEPT = 2 * Micros.SECOND;
     private static final long TIDY_INTERVAL = 15 * Micros.SECOND;
@@ -29,7 +30,7 @@ final class HostedStream implements LiveStream.Host, AutoCloseable {
 
     private record Specified(String text, DatasetSpec spec) {}
 
-    private final Server server;
+    private final Session session;
     private final LiveStore store;
     private final WorkspaceInputAccess surroundings;
     private final LiveStream stream;
@@ -46,27 +47,28 @@ final class HostedStream implements LiveStream.Host, AutoCloseable {
     private long sweptAt;
 
     HostedStream(
-            Server server,
+            Session session,
+            MeterRegistry registry,
             String node,
             HostedWorkspace hosted,
             LiveFile file,
             BiFunction<HostedWorkspace, LiveFile, LiveStore> liveStores) {
-        this.server = server;
+        this.session = session;
         this.hosted = hosted;
         this.file = file;
         this.store = TableCatalog.liveStore(hosted.store(), file);
         this.surroundings = new WorkspaceInputAccess(
-                server.home(),
+                session.home(),
                 hosted.key(),
                 () -> this.hosted.folder(),
                 hosted.store(),
                 other -> liveStores.apply(this.hosted, other));
         this.stream = new LiveStream(node, store, surroundings, this);
         this.dataset = new PushDataset(store, this::spec);
-        this.meters = new StreamMeters(server.meters(), hosted.key(), file.name());
+        this.meters = new StreamMeters(registry, hosted.key(), file.name());
     }
 
-    /** A caller's view may be older than the last one's, so where they differ the disk decides. */
+    /** The caller may hold an older copy of the file than this does, so if they differ the file is read again. */
     synchronized HostedStream following(HostedWorkspace latest, LiveFile seen) {
         hosted = latest;
         if (!seen.equals(file) && Files.isRegularFile(seen.path())) {
@@ -118,7 +120,7 @@ final class HostedStream implements LiveStream.Host, AutoCloseable {
 
     @Override
     public Consumer<String> began(StreamPlan plan) {
-        return new StreamHistory(server.history(), server.home().clock(), hosted.key()).begin(name(), plan, store);
+        return new StreamHistory(session.history(), session.home().clock(), hosted.key()).begin(name(), plan, store);
     }
 
     /** Starts or stops a stream as the storage says. */
@@ -142,7 +144,7 @@ final class HostedStream implements LiveStream.Host, AutoCloseable {
         }
     }
 
-    /** Keeps off the storage for as long as the server may take to see that the files are gone. */
+    /** Pauses all upkeep until the server has noticed that the workspace's files are gone. */
     void retire() {
         synchronized (upkeep) {
             retiredUntil = store.now() + TIDY_INTERVAL;

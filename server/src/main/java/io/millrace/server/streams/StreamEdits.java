@@ -6,18 +6,25 @@ import io.millrace.mashup.value.Evaluation;
 import io.millrace.orchestrator.home.WorkspaceInputAccess;
 import io.millrace.orchestrator.support.TimeLimit;
 import io.millrace.partitions.live.LiveStore;
-import io.millrace.server.Server;
 import io.millrace.server.registry.FileNames;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
 import io.millrace.streaming.definition.AuthoringError;
 import io.millrace.streaming.definition.StreamPlan;
+import io.millrace.streaming.event.EventDecoder;
 import io.millrace.streaming.event.Field;
+import io.millrace.streaming.event.FieldDetection;
+import io.millrace.streaming.process.Pipeline;
 import io.millrace.streaming.run.Preview;
+import io.millrace.streaming.run.RuntimeError;
 import io.millrace.workspaces.format.LiveFile;
+import io.millrace.workspaces.settings.HomeSettings;
 import io.millrace.workspaces.settings.Setting;
 import io.millrace.workspaces.settings.SettingException;
 import io.millrace.workspaces.settings.YamlJson;
+import java.nio.charset.StandardCharsets;
+import java.time.Clock;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +32,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** What an editor does with the definitions of a server's streams. */
 public final class StreamEdits {
     private static final LiveFile.Sort STREAM = LiveFile.Sort.STREAM;
+    private static final int MOST_PREVIEWED = 1000;
 
     /** @param definition the same as JSON; null if it is not YAML */
     public record Saved(
@@ -39,19 +48,25 @@ public final class StreamEdits {
             List<AuthoringError> problems) {}
 
     /** @param discards what saving and starting it would lose */
-    public record Checked(
+    public record StreamCheck(
             String yaml,
             @Nullable JsonNode definition,
             List<AuthoringError> problems,
-            Map<String, List<Field>> fields,
+            Map<String, List<ShownField>> fields,
             List<String> discards) {}
 
-    private final Server server;
-    private final StreamRegistry streams;
+    public record StreamPreview(List<ShownField> fields, List<JsonNode> rows, List<RuntimeError> errors) {}
 
-    public StreamEdits(Server server) {
-        this.server = server;
-        this.streams = server.streams();
+    private final WorkspaceFiles files;
+    private final StreamRegistry streams;
+    private final Clock clock;
+    private final HomeSettings.Limits limits;
+
+    public StreamEdits(WorkspaceFiles files, StreamRegistry streams, Clock clock, HomeSettings.Limits limits) {
+        this.files = files;
+        this.streams = streams;
+        this.clock = clock;
+        this.limits = limits;
     }
 
     /** The text of a draft that is given as YAML or as JSON; if as neither, of the saved stream. */
@@ -96,11 +111,11 @@ public final class StreamEdits {
                 problemsOf(streams.surroundings(hosted).plan(now.text())));
     }
 
-    public Checked check(HostedWorkspace hosted, String name, String yaml) {
+    public StreamCheck check(HostedWorkspace hosted, String name, String yaml) {
         StreamPlan plan = streams.surroundings(hosted).plan(yaml);
-        Map<String, List<Field>> fields = new LinkedHashMap<>();
-        plan.nodes().forEach((step, node) -> fields.put(step, node.fields()));
-        return new Checked(
+        Map<String, List<ShownField>> fields = new LinkedHashMap<>();
+        plan.nodes().forEach((step, node) -> fields.put(step, ShownField.of(node.fields())));
+        return new StreamCheck(
                 yaml,
                 treeOf(yaml),
                 problemsOf(plan),
@@ -112,7 +127,7 @@ public final class StreamEdits {
 
     /** A definition with mistakes can be saved, though not started. */
     public Saved save(HostedWorkspace hosted, String name, String yaml, String version, boolean discard) {
-        return server.files().change(hosted, now -> {
+        return files.change(hosted, now -> {
             Optional<LiveFile> old = StreamRegistry.find(now, STREAM, name);
             if (old.isEmpty()) {
                 FileNames.requirePlain(name, "stream");
@@ -138,27 +153,44 @@ public final class StreamEdits {
     }
 
     public void delete(HostedWorkspace hosted, String name, boolean discard) {
-        server.files().change(hosted, now -> {
+        files.change(hosted, now -> {
             LiveFile file = StreamRegistry.file(now, STREAM, name);
-            streams.served(now, file).stream()
-                    .erase(discard, () -> server.files().discard(now.key(), List.of(file.path())));
+            streams.served(now, file).stream().erase(discard, () -> files.discard(now.key(), List.of(file.path())));
             return file;
         });
     }
 
-    public Preview preview(
-            HostedWorkspace hosted, String name, String yaml, String step, Map<String, byte[]> samples, int limit) {
+    /** The {@code fields} of an input that would read some sample events. */
+    public static JsonNode detect(byte[] sample) {
+        List<Field> fields = FieldDetection.of(List.of(sample));
+        if (fields.isEmpty()) {
+            throw ErrorCode.INVALID_REQUEST.because(
+                    EventDecoder.syntaxError(sample).orElse("The sample holds no JSON object with a field."));
+        }
+        return Field.declaration(fields);
+    }
+
+    /** @param events samples by input, each as JSON or as its text */
+    public StreamPreview preview(
+            HostedWorkspace hosted, String name, String yaml, String step, Map<String, JsonNode> events, int limit) {
+        Map<String, byte[]> samples = new HashMap<>();
+        events.forEach((input, json) -> samples.put(
+                input, (json.isString() ? json.asString() : json.toString()).getBytes(StandardCharsets.UTF_8)));
+        int most = Math.max(0, Math.min(MOST_PREVIEWED, limit));
         WorkspaceInputAccess surroundings = streams.surroundings(hosted);
         LiveStore store = StreamRegistry.find(hosted, STREAM, name)
                 .map(file -> streams.served(hosted, file).store())
-                .orElseGet(() ->
-                        new LiveStore(hosted.store().storage(), server.home().clock(), "draft"));
+                .orElseGet(() -> new LiveStore(hosted.store().storage(), clock, "draft"));
         Cancellation cancellation = new Cancellation();
-        TimeLimit deadline =
-                new TimeLimit(cancellation, server.settings().limits().previewTime(), "The preview", "previewTime");
+        TimeLimit deadline = new TimeLimit(cancellation, limits.previewTime(), "The preview", "previewTime");
         try (deadline) {
             StreamPlan plan = surroundings.plan(yaml);
-            return Evaluation.run(cancellation, () -> Preview.of(plan, step, samples, limit, store, surroundings));
+            Preview preview =
+                    Evaluation.run(cancellation, () -> Preview.of(plan, step, samples, most, store, surroundings));
+            List<JsonNode> rows = preview.rows().stream()
+                    .map(row -> JsonMapper.shared().readTree(Pipeline.json(preview.fields(), row)))
+                    .toList();
+            return new StreamPreview(ShownField.of(preview.fields()), rows, preview.errors());
         }
     }
 }

@@ -41,7 +41,7 @@ final class StreamHistory {
         this.workspace = workspace;
     }
 
-    /** Gives what is to be told of the end: the error, or empty. */
+    /** Records the start. Call the result when the stream stops, with its error or with empty text. */
     Consumer<String> begin(String stream, StreamPlan plan, LiveStore store) {
         String id = RunTicket.issue(clock).id();
         OffsetDateTime start = OffsetDateTime.now(clock.withZone(ZoneOffset.UTC));

@@ -1,21 +1,28 @@
 package io.millrace.server.streams;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.orchestrator.home.Home;
+import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.home.WorkspaceInputAccess;
 import io.millrace.orchestrator.support.Failures;
+import io.millrace.partitions.live.LiveStore;
 import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.partitions.storage.Storage;
-import io.millrace.server.Server;
+import io.millrace.server.cluster.Nodes;
 import io.millrace.server.cluster.Repeater;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
+import io.millrace.server.registry.WorkspaceRegistry;
 import io.millrace.streaming.push.PushDataset;
 import io.millrace.streaming.run.LiveStream;
+import io.millrace.streaming.run.RowFeed;
+import io.millrace.streaming.run.RuntimeError;
 import io.millrace.streaming.run.StreamFailures;
 import io.millrace.workspaces.format.LiveFile;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -23,9 +30,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,7 +47,9 @@ public final class StreamRegistry implements AutoCloseable {
     /** @param settings the version of workspace.yaml, which says where the data is and how M reads it */
     private record Key(String workspace, String settings, String storageId) {}
 
-    private final Server server;
+    private final WorkspaceRegistry registry;
+    private final Session session;
+    private final MeterRegistry meters;
     private final ComputeEngine engine;
     private final String node;
     private final Map<Key, HostedStream> served = new ConcurrentHashMap<>();
@@ -46,13 +57,16 @@ public final class StreamRegistry implements AutoCloseable {
     private final Map<String, String> complaints = new ConcurrentHashMap<>();
     private final List<Repeater> chores = new ArrayList<>();
 
-    public StreamRegistry(Server server, ComputeEngine engine) {
-        this.server = server;
+    public StreamRegistry(
+            WorkspaceRegistry registry, Nodes nodes, Session session, ComputeEngine engine, MeterRegistry meters) {
+        this.registry = registry;
+        this.session = session;
+        this.meters = meters;
         this.engine = engine;
-        this.node = server.nodes().isShared() ? server.nodes().self() : nameOf(server.home());
+        this.node = nodes.isShared() ? nodes.self() : nameOf(session.home());
     }
 
-    /** Only one server at a time has such a home, so after a crash the next need not wait for the lease. */
+    /** A home with one server keeps one node name, so that after a crash the next server need not wait for the lease. */
     private static String nameOf(Home home) {
         Storage files = new LocalStorage(home.path());
         files.create(NODE_FILE, UUID.randomUUID().toString().substring(0, 13).getBytes(StandardCharsets.UTF_8));
@@ -69,10 +83,8 @@ public final class StreamRegistry implements AutoCloseable {
 
     private void supervise() {
         Set<Key> present = new HashSet<>();
-        server.registry()
-                .lastSeen()
-                .forEach(hosted -> hosted.folder().live().forEach(file -> present.add(keyOf(hosted, file))));
-        // What is gone stops first, since the same stream may be coming back under another key.
+        registry.lastSeen().forEach(hosted -> hosted.folder().live().forEach(file -> present.add(keyOf(hosted, file))));
+        // Streams whose key is gone are stopped first, because the same stream may start below under a new key.
         served.forEach((key, flow) -> {
             if (!present.contains(key)) {
                 flow.close();
@@ -80,7 +92,7 @@ public final class StreamRegistry implements AutoCloseable {
                 engine.keepHot(flow.store().localFolder(), List.of());
             }
         });
-        for (HostedWorkspace hosted : server.registry().lastSeen()) {
+        for (HostedWorkspace hosted : registry.lastSeen()) {
             hosted.folder()
                     .live()
                     .forEach(file -> attempt(
@@ -90,7 +102,7 @@ public final class StreamRegistry implements AutoCloseable {
         }
     }
 
-    /** One stream's trouble stops no other, and is logged when it changes. */
+    /** Logs a stream's failure, once for each new message, so that it stops no other stream. */
     private void attempt(String verb, Key key, Runnable chore) {
         String what = key.workspace() + "/" + key.storageId() + " cannot be " + verb;
         try {
@@ -116,7 +128,8 @@ public final class StreamRegistry implements AutoCloseable {
         return served.computeIfAbsent(
                         keyOf(hosted, file),
                         key -> new HostedStream(
-                                server,
+                                session,
+                                meters,
                                 node,
                                 hosted,
                                 file,
@@ -126,7 +139,7 @@ public final class StreamRegistry implements AutoCloseable {
 
     WorkspaceInputAccess surroundings(HostedWorkspace hosted) {
         return new WorkspaceInputAccess(
-                server.home(),
+                session.home(),
                 hosted.key(),
                 hosted::folder,
                 hosted.store(),
@@ -163,6 +176,35 @@ public final class StreamRegistry implements AutoCloseable {
 
     public LiveStream stream(HostedWorkspace hosted, String nameOrId) {
         return served(hosted, file(hosted, LiveFile.Sort.STREAM, nameOrId)).stream();
+    }
+
+    /** Newest first. */
+    public List<RuntimeError> errors(
+            HostedWorkspace hosted, String stream, @Nullable Instant from, @Nullable Instant to, int limit) {
+        return RuntimeError.read(
+                stream(hosted, stream).store(),
+                from == null ? Instant.MIN : from,
+                to == null ? Instant.MAX : to,
+                Math.max(0, limit));
+    }
+
+    /**
+     * The new rows of a stream's output.
+     *
+     * @param nextRow the number of the first row to give; null to start with the {@code last} rows that are stored
+     */
+    public RowFeed follow(HostedWorkspace hosted, String stream, String output, @Nullable Long nextRow, int last) {
+        LiveStream live = stream(hosted, stream);
+        Set<String> outputs = new TreeSet<>(live.plan().outputs().keySet());
+        outputs.addAll(live.store().newest().entities().keySet());
+        if (!outputs.contains(output)) {
+            throw StreamFailures.missing("output", output, outputs);
+        }
+        return feed(live.store(), output, nextRow, last);
+    }
+
+    static RowFeed feed(LiveStore store, String table, @Nullable Long nextRow, int last) {
+        return new RowFeed(store, table, nextRow == null ? -1 : Math.max(0, nextRow), Math.max(0, last));
     }
 
     public PushDataset dataset(HostedWorkspace hosted, String nameOrId) {

@@ -10,6 +10,7 @@ import io.millrace.workspaces.settings.Triggers;
 import io.millrace.workspaces.settings.WorkspaceSettings;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A dataflow's file with the settings beside it. Its M is not parsed, so it exists even if that is wrong. */
@@ -17,17 +18,29 @@ public final class DataflowFile {
     private final Path path;
     private final Path settingsPath;
     private final DataflowDocument document;
-    private final Setting settings;
+    private final Supplier<Setting> settings;
     private final @Nullable String id;
     private final String description;
 
     DataflowFile(Path path, Path settingsPath, DataflowDocument document, Setting settings) {
+        this(path, settingsPath, document, settings, () -> settings);
+    }
+
+    /** A dataflow whose settings cannot be read. It keeps its name, and whatever needs the settings fails. */
+    DataflowFile(Path path, Path settingsPath, DataflowDocument document, DefinitionException problem) {
+        this(path, settingsPath, document, Setting.none(), () -> {
+            throw problem;
+        });
+    }
+
+    private DataflowFile(
+            Path path, Path settingsPath, DataflowDocument document, Setting readable, Supplier<Setting> settings) {
         this.path = path;
         this.settingsPath = settingsPath;
         this.document = document;
         this.settings = settings;
-        this.id = settings.optional("id", Setting::text).orElse(document.id());
-        this.description = settings.optional("description", Setting::text).orElse(document.description());
+        this.id = readable.optional("id", Setting::text).orElse(document.id());
+        this.description = readable.optional("description", Setting::text).orElse(document.description());
     }
 
     public String name() {
@@ -57,7 +70,7 @@ public final class DataflowFile {
     }
 
     public Triggers triggers(WorkspaceSettings workspace) {
-        return Triggers.of(settings, workspace.timeZone());
+        return Triggers.of(settings(), workspace.timeZone());
     }
 
     /** The policy that the file itself gives an entity, whatever the settings say. */
@@ -89,7 +102,7 @@ public final class DataflowFile {
         DataflowDocument changed = isExport()
                 ? ExportReader.parse(contentWith(text), file).orElseThrow()
                 : document.with(new Source(file, text));
-        return new DataflowFile(path, settingsPath, changed, settings);
+        return new DataflowFile(path, settingsPath, changed, settings());
     }
 
     /** This dataflow as it would be with another settings file. Nothing is written. */
@@ -122,6 +135,6 @@ public final class DataflowFile {
     }
 
     Setting settings() {
-        return settings;
+        return settings.get();
     }
 }

@@ -239,11 +239,12 @@ public final class WorkspaceFolder {
                 .filter(stem -> !stem.equalsIgnoreCase("workspace"))
                 .flatMap(stem -> settingsFile(stem).stream())
                 .findFirst();
-        return new DataflowFile(
-                file,
-                own.orElse(path.resolve(stem(file) + ".yaml")),
-                document,
-                own.map(yaml -> Setting.read(yaml, false)).orElseGet(Setting::none));
+        Path yaml = own.orElse(path.resolve(stem(file) + ".yaml"));
+        try {
+            return new DataflowFile(file, yaml, document, own.isPresent() ? Setting.read(yaml, false) : Setting.none());
+        } catch (DefinitionException unreadable) {
+            return new DataflowFile(file, yaml, document, unreadable);
+        }
     }
 
     private void add(DataflowFile file) {

@@ -3,15 +3,15 @@ package io.millrace.app.http.api;
 import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
-import io.millrace.mashup.error.ErrorCode;
-import io.millrace.server.Server;
 import io.millrace.server.accounts.Caller;
+import io.millrace.server.accounts.Members;
 import io.millrace.server.accounts.Role;
 import io.millrace.server.grants.Grant;
+import io.millrace.server.grants.GrantEdits;
+import io.millrace.server.grants.Vault;
 import io.millrace.server.registry.HostedWorkspace;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -31,21 +31,22 @@ final class AccessRoutes {
 
     record Assignment(@Required String role) {}
 
-    /** @param stored false for one that workspace.yaml gives */
-    record KnownCredential(String source, List<String> fields, boolean stored) {}
-
     record NewCredential(@Required String source, @Required Map<String, String> fields) {}
 
-    private final Server server;
+    private final Members members;
+    private final Vault vault;
+    private final GrantEdits grants;
 
-    AccessRoutes(Server server) {
-        this.server = server;
+    AccessRoutes(Members members, Vault vault, GrantEdits grants) {
+        this.members = members;
+        this.vault = vault;
+        this.grants = grants;
     }
 
     @Needs(value = Access.VIEWER, to = "list the members")
     @GetMapping("/members")
     List<Membership> members(HostedWorkspace hosted) {
-        return server.members().of(hosted.key()).stream()
+        return members.of(hosted.key()).stream()
                 .map(member -> new Membership(member.name(), member.role().label()))
                 .toList();
     }
@@ -54,74 +55,46 @@ final class AccessRoutes {
     @PutMapping("/members/{user}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void assign(Caller caller, HostedWorkspace hosted, @PathVariable String user, @RequestBody Assignment assignment) {
-        server.members().assign(caller, hosted.key(), user, Role.named(assignment.role()));
+        members.assign(caller, hosted.key(), user, Role.named(assignment.role()));
     }
 
     @Needs(value = Access.ADMIN, to = "remove a member")
     @DeleteMapping("/members/{user}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void removeMember(Caller caller, HostedWorkspace hosted, @PathVariable String user) {
-        server.members().remove(caller, hosted.key(), user);
+        members.remove(caller, hosted.key(), user);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "list the sources that have credentials")
     @GetMapping("/credentials")
-    List<KnownCredential> credentials(HostedWorkspace hosted) {
-        Map<String, KnownCredential> known = new TreeMap<>();
-        hosted.folder()
-                .settings()
-                .credentials()
-                .forEach((source, secret) ->
-                        known.put(source, new KnownCredential(source, List.copyOf(secret.fieldNames()), false)));
-        server.vault()
-                .list(hosted.key())
-                .forEach(stored ->
-                        known.put(stored.source(), new KnownCredential(stored.source(), stored.fields(), true)));
-        return List.copyOf(known.values());
+    List<Vault.KnownCredential> credentials(HostedWorkspace hosted) {
+        return vault.list(hosted);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "store a credential")
     @PutMapping("/credentials")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void storeCredential(HostedWorkspace hosted, @RequestBody NewCredential credential) {
-        server.vault().put(hosted, credential.source(), credential.fields());
+        vault.put(hosted, credential.source(), credential.fields());
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "remove a credential")
     @DeleteMapping("/credentials")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void removeCredential(HostedWorkspace hosted, @RequestParam String source) {
-        server.vault().remove(hosted.key(), source);
+        vault.remove(hosted.key(), source);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "see what a workspace may reach")
     @GetMapping("/grants")
     Grant grants(HostedWorkspace hosted) {
-        return server.grants()
-                .of(hosted.key())
-                .withWorkspaces(keys -> keys.stream()
-                        .flatMap(key -> server.registry().byKey(key).stream())
-                        .map(HostedWorkspace::name)
-                        .toList());
+        return grants.of(hosted);
     }
 
     @Needs(value = Access.SERVER_ADMIN, to = "set what a workspace may reach")
     @PutMapping("/grants")
     Grant grant(HostedWorkspace hosted, @RequestBody Grant grant) {
-        server.grants()
-                .put(
-                        hosted.key(),
-                        grant.withWorkspaces(
-                                names -> names.stream().map(this::keyOf).toList()));
-        // Its storage is then opened anew, under the new grant.
-        server.registry().invalidate(hosted);
+        grants.put(hosted, grant);
         return grants(hosted);
-    }
-
-    private String keyOf(String name) {
-        return server.registry()
-                .find(name)
-                .orElseThrow(() -> ErrorCode.INVALID_REQUEST.because("There is no workspace '" + name + "'."))
-                .key();
     }
 }

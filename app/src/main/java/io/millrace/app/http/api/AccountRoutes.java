@@ -3,8 +3,6 @@ package io.millrace.app.http.api;
 import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
-import io.millrace.mashup.error.ErrorCode;
-import io.millrace.server.Server;
 import io.millrace.server.accounts.AccessTokens;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Users;
@@ -37,9 +35,9 @@ final class AccountRoutes {
     private final Users users;
     private final AccessTokens tokens;
 
-    AccountRoutes(Server server) {
-        this.users = server.users();
-        this.tokens = server.tokens();
+    AccountRoutes(Users users, AccessTokens tokens) {
+        this.users = users;
+        this.tokens = tokens;
     }
 
     @Needs(value = Access.SERVER_ADMIN, to = "list the users")
@@ -52,23 +50,15 @@ final class AccountRoutes {
     @PostMapping("/users")
     @ResponseStatus(HttpStatus.CREATED)
     Users.User addUser(Caller caller, @RequestBody NewUser user) {
-        requireLasting(caller, user.password());
+        caller.requireMaySet(user.password());
         return users.create(user.name(), user.password(), user.admin());
     }
 
     @Needs(value = Access.SERVER_ADMIN, to = "set a user's password, or make one an admin")
     @PatchMapping("/users/{user}")
     Users.User changeUser(Caller caller, @PathVariable String user, @RequestBody UserChange change) {
-        requireLasting(caller, change.password());
+        caller.requireMaySet(change.password());
         return users.change(user, change.password(), change.admin(), caller.tokenId());
-    }
-
-    /** Whoever sets a password can sign in with it for good. */
-    private static void requireLasting(Caller caller, @Nullable String password) {
-        if (password != null && caller.expiresOn() != null) {
-            throw ErrorCode.FORBIDDEN.because(
-                    "A token that expires cannot set a password, which would outlast it. Sign in, or use a token that does not expire.");
-        }
     }
 
     @Needs(value = Access.SERVER_ADMIN, to = "remove a user")

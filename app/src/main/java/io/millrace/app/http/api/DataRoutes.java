@@ -6,15 +6,12 @@ import io.millrace.app.http.Required;
 import io.millrace.app.output.Rows;
 import io.millrace.history.Folding;
 import io.millrace.mashup.value.Cursor;
-import io.millrace.orchestrator.Histories;
 import io.millrace.partitions.policy.Range;
 import io.millrace.partitions.table.StoredEntity;
-import io.millrace.server.Server;
 import io.millrace.server.accounts.Disclosure;
 import io.millrace.server.reading.PublishedData;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.workspaces.format.DataflowFile;
-import io.millrace.workspaces.format.WorkspaceFolder;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
@@ -63,12 +60,10 @@ final class DataRoutes {
     record Explanation(
             String dataflow, String entity, String kind, List<Folding.Step> steps, List<String> sql, String note) {}
 
-    private final Server server;
     private final PublishedData data;
 
-    DataRoutes(Server server) {
-        this.server = server;
-        this.data = new PublishedData(server);
+    DataRoutes(PublishedData data) {
+        this.data = data;
     }
 
     @Needs(value = Access.VIEWER, to = "run a read-only query")
@@ -148,18 +143,15 @@ final class DataRoutes {
     @Needs(value = Access.VIEWER, to = "see where each step ran when its entity was last evaluated")
     @GetMapping("/explain")
     List<Explanation> explain(HostedWorkspace hosted, Disclosure disclosure, @RequestParam @Nullable String dataflow) {
-        WorkspaceFolder folder = hosted.folder()
-                .selecting(dataflow == null ? null : hosted.dataflow(dataflow).name());
-        return new Histories(server.home(), folder, server.history())
-                .explained().stream()
-                        .map(disclosure::of)
-                        .map(entity -> new Explanation(
-                                entity.dataflow(),
-                                entity.entity(),
-                                entity.kind(),
-                                entity.folding().steps(),
-                                entity.folding().sql(),
-                                entity.note()))
-                        .toList();
+        return data.explained(hosted, dataflow).stream()
+                .map(disclosure::of)
+                .map(entity -> new Explanation(
+                        entity.dataflow(),
+                        entity.entity(),
+                        entity.kind(),
+                        entity.folding().steps(),
+                        entity.folding().sql(),
+                        entity.note()))
+                .toList();
     }
 }

@@ -4,26 +4,19 @@ import io.millrace.app.http.Access;
 import io.millrace.app.http.ETags;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
-import io.millrace.orchestrator.Check;
-import io.millrace.orchestrator.plan.ScheduleSlots;
-import io.millrace.orchestrator.support.Failures;
-import io.millrace.server.Server;
+import io.millrace.orchestrator.home.Home;
 import io.millrace.server.accounts.Disclosure;
 import io.millrace.server.editing.DataflowEdits;
+import io.millrace.server.editing.Findings;
 import io.millrace.server.editing.WorkspaceEdits;
 import io.millrace.server.reading.Overview;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
-import io.millrace.workspaces.DefinitionException;
+import io.millrace.server.registry.WorkspaceRegistry;
 import io.millrace.workspaces.format.DataflowFile;
-import io.millrace.workspaces.lineage.Workspace;
-import io.millrace.workspaces.settings.Schedule;
 import java.time.OffsetDateTime;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -44,7 +37,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/workspaces/{workspace}")
 final class DataflowRoutes {
-    private static final int MOST_SLOTS = 100;
 
     record NewDataflow(@Required String name, @Required String text) {}
 
@@ -53,21 +45,22 @@ final class DataflowRoutes {
     /** @param settings a merge patch */
     record Draft(@Nullable String text, @Nullable Map<String, @Nullable Object> settings) {}
 
-    /** @param unsupported the connectors that Millrace lacks, by entity */
-    record Findings(List<String> problems, List<String> warnings, Map<String, List<String>> unsupported) {}
-
-    private final Server server;
+    private final WorkspaceRegistry registry;
     private final DataflowEdits edits;
+    private final Overview overview;
+    private final Home home;
 
-    DataflowRoutes(Server server) {
-        this.server = server;
-        this.edits = new DataflowEdits(server);
+    DataflowRoutes(WorkspaceRegistry registry, DataflowEdits edits, Overview overview, Home home) {
+        this.registry = registry;
+        this.edits = edits;
+        this.overview = overview;
+        this.home = home;
     }
 
     @Needs(value = Access.VIEWER, to = "list the dataflows, with their recent and next runs")
     @GetMapping("/dataflows")
     List<Overview.DataflowSummary> dataflows(HostedWorkspace hosted, Disclosure disclosure) {
-        return Overview.dataflows(server, hosted, hosted.folder().files(), disclosure);
+        return overview.dataflows(hosted, hosted.folder().files(), disclosure);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "create a dataflow from a section document")
@@ -78,14 +71,14 @@ final class DataflowRoutes {
     }
 
     private Overview.DataflowSummary latest(HostedWorkspace hosted, String id) {
-        HostedWorkspace now = server.registry().latest(hosted);
+        HostedWorkspace now = registry.latest(hosted);
         return dataflow(now, now.dataflow(id), Disclosure.FULL);
     }
 
     @Needs(value = Access.VIEWER, to = "see a dataflow")
     @GetMapping("/dataflows/{dataflow}")
     Overview.DataflowSummary dataflow(HostedWorkspace hosted, DataflowFile file, Disclosure disclosure) {
-        return Overview.dataflows(server, hosted, List.of(file), disclosure).get(0);
+        return overview.dataflows(hosted, List.of(file), disclosure).get(0);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "rename a dataflow")
@@ -143,12 +136,7 @@ final class DataflowRoutes {
     @GetMapping("/dataflows/{dataflow}/next-runs")
     List<OffsetDateTime> nextRuns(
             HostedWorkspace hosted, DataflowFile file, @RequestParam(defaultValue = "5") int count) {
-        Schedule schedule = file.triggers(hosted.folder().settings()).schedule();
-        return ScheduleSlots.upcoming(
-                        schedule, server.home().clock().instant(), Math.max(0, Math.min(count, MOST_SLOTS)))
-                .stream()
-                .map(slot -> OffsetDateTime.ofInstant(slot, schedule.zone()))
-                .toList();
+        return overview.nextRuns(hosted, file, count);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "list the next runs that unsaved settings would give")
@@ -164,32 +152,15 @@ final class DataflowRoutes {
     @Needs(value = Access.CONTRIBUTOR, to = "check a workspace")
     @GetMapping("/check")
     Findings checkWorkspace(HostedWorkspace hosted) {
-        return findings(
-                hosted::workspace,
-                Stream.concat(hosted.problem().stream(), hosted.workspace().unreadable().stream())
-                        .toList());
+        return Findings.of(home, hosted);
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "check a dataflow, as it is or with unsaved changes")
     @PostMapping("/dataflows/{dataflow}/check")
     Findings checkDataflow(
             HostedWorkspace hosted, DataflowFile file, @RequestBody(required = false) @Nullable Draft draft) {
-        return findings(
-                () -> DataflowEdits.with(
-                        hosted, draft == null ? file : DataflowEdits.draft(file, draft.text(), draft.settings())),
-                List.of());
-    }
-
-    private Findings findings(Supplier<Workspace> workspace, List<String> known) {
-        try {
-            Check check = Check.of(server.home(), workspace.get());
-            Map<String, List<String>> unsupported = new LinkedHashMap<>();
-            check.unsupported().forEach((entity, names) -> unsupported.put(entity.toString(), names));
-            return new Findings(
-                    Stream.concat(known.stream(), check.problems().stream()).toList(), check.warnings(), unsupported);
-        } catch (DefinitionException unreadable) {
-            return new Findings(List.of(Failures.describe(unreadable)), List.of(), Map.of());
-        }
+        return Findings.of(
+                home, hosted, () -> draft == null ? file : DataflowEdits.draft(file, draft.text(), draft.settings()));
     }
 
     @Needs(value = Access.VIEWER, to = "see the lineage")

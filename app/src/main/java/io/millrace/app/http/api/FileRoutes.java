@@ -4,7 +4,6 @@ import io.millrace.app.http.Access;
 import io.millrace.app.http.ETags;
 import io.millrace.app.http.Needs;
 import io.millrace.mashup.error.ErrorCode;
-import io.millrace.server.Server;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
 import jakarta.servlet.http.HttpServletRequest;
@@ -35,8 +34,8 @@ final class FileRoutes {
 
     private final WorkspaceFiles files;
 
-    FileRoutes(Server server) {
-        this.files = server.files();
+    FileRoutes(WorkspaceFiles files) {
+        this.files = files;
     }
 
     /** Spring leaves the slash before it. */
@@ -46,7 +45,7 @@ final class FileRoutes {
 
     @Needs(value = Access.CONTRIBUTOR, to = "list a workspace's files")
     @GetMapping
-    List<WorkspaceFiles.Listed> files(HostedWorkspace hosted) {
+    List<WorkspaceFiles.ListedFile> files(HostedWorkspace hosted) {
         return files.list(hosted);
     }
 

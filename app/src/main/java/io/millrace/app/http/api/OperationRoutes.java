@@ -5,8 +5,11 @@ import io.millrace.app.http.Access;
 import io.millrace.app.http.CommandHandler;
 import io.millrace.app.http.Needs;
 import io.millrace.mashup.value.Cancellation;
+import io.millrace.orchestrator.Commands;
 import io.millrace.orchestrator.support.Version;
-import io.millrace.server.Server;
+import io.millrace.server.cluster.Nodes;
+import io.millrace.server.operations.Gauges;
+import io.millrace.server.operations.Health;
 import io.millrace.workspaces.settings.HomeSettings;
 import io.swagger.v3.oas.annotations.Hidden;
 import jakarta.servlet.http.HttpServletRequest;
@@ -28,7 +31,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** What operators, their monitors and the command line use. */
 @RestController
 final class OperationRoutes {
-    record Health(String status) {}
+    record HealthStatus(String status) {}
 
     record About(
             String version,
@@ -39,29 +42,44 @@ final class OperationRoutes {
             long previewSeconds,
             long refreshSeconds) {}
 
-    private final Server server;
-    private final CommandHandler handler;
+    private final Health health;
+    private final Gauges gauges;
     private final PrometheusMeterRegistry meters;
+    private final Nodes nodes;
+    private final HomeSettings settings;
+    private final Commands served;
+    private final CommandHandler handler;
     private final Map<String, Cancellation> commands = new ConcurrentHashMap<>();
 
-    OperationRoutes(Server server, PrometheusMeterRegistry meters, CommandHandler handler) {
-        this.handler = handler;
-        this.server = server;
+    OperationRoutes(
+            Health health,
+            Gauges gauges,
+            PrometheusMeterRegistry meters,
+            Nodes nodes,
+            HomeSettings settings,
+            Commands served,
+            CommandHandler handler) {
+        this.health = health;
+        this.gauges = gauges;
         this.meters = meters;
+        this.nodes = nodes;
+        this.settings = settings;
+        this.served = served;
+        this.handler = handler;
     }
 
     @Needs(value = Access.ANYONE, to = "see whether the server is well")
     @GetMapping("/actuator/health")
-    ResponseEntity<Health> health() {
-        return server.isWell()
-                ? ResponseEntity.ok(new Health("UP"))
-                : ResponseEntity.status(HttpStatus.SERVICE_UNAVAILABLE).body(new Health("DOWN"));
+    ResponseEntity<HealthStatus> health() {
+        return health.isWell()
+                ? ResponseEntity.ok(new HealthStatus("UP"))
+                : ResponseEntity.status(HttpStatus.SERVICE_UNAVAILABLE).body(new HealthStatus("DOWN"));
     }
 
     @Needs(value = Access.MONITOR, to = "read the metrics")
     @GetMapping("/actuator/prometheus")
     ResponseEntity<String> metrics() {
-        server.gauges().update();
+        gauges.update();
         return ResponseEntity.ok()
                 .header(HttpHeaders.CONTENT_TYPE, "text/plain;version=0.0.4;charset=utf-8")
                 .body(meters.scrape());
@@ -70,10 +88,10 @@ final class OperationRoutes {
     @Needs(value = Access.SIGNED_IN, to = "see the server's version and limits")
     @GetMapping("/api/server")
     About about() {
-        HomeSettings.Limits limits = server.settings().limits();
+        HomeSettings.Limits limits = settings.limits();
         return new About(
                 Version.CURRENT,
-                server.nodes().alive().size(),
+                nodes.alive().size(),
                 limits.uploadBytes(),
                 limits.queryTime().toSeconds(),
                 limits.queryRows(),
@@ -89,7 +107,7 @@ final class OperationRoutes {
         commands.put(id, cancellation);
         try {
             response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
-            handler.answer(request.getInputStream(), response.getOutputStream(), server.commands(), cancellation);
+            handler.answer(request.getInputStream(), response.getOutputStream(), served, cancellation);
         } finally {
             commands.remove(id);
         }

@@ -4,15 +4,15 @@ import io.millrace.app.http.Access;
 import io.millrace.app.http.ETags;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
-import io.millrace.server.Server;
+import io.millrace.server.accounts.Admission;
+import io.millrace.server.accounts.Admissions;
 import io.millrace.server.accounts.Caller;
-import io.millrace.server.accounts.Disclosure;
+import io.millrace.server.accounts.Role;
 import io.millrace.server.editing.WorkspaceEdits;
+import io.millrace.server.reading.Overview.WorkspaceSummary;
 import io.millrace.server.registry.HostedWorkspace;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -33,64 +33,38 @@ import org.springframework.web.bind.annotation.RestController;
 final class WorkspaceRoutes {
     record Naming(@Required String name) {}
 
-    /** @param problems what is wrong with its settings, and with files that do not even give a dataflow's name */
-    record WorkspaceSummary(
-            String id, String name, String role, String timeZone, int dataflows, List<String> problems) {}
-
-    private final Server server;
+    private final Admissions admissions;
     private final WorkspaceEdits edits;
 
-    WorkspaceRoutes(Server server) {
-        this.server = server;
-        this.edits = new WorkspaceEdits(server);
-    }
-
-    private Optional<WorkspaceSummary> summary(Caller caller, HostedWorkspace hosted) {
-        return server.members()
-                .roleOf(caller, hosted.key())
-                .map(role -> new WorkspaceSummary(
-                        hosted.id(),
-                        hosted.name(),
-                        role.label(),
-                        hosted.folder()
-                                .settings()
-                                .timeZone()
-                                .normalized()
-                                .getId()
-                                .replaceFirst("^Z$", "UTC"),
-                        hosted.folder().files().size(),
-                        Disclosure.to(role)
-                                .problems(Stream.concat(
-                                                hosted.problem().stream(), hosted.folder().problems().values().stream())
-                                        .toList())));
+    WorkspaceRoutes(Admissions admissions, WorkspaceEdits edits) {
+        this.admissions = admissions;
+        this.edits = edits;
     }
 
     @Needs(value = Access.SIGNED_IN, to = "list your workspaces")
     @GetMapping
     List<WorkspaceSummary> workspaces(Caller caller) {
-        return server.registry().all().stream()
-                .flatMap(hosted -> summary(caller, hosted).stream())
-                .toList();
+        return admissions.of(caller).stream().map(this::workspace).toList();
     }
 
     @Needs(value = Access.SIGNED_IN, to = "create a workspace")
     @PostMapping
     @ResponseStatus(HttpStatus.CREATED)
     WorkspaceSummary createWorkspace(Caller caller, @RequestBody Naming naming) {
-        return workspace(caller, edits.create(naming.name(), caller));
+        return WorkspaceSummary.of(edits.create(naming.name(), caller), Role.ADMIN);
     }
 
     @Needs(value = Access.VIEWER, to = "see a workspace")
     @GetMapping("/{workspace}")
-    WorkspaceSummary workspace(Caller caller, HostedWorkspace hosted) {
-        return summary(caller, hosted).orElseThrow();
+    WorkspaceSummary workspace(Admission admission) {
+        return WorkspaceSummary.of(admission.workspace(), admission.role());
     }
 
     @Needs(value = Access.ADMIN, to = "rename a workspace")
     @PatchMapping("/{workspace}")
     WorkspaceSummary renameWorkspace(Caller caller, HostedWorkspace hosted, @RequestBody Naming naming) {
         edits.rename(hosted, naming.name());
-        return workspace(caller, server.registry().latest(hosted));
+        return workspace(admissions.to(caller, hosted.id()));
     }
 
     @Needs(value = Access.ADMIN, to = "delete a workspace")

@@ -4,7 +4,6 @@ import io.millrace.app.http.Access;
 import io.millrace.app.http.ETags;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
-import io.millrace.server.Server;
 import io.millrace.server.editing.Dashboards;
 import io.millrace.server.registry.HostedWorkspace;
 import java.util.List;
@@ -26,8 +25,8 @@ final class DashboardRoutes {
 
     private final Dashboards dashboards;
 
-    DashboardRoutes(Server server) {
-        this.dashboards = new Dashboards(server.files());
+    DashboardRoutes(Dashboards dashboards) {
+        this.dashboards = dashboards;
     }
 
     @Needs(value = Access.VIEWER, to = "see the dashboard")

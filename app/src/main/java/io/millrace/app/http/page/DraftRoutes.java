@@ -4,16 +4,16 @@ import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
 import io.millrace.connectors.scaffold.Scaffold;
-import io.millrace.mashup.library.Library;
-import io.millrace.orchestrator.plan.DataflowNavigation;
-import io.millrace.server.Server;
+import io.millrace.orchestrator.home.Home;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.editing.DataflowEdits;
 import io.millrace.server.preview.Draft;
+import io.millrace.server.preview.LibraryName;
 import io.millrace.server.preview.PolicyPicture;
 import io.millrace.server.preview.Previews;
 import io.millrace.server.preview.Sample;
 import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.server.registry.WorkspaceFiles;
 import io.millrace.workspaces.format.DataflowFile;
 import io.millrace.workspaces.settings.Cultures;
 import java.util.List;
@@ -47,14 +47,14 @@ final class DraftRoutes {
             @Nullable Integer encoding,
             @Nullable String delimiter) {}
 
-    record LibraryName(String name, String signature) {}
-
-    private final Server server;
     private final Previews previews;
+    private final WorkspaceFiles files;
+    private final Home home;
 
-    DraftRoutes(Server server) {
-        this.server = server;
-        this.previews = new Previews(server);
+    DraftRoutes(Previews previews, WorkspaceFiles files, Home home) {
+        this.previews = previews;
+        this.files = files;
+        this.home = home;
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "list a draft's queries, and find its mistakes with their places")
@@ -88,7 +88,7 @@ final class DraftRoutes {
                 hosted,
                 DataflowEdits.draft(file, null, draft.settings()),
                 draft.entity(),
-                server.home().clock().instant());
+                home.clock().instant());
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "write the M that reads a data file")
@@ -97,7 +97,7 @@ final class DraftRoutes {
         return previews.scaffold(
                 hosted,
                 new Scaffold.Request(
-                        server.files().existing(hosted, file.path()),
+                        files.existing(hosted, file.path()),
                         hosted.folder().path(),
                         file.culture() == null ? null : Cultures.named(file.culture(), "culture"),
                         file.encoding(),
@@ -108,11 +108,6 @@ final class DraftRoutes {
     @Needs(value = Access.SIGNED_IN, to = "list M's functions and constants")
     @GetMapping("/api/functions")
     List<LibraryName> functions() {
-        Library library = DataflowNavigation.libraryWithoutData();
-        return library.names().stream()
-                .filter(name -> !library.isUnsupported(name))
-                .sorted()
-                .map(name -> new LibraryName(name, library.signatures().getOrDefault(name, name)))
-                .toList();
+        return LibraryName.all();
     }
 }

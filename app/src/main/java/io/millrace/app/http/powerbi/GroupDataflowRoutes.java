@@ -5,12 +5,12 @@ import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
 import io.millrace.mashup.error.ErrorCode;
-import io.millrace.server.Server;
 import io.millrace.server.accounts.Disclosure;
 import io.millrace.server.editing.DataflowEdits;
 import io.millrace.server.reading.Overview;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.registry.WorkspaceFiles;
+import io.millrace.server.registry.WorkspaceRegistry;
 import io.millrace.workspaces.format.DataflowFile;
 import jakarta.servlet.http.HttpServletRequest;
 import java.nio.charset.StandardCharsets;
@@ -69,12 +69,14 @@ final class GroupDataflowRoutes {
 
     record UpstreamDataflow(String targetDataflowId, String groupId) {}
 
-    private final Server server;
+    private final WorkspaceRegistry registry;
     private final DataflowEdits edits;
+    private final Overview overview;
 
-    GroupDataflowRoutes(Server server) {
-        this.server = server;
-        this.edits = new DataflowEdits(server);
+    GroupDataflowRoutes(WorkspaceRegistry registry, DataflowEdits edits, Overview overview) {
+        this.registry = registry;
+        this.edits = edits;
+        this.overview = overview;
     }
 
     @Needs(value = Access.VIEWER, to = "list the dataflows")
@@ -122,7 +124,7 @@ final class GroupDataflowRoutes {
         edits.rename(hosted, file, Objects.requireNonNullElse(change.name(), file.name()));
         if (!patch.isEmpty()) {
             edits.changeSettings(
-                    hosted, server.registry().latest(hosted).dataflow(hosted.idOf(file)), patch, WorkspaceFiles.ANY);
+                    hosted, registry.latest(hosted).dataflow(hosted.idOf(file)), patch, WorkspaceFiles.ANY);
         }
     }
 
@@ -179,7 +181,7 @@ final class GroupDataflowRoutes {
             HostedWorkspace hosted, DataflowFile file, HttpServletRequest request) {
         return ODataList.of(
                 "upstreamDataflows",
-                Overview.upstream(server, hosted, file).stream()
+                overview.upstream(hosted, file).stream()
                         .map(source -> new UpstreamDataflow(source.dataflowId(), source.workspaceId()))
                         .toList(),
                 request);

@@ -7,7 +7,8 @@ import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.Required;
 import io.millrace.mashup.error.ErrorCode;
-import io.millrace.server.Server;
+import io.millrace.server.accounts.Admission;
+import io.millrace.server.accounts.Admissions;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Members;
 import io.millrace.server.accounts.Role;
@@ -82,12 +83,14 @@ final class GroupRoutes {
         }
     }
 
-    private final Server server;
+    private final Admissions admissions;
+    private final Members members;
     private final WorkspaceEdits edits;
 
-    GroupRoutes(Server server) {
-        this.server = server;
-        this.edits = new WorkspaceEdits(server);
+    GroupRoutes(Admissions admissions, Members members, WorkspaceEdits edits) {
+        this.admissions = admissions;
+        this.members = members;
+        this.edits = edits;
     }
 
     @Needs(value = Access.SIGNED_IN, to = "list your workspaces")
@@ -96,9 +99,8 @@ final class GroupRoutes {
             Caller caller, @RequestParam("$filter") @Nullable String filter, HttpServletRequest request) {
         return ODataList.of(
                 "groups",
-                server.registry().all().stream()
-                        .filter(hosted ->
-                                server.members().roleOf(caller, hosted.key()).isPresent())
+                admissions.of(caller).stream()
+                        .map(Admission::workspace)
                         .map(Group::of)
                         .filter(group ->
                                 filter == null || filter.isBlank() || ODataFilter.matches(filter, group.fields()))
@@ -134,21 +136,19 @@ final class GroupRoutes {
     @GetMapping("/{workspace}/users")
     ODataList<GroupUser> getGroupUsers(HostedWorkspace hosted, HttpServletRequest request) {
         return ODataList.of(
-                "users",
-                server.members().of(hosted.key()).stream().map(GroupUser::of).toList(),
-                request);
+                "users", members.of(hosted.key()).stream().map(GroupUser::of).toList(), request);
     }
 
     @Needs(value = Access.MEMBER, to = "add a member")
     @PostMapping("/{workspace}/users")
     void addGroupUser(Caller caller, HostedWorkspace hosted, @RequestBody GroupUser user) {
-        server.members().assign(caller, hosted.key(), user.user(), Role.named(user.groupUserAccessRight()));
+        members.assign(caller, hosted.key(), user.user(), Role.named(user.groupUserAccessRight()));
     }
 
     @Needs(value = Access.ADMIN, to = "change a member's role")
     @PutMapping("/{workspace}/users")
     void updateGroupUser(Caller caller, HostedWorkspace hosted, @RequestBody GroupUser user) {
-        server.members().requireMember(hosted.key(), user.user());
+        members.requireMember(hosted.key(), user.user());
         if (user.groupUserAccessRight().equalsIgnoreCase("None")) {
             deleteGroupUser(caller, hosted, user.user());
         } else {
@@ -159,6 +159,6 @@ final class GroupRoutes {
     @Needs(value = Access.ADMIN, to = "remove a member")
     @DeleteMapping("/{workspace}/users/{user}")
     void deleteGroupUser(Caller caller, HostedWorkspace hosted, @PathVariable String user) {
-        server.members().remove(caller, hosted.key(), user);
+        members.remove(caller, hosted.key(), user);
     }
 }

@@ -3,8 +3,6 @@ package io.millrace.app.http.powerbi;
 import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.mashup.error.ErrorCode;
-import io.millrace.orchestrator.support.Failures;
-import io.millrace.server.Server;
 import io.millrace.server.editing.Imports;
 import io.millrace.server.registry.HostedWorkspace;
 import jakarta.servlet.ServletException;
@@ -17,6 +15,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.tomcat.util.http.fileupload.impl.SizeException;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -58,8 +58,8 @@ final class ImportRoutes {
 
     private final Imports imports;
 
-    ImportRoutes(Server server) {
-        this.imports = new Imports(server);
+    ImportRoutes(Imports imports) {
+        this.imports = imports;
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "import a model.json, sent as the one part of a form")
@@ -89,7 +89,7 @@ final class ImportRoutes {
         try {
             parts = request.getParts();
         } catch (IOException | ServletException | IllegalStateException e) {
-            throw Failures.rootMessage(e).contains("exceed")
+            throw NestedExceptionUtils.getMostSpecificCause(e) instanceof SizeException
                     ? new MaxUploadSizeExceededException(-1, e)
                     : new MultipartException("unreadable", e);
         }

@@ -11,7 +11,6 @@ import io.millrace.mashup.error.ErrorCode;
 import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.orchestrator.plan.RunOptions;
 import io.millrace.orchestrator.plan.RunTicket;
-import io.millrace.server.Server;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Disclosure;
 import io.millrace.server.queue.QueuedRun;
@@ -72,11 +71,11 @@ final class TransactionRoutes {
 
     private final Runs runs;
 
-    TransactionRoutes(Server server) {
-        this.runs = server.runs();
+    TransactionRoutes(Runs runs) {
+        this.runs = runs;
     }
 
-    /** Power BI's form, from which the run's id can be had again. The 1 keeps the zeros that its digits may start with. */
+    /** A run's id in Power BI's form, which {@link #runOf} reverses. The leading 1 preserves leading zeros. */
     private static String idOf(String run, String dataflowId) {
         return TIME.format(RunTicket.timeOf(run)).replace("Z", "0000Z") + "@" + dataflowId + "$"
                 + Long.parseLong("1" + run.substring(run.lastIndexOf('-') + 1), 16);

@@ -3,23 +3,20 @@ package io.millrace.app.http.streams;
 import io.millrace.app.http.Access;
 import io.millrace.app.http.EventStreams;
 import io.millrace.app.http.Needs;
-import io.millrace.app.http.streams.LiveAnswers.ShownField;
-import io.millrace.mashup.error.ErrorCode;
-import io.millrace.partitions.live.LiveTable;
-import io.millrace.server.Server;
 import io.millrace.server.accounts.Admission;
 import io.millrace.server.registry.HostedWorkspace;
+import io.millrace.server.streams.PushDatasets;
 import io.millrace.server.streams.StreamRegistry;
-import io.millrace.streaming.push.PushDataset;
 import io.millrace.workspaces.format.LiveFile;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -36,47 +33,22 @@ import org.springframework.web.util.UriComponentsBuilder;
 final class DatasetRoutes {
     private static final String DATASETS = "/api/workspaces/{workspace}/datasets";
 
-    record PushTable(String name, long rows, List<ShownField> fields) {}
-
-    /** @param name as SQL and links know it */
-    record DatasetState(String id, String name, String mode, String retentionPolicy, List<PushTable> tables) {}
-
     record PushUrl(String url, String key) {}
 
-    private final Server server;
     private final StreamRegistry streams;
+    private final PushDatasets datasets;
     private final EventStreams events;
 
-    DatasetRoutes(Server server, EventStreams events) {
-        this.server = server;
-        this.streams = server.streams();
+    DatasetRoutes(StreamRegistry streams, PushDatasets datasets, EventStreams events) {
+        this.streams = streams;
+        this.datasets = datasets;
         this.events = events;
     }
 
     @Needs(value = Access.VIEWER, to = "list the push datasets with their tables")
     @GetMapping(DATASETS)
-    List<DatasetState> datasets(HostedWorkspace hosted) {
-        return GroupDatasetRoutes.PushedDataset.all(hosted).stream()
-                .map(listed -> {
-                    PushDataset dataset = streams.dataset(hosted, listed.id());
-                    Map<String, LiveTable> stored = dataset.store().newest().tables();
-                    List<PushTable> tables = dataset.spec().tables().entrySet().stream()
-                            .map(table -> new PushTable(
-                                    table.getKey(),
-                                    Optional.ofNullable(stored.get(table.getKey()))
-                                            .map(LiveTable::rows)
-                                            .orElse(0L),
-                                    ShownField.of(table.getValue())))
-                            .toList();
-                    return new DatasetState(
-                            listed.id(),
-                            StreamRegistry.file(hosted, LiveFile.Sort.PUSH, listed.id())
-                                    .name(),
-                            listed.defaultMode(),
-                            listed.defaultRetentionPolicy(),
-                            tables);
-                })
-                .toList();
+    List<PushDatasets.DatasetState> datasets(HostedWorkspace hosted) {
+        return datasets.of(hosted);
     }
 
     @Needs(value = Access.VIEWER, to = "follow a push table's new rows as server-sent events")
@@ -88,8 +60,7 @@ final class DatasetRoutes {
             @PathVariable String table,
             @RequestHeader(name = "Last-Event-ID") @Nullable Long lastEvent,
             @RequestParam(defaultValue = "0") int last) {
-        PushDataset rows = streams.dataset(hosted, dataset);
-        return LiveAnswers.rows(events, admission, rows.store(), rows.spec().tableNamed(table), lastEvent, last);
+        return LiveAnswers.rows(events, admission, datasets.follow(hosted, dataset, table, lastEvent, last));
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "issue a dataset's push URL, in place of any other")
@@ -119,18 +90,12 @@ final class DatasetRoutes {
                 .build()
                 .getQueryParams()
                 .toSingleValueMap();
-        PushDataset target = server.registry().lastSeen().stream()
-                .filter(hosted ->
-                        StreamRegistry.find(hosted, LiveFile.Sort.PUSH, dataset).isPresent())
-                .map(hosted -> streams.dataset(server.registry().latest(hosted), dataset))
-                .filter(candidate -> candidate.accepts(Objects.requireNonNullElse(query.get("key"), "")))
-                .findFirst()
-                .orElseThrow(() -> ErrorCode.UNAUTHENTICATED.because(
-                        "This is not the push URL of any dataset. Ask for the dataset's key again."));
-        String table = Optional.ofNullable(query.get("table"))
-                .map(name -> java.net.URLDecoder.decode(name, StandardCharsets.UTF_8))
-                .orElseGet(() -> target.spec().tables().keySet().iterator().next());
+        String table = query.get("table");
+        Consumer<byte[]> receiver = datasets.receiver(
+                dataset,
+                Objects.requireNonNullElse(query.get("key"), ""),
+                table == null ? null : URLDecoder.decode(table, StandardCharsets.UTF_8));
         byte[] body = LiveAnswers.body(request);
-        LiveAnswers.storing(response, () -> target.add(table, body));
+        LiveAnswers.storing(response, () -> receiver.accept(body));
     }
 }

@@ -3,18 +3,15 @@ package io.millrace.app.http.streams;
 import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.powerbi.ODataList;
-import io.millrace.server.Server;
 import io.millrace.server.registry.HostedWorkspace;
 import io.millrace.server.streams.DatasetEdits;
+import io.millrace.server.streams.PushedDataset;
 import io.millrace.server.streams.StreamRegistry;
-import io.millrace.streaming.push.DatasetSpec;
-import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.LiveFile;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -33,48 +30,15 @@ import tools.jackson.databind.JsonNode;
 @RestController
 @RequestMapping(ODataList.ROOT + "/groups/{workspace}/datasets")
 final class GroupDatasetRoutes {
-    record PushedDataset(
-            String id,
-            String name,
-            String defaultMode,
-            String defaultRetentionPolicy,
-            String configuredBy,
-            boolean addRowsAPIEnabled,
-            boolean isRefreshable) {
-        static PushedDataset of(HostedWorkspace hosted, LiveFile file) {
-            DatasetSpec spec = DatasetSpec.read(file.fileName(), file.text());
-            return new PushedDataset(
-                    StreamRegistry.idOf(hosted, file),
-                    spec.written().path("name").asString(file.name()),
-                    spec.mode(),
-                    spec.fifo() ? "BasicFIFO" : "None",
-                    "",
-                    true,
-                    false);
-        }
-
-        /** Those whose files can be read. The others are for {@code check} to report. */
-        static List<PushedDataset> all(HostedWorkspace hosted) {
-            return StreamRegistry.files(hosted, LiveFile.Sort.PUSH).stream()
-                    .flatMap(file -> {
-                        try {
-                            return Stream.of(of(hosted, file));
-                        } catch (DefinitionException wrong) {
-                            return Stream.empty();
-                        }
-                    })
-                    .toList();
-        }
-    }
 
     record TableName(String name) {}
 
     private final StreamRegistry streams;
     private final DatasetEdits edits;
 
-    GroupDatasetRoutes(Server server) {
-        this.streams = server.streams();
-        this.edits = new DatasetEdits(server);
+    GroupDatasetRoutes(StreamRegistry streams, DatasetEdits edits) {
+        this.streams = streams;
+        this.edits = edits;
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "create a push dataset")

@@ -3,19 +3,15 @@ package io.millrace.app.http.streams;
 import io.millrace.app.http.EventStreams;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.error.Refusal;
-import io.millrace.partitions.live.LiveStore;
 import io.millrace.server.accounts.Admission;
-import io.millrace.streaming.event.Field;
 import io.millrace.streaming.run.RowFeed;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 
@@ -60,15 +56,7 @@ public final class LiveAnswers {
         }
     }
 
-    /** @param lastEvent the id of the last event that the client has, which is the number of the next row */
-    static SseEmitter rows(
-            EventStreams events,
-            Admission admission,
-            LiveStore store,
-            String table,
-            @Nullable Long lastEvent,
-            int last) {
-        RowFeed feed = new RowFeed(store, table, lastEvent == null ? -1 : Math.max(0, lastEvent), Math.max(0, last));
+    static SseEmitter rows(EventStreams events, Admission admission, RowFeed feed) {
         // With an id from the start, a client that reconnects before any row has come still misses none.
         return events.follow(
                 admission,
@@ -79,14 +67,5 @@ public final class LiveAnswers {
                                 .id(Long.toString(feed.position()))
                                 .name("rows")
                                 .data(json.getBytes(StandardCharsets.UTF_8)))));
-    }
-
-    /** A field as the API shows it. */
-    record ShownField(String name, String type, List<ShownField> fields) {
-        static List<ShownField> of(List<Field> fields) {
-            return fields.stream()
-                    .map(field -> new ShownField(field.name(), field.type().label(), of(field.fields())))
-                    .toList();
-        }
     }
 }

@@ -3,19 +3,16 @@ package io.millrace.app.http.streams;
 import io.millrace.app.http.Access;
 import io.millrace.app.http.Needs;
 import io.millrace.app.http.powerbi.ODataList;
-import io.millrace.app.http.streams.GroupDatasetRoutes.PushedDataset;
-import io.millrace.mashup.error.ErrorCode;
-import io.millrace.server.Server;
+import io.millrace.server.accounts.Admission;
+import io.millrace.server.accounts.Admissions;
 import io.millrace.server.accounts.Caller;
 import io.millrace.server.accounts.Role;
 import io.millrace.server.registry.HostedWorkspace;
-import io.millrace.server.streams.StreamRegistry;
-import io.millrace.workspaces.format.LiveFile;
+import io.millrace.server.streams.PushDatasets;
+import io.millrace.server.streams.PushedDataset;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -36,42 +33,20 @@ import tools.jackson.databind.JsonNode;
 final class OwnDatasetRoutes {
     private static final String OWN = "My workspace";
 
-    private final Server server;
+    private final Admissions admissions;
     private final GroupDatasetRoutes group;
 
-    OwnDatasetRoutes(Server server, GroupDatasetRoutes group) {
-        this.server = server;
+    OwnDatasetRoutes(Admissions admissions, GroupDatasetRoutes group) {
+        this.admissions = admissions;
         this.group = group;
     }
 
-    private Stream<HostedWorkspace> workspacesOf(Caller caller) {
-        return server.registry().all().stream()
-                .filter(hosted -> server.members().roleOf(caller, hosted.key()).isPresent());
-    }
-
     private HostedWorkspace holding(Caller caller, String id, Role needed) {
-        return allowed(
+        return admissions.only(
                 caller,
+                hosted -> PushDatasets.has(hosted, id),
                 needed,
-                workspacesOf(caller)
-                        .filter(hosted -> StreamRegistry.files(hosted, LiveFile.Sort.PUSH).stream()
-                                .anyMatch(file ->
-                                        StreamRegistry.idOf(hosted, file).equalsIgnoreCase(id)))
-                        .toList(),
                 "Exactly one of your workspaces must have a dataset with the id '" + id + "'.");
-    }
-
-    private HostedWorkspace allowed(Caller caller, Role needed, List<HostedWorkspace> found, String otherwise) {
-        if (found.size() != 1) {
-            throw ErrorCode.NOT_FOUND.because(otherwise);
-        }
-        if (server.members()
-                .roleOf(caller, found.get(0).key())
-                .filter(role -> role.includes(needed))
-                .isEmpty()) {
-            throw ErrorCode.FORBIDDEN.because("It takes the role " + needed.label() + " in the dataset's workspace.");
-        }
-        return found.get(0);
     }
 
     @Needs(value = Access.SIGNED_IN, to = "create a push dataset in the workspace named My workspace")
@@ -79,12 +54,10 @@ final class OwnDatasetRoutes {
     @ResponseStatus(HttpStatus.CREATED)
     PushedDataset postDataset(
             Caller caller, @RequestBody JsonNode dataset, @RequestParam @Nullable String defaultRetentionPolicy) {
-        HostedWorkspace own = allowed(
+        HostedWorkspace own = admissions.only(
                 caller,
+                hosted -> hosted.name().equalsIgnoreCase(OWN),
                 Role.CONTRIBUTOR,
-                workspacesOf(caller)
-                        .filter(hosted -> hosted.name().equalsIgnoreCase(OWN))
-                        .toList(),
                 "You are in no workspace named '" + OWN + "'. Create it, or post to /groups/{workspace}/datasets.");
         return group.postDatasetInGroup(own, dataset, defaultRetentionPolicy);
     }
@@ -94,7 +67,8 @@ final class OwnDatasetRoutes {
     ODataList<PushedDataset> getDatasets(Caller caller, HttpServletRequest request) {
         return ODataList.of(
                 "datasets",
-                workspacesOf(caller)
+                admissions.of(caller).stream()
+                        .map(Admission::workspace)
                         .flatMap(hosted -> PushedDataset.all(hosted).stream())
                         .toList(),
                 request);
