@@ -65,7 +65,6 @@
       <groupId>io.millrace</groupId>
       <artifactId>connectors</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.millrace</groupId>

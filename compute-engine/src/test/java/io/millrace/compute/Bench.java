@@ -10,9 +10,9 @@ import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.syntax.Parser;
 import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.Evaluation;
@@ -77,7 +77,7 @@ final class Bench implements AutoCloseable {
         this.cacheBytes = cacheBytes;
         this.context =
                 new Context(Culture.of(culture), Clock.systemUTC(), new WorkspaceSources(folder, Map.of(), Map.of()));
-        this.environment = new Environment(Library.standard(), context);
+        this.environment = new Environment(Plugins.installed().library(), context);
         RecordValue library = Evaluation.run(
                 () -> environment.evaluate(new Source("library", "#shared")).asRecord());
         library.names().list().forEach(name -> names.put(name, Evaluation.run(() -> library.get(name))));

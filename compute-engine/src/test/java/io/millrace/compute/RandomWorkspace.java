@@ -2,7 +2,7 @@ package io.millrace.compute;
 
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.syntax.Parser;
 import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.Lazy;
@@ -40,7 +40,7 @@ public final class RandomWorkspace {
 
     private final Random random;
     private final RandomData data;
-    private final Environment environment = new Environment(Library.standard(), Context.isolated());
+    private final Environment environment = new Environment(Plugins.installed().library(), Context.isolated());
     private final Map<String, String> queries = new LinkedHashMap<>();
     private final Map<String, List<RandomData.Column>> columns = new LinkedHashMap<>();
     private final Map<String, List<String>> expected = new LinkedHashMap<>();

@@ -5,9 +5,9 @@ import io.millrace.connectors.servers.DatabaseServer;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.source.Credential;
 import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.DateTimeValue;
@@ -102,7 +102,7 @@ final class SourceArena implements Arena {
     void name(String name, String table) {
         String database = (postgres ? "PostgreSQL" : "MySQL") + ".Database(\"" + server.address() + "\", \""
                 + DatabaseServer.DATABASE + "\")";
-        Value found = Evaluation.run(() -> new Environment(Library.standard(), newContext())
+        Value found = Evaluation.run(() -> new Environment(Plugins.installed().library(), newContext())
                 .evaluate(new Source(
                         "table",
                         database + "{[Schema = \"" + (postgres ? "public" : DatabaseServer.DATABASE) + "\", Item = \""

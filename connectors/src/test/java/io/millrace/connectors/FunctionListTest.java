@@ -3,6 +3,7 @@ package io.millrace.connectors;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.mashup.library.Library;
+import io.millrace.mashup.plugin.Plugins;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,13 +19,13 @@ class FunctionListTest {
 
     @Test
     void thePageListsWhatIsDeclared() throws IOException {
-        String page = page(Library.standard());
+        String page = page(Plugins.installed().library());
         if (Boolean.getBoolean("regenerate")) {
             Files.writeString(PAGE, page);
         }
         assertThat(Files.readString(PAGE))
                 .withFailMessage(
-                        "docs/functions.md is stale. Run: mvn -pl mashup-engine test -Dtest=FunctionListTest -Dregenerate=true")
+                        "docs/functions.md is stale. Run: mvn -pl connectors -am test -Dquick -Dtest=FunctionListTest -Dregenerate=true")
                 .isEqualTo(page);
     }
 

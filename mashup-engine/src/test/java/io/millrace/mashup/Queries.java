@@ -4,7 +4,7 @@ import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.json.JsonWriter;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.Evaluation;
@@ -28,6 +28,6 @@ public final class Queries {
 
     public static Value value(Sources sources, String query) {
         Context context = new Context(Culture.of("en-US"), Clock.systemUTC(), sources);
-        return new Environment(Library.standard(), context).evaluate(new Source("query", query));
+        return new Environment(Plugins.installed().library(), context).evaluate(new Source("query", query));
     }
 }

@@ -89,6 +89,8 @@ public final class Server implements AutoCloseable {
     private Server(Options options, Deque<AutoCloseable> toClose) {
         this.toClose = toClose;
         WorkspaceRegistry.requireRoot(options.root());
+        WorkspaceRegistry.refuseUploadsToPlugins(options.root(), options.home());
+        options.home().installPlugins();
         HomeSettings settings = HomeSettings.read(options.home().path());
         HomeSettings.Limits limits = settings.limits();
         MeterRegistry meters = options.meters();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.mashup.library.Library;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.value.Value;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import io.millrace.workspaces.lineage.Workspace;
@@ -47,7 +48,7 @@ abstract class InFolder {
     }
 
     static Workspace open(Path path, Overrides overrides) {
-        Library library = Library.standard().copy();
+        Library library = Plugins.installed().library().copy();
         Link.FUNCTIONS.forEach(name -> library.function(
                 name + "(optional a as any, optional b as any, optional c as any) as any", arguments -> Value.NULL));
         return Workspace.of(WorkspaceFolder.open(path), overrides, library);

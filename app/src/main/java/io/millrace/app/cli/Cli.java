@@ -67,13 +67,15 @@ public final class Cli {
     private static int hereOrOnServer(ParseResult parsed, PrintWriter out, PrintWriter err) {
         if (parsed.hasSubcommand()
                 && parsed.subcommand().commandSpec().userObject() instanceof Subcommand command
-                && command.needsMetadata()
                 && !command.help) {
             try {
-                OptionalInt status = ServerLink.forward(command.home(), parsed.originalArgs(), out, err);
+                OptionalInt status = command.needsMetadata()
+                        ? ServerLink.forward(command.home(), parsed.originalArgs(), out, err)
+                        : OptionalInt.empty();
                 if (status.isPresent()) {
                     return status.getAsInt();
                 }
+                command.home().installPlugins();
             } catch (RuntimeException e) {
                 return failed(e, err);
             }

@@ -56,6 +56,7 @@ public final class WebServer implements AutoCloseable {
             @Nullable String secretKey,
             CommandHandler commands) {
         InetAddress address = address(host);
+
         PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         List.of(new JvmMemoryMetrics(), new JvmThreadMetrics(), new ProcessorMetrics())
                 .forEach(binder -> binder.bindTo(meters));

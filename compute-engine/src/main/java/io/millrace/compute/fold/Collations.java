@@ -131,7 +131,9 @@ final class Collations {
             if (SEARCHES.contains(call.function()) && isText(second)) {
                 return textsOf(table, first)
                         .filter(texts -> texts.conflates()
-                                && SourceDialect.of(texts.database().kind()).searchesByCollation());
+                                && SourceDialect.of(texts.database().kind())
+                                        .orElseThrow()
+                                        .searchesByCollation());
             } else if (call.function().equals("List.Contains")
                     && first instanceof Formula.Constant list
                     && list.value() instanceof ListValue) {
@@ -224,7 +226,9 @@ final class Collations {
         if (node instanceof DatabaseTable table) {
             return position < table.sqlColumns().size()
                             && SourceDialect.of(table.database().kind())
-                                    .hasCollation(table.sqlColumns().get(position))
+                                    .filter(dialect -> dialect.hasCollation(
+                                            table.sqlColumns().get(position)))
+                                    .isPresent()
                     ? Optional.of(new SourceTexts(List.of(new SourceTexts.Column(table, position)), Set.of()))
                     : Optional.empty();
         } else if (node instanceof Append append) {

@@ -1,5 +1,6 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.source.SourceDialect;
 import io.millrace.compute.source.SourceSession;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.connectors.database.Database;
@@ -39,7 +40,8 @@ public final class SourcePlans {
             return true;
         } else if (node instanceof DatabaseTable table) {
             found.add(table.database());
-            return found.get(0).isSameAs(table.database());
+            return found.get(0).isSameAs(table.database())
+                    && SourceDialect.of(table.database().kind()).isPresent();
         } else if (node instanceof StopFolding
                 || node instanceof Buffer
                 || (node instanceof SharedTable && !filtered)) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.mashup.eval.Accessors;
 import io.millrace.mashup.eval.Operators;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Lazy;
@@ -66,7 +66,7 @@ public final class FormulaEvaluator {
             return functions
                     .computeIfAbsent(
                             call.function(),
-                            name -> requireNonNull(Library.standard().bind(name, context))
+                            name -> requireNonNull(Plugins.installed().library().bind(name, context))
                                     .asFunction())
                     .invoke(call.arguments().stream()
                             .map(argument -> evaluate(argument, row))

@@ -6,8 +6,8 @@ import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
 import io.millrace.mashup.parquet.ColumnType;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.RecordValue;
@@ -45,7 +45,7 @@ final class FormatTwins {
                 .mapToObj(call::constant)
                 .toList();
         FunctionValue function = requireNonNull(
-                        Library.standard().bind(call.call().function(), context))
+                        Plugins.installed().library().bind(call.call().function(), context))
                 .asFunction();
         UnaryOperator<Value> inM = value -> function.invoke(
                 Stream.concat(Stream.of(value), options.stream()).toArray(Value[]::new));

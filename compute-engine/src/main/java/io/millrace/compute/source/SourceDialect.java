@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.sql.Dialect;
 import io.millrace.connectors.database.ColumnCollation;
-import io.millrace.connectors.database.DatabaseKind;
 import io.millrace.connectors.database.SqlColumn;
+import io.millrace.connectors.database.kinds.MySql;
+import io.millrace.connectors.database.kinds.PostgreSql;
+import io.millrace.connectors.database.kinds.SqlServer;
 import io.millrace.mashup.parquet.ColumnType;
+import io.millrace.mashup.plugin.DatabaseKind;
 import java.nio.charset.Charset;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +29,14 @@ public interface SourceDialect extends Dialect {
         }
     }
 
-    static SourceDialect of(DatabaseKind kind) {
-        return switch (kind) {
-            case POSTGRESQL -> new PostgreSqlDialect();
-            case MYSQL -> new MySqlDialect();
-            case SQL_SERVER -> new SqlServerDialect();
-        };
+    /** Empty for a kind that a plug-in adds, to which nothing folds. */
+    static Optional<SourceDialect> of(DatabaseKind kind) {
+        if (kind instanceof PostgreSql) {
+            return Optional.of(new PostgreSqlDialect());
+        } else if (kind instanceof MySql) {
+            return Optional.of(new MySqlDialect());
+        }
+        return kind instanceof SqlServer ? Optional.of(new SqlServerDialect()) : Optional.empty();
     }
 
     /** Empty if the column can only be passed on. */

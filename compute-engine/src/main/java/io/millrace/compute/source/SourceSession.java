@@ -7,7 +7,6 @@ import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.Parameters;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.connectors.database.Database;
-import io.millrace.connectors.database.DatabaseKind;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Cursor;
@@ -43,7 +42,7 @@ public class SourceSession extends SqlSession {
     private final SourceDialect dialect;
 
     public SourceSession(Database database, Consumer<String> log) {
-        this(database, SourceDialect.of(database.kind()), log);
+        this(database, SourceDialect.of(database.kind()).orElseThrow(), log);
     }
 
     private SourceSession(Database database, SourceDialect dialect, Consumer<String> log) {
@@ -59,7 +58,7 @@ public class SourceSession extends SqlSession {
     /** MySQL indexes a subquery that it must keep, and without an index it joins quadratically. */
     @Override
     public RelNode stage(RelNode projection, int keys, boolean fenced) {
-        return super.stage(projection, keys, fenced || (keys > 0 && database.kind() == DatabaseKind.MYSQL));
+        return super.stage(projection, keys, fenced || (keys > 0 && dialect instanceof MySqlDialect));
     }
 
     /** A range on a converted date column gets a wider one on the column itself, which an index can serve. */

@@ -13,8 +13,8 @@ import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
 import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Literals;
@@ -81,7 +81,7 @@ class ReaderQueryTest {
         Context context = Context.isolated();
         Written written = Evaluation.run(() -> engines.get(EngineChoice.H2)
                 .write(
-                        () -> new Environment(Library.standard(), context)
+                        () -> new Environment(Plugins.installed().library(), context)
                                 .evaluate(new Source(name, m))
                                 .asTable(),
                         new WriteRequest(file, false, Map.of(), false, context, rows -> {})));

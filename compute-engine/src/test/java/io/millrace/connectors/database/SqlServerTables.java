@@ -1,5 +1,6 @@
 package io.millrace.connectors.database;
 
+import io.millrace.connectors.database.kinds.SqlServer;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
@@ -24,13 +25,13 @@ public final class SqlServerTables {
             }
         };
         return new DatabaseTable(
-                new Database(DatabaseKind.SQL_SERVER, "sql.example", "shop", RecordValue.EMPTY, described),
+                new Database(new SqlServer(), "sql.example", "shop", RecordValue.EMPTY, described),
                 new TableName("dbo", table.name()));
     }
 
     /** The statement for a native query whose parameters are the fields of a record. */
     public static String nativeQuery(String text, RecordValue parameters) {
-        return NativeQuery.named(DatabaseKind.SQL_SERVER, text, parameters).sql();
+        return new SqlServer().withNamedParameters(text, parameters).sql();
     }
 
     private static SqlColumn column(StoredColumn column) {

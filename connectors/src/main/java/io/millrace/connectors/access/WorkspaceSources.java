@@ -3,8 +3,10 @@ package io.millrace.connectors.access;
 import io.millrace.mashup.source.Addresses;
 import io.millrace.mashup.source.Credential;
 import io.millrace.mashup.source.FolderEntry;
+import io.millrace.mashup.source.HostAddress;
 import io.millrace.mashup.source.ResolvedServer;
 import io.millrace.mashup.source.Sources;
+import io.millrace.mashup.source.Tls;
 import io.millrace.mashup.source.WebRequest;
 import io.millrace.mashup.source.WebResponse;
 import io.millrace.mashup.value.Fault;
@@ -23,14 +25,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The sources of one workspace during one run. Closing it deletes what was downloaded. */
 public final class WorkspaceSources implements Sources, AutoCloseable {
-    private static final Pattern HOST =
-            Pattern.compile("(?:tcp:)?([\\w.-]+|\\[[\\p{XDigit}:]+])(?:\\\\[\\w$]+)?(?:[:,](\\d{1,5}))?");
 
     private final Path workspace;
     private final Prefixes<String> map;
@@ -290,13 +288,14 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
         observeLive();
         Optional<Prefixes.Match<String>> match = map.find(address);
         String target = match.map(found -> found.setting() + found.rest()).orElse(address);
-        Matcher host = HOST.matcher(target.strip());
-        if (host.lookingAt()) {
-            policy.checkHost(
-                    host.group(1).equals(".") ? "localhost" : host.group(1),
-                    host.group(2) == null ? -1 : Integer.parseInt(host.group(2)));
-        }
-        return new ResolvedServer(target, credential(target + "/" + database, address + "/" + database, match));
+        // Only map may choose the encryption. In the M's own address, a question mark is refused.
+        String[] parts = address.contains("?") ? new String[] {address} : target.split("\\?(tls=)?", 2);
+        HostAddress host = HostAddress.parse(parts[0]);
+        policy.checkHost(host.host(), host.port());
+        return new ResolvedServer(
+                host,
+                parts.length > 1 ? Tls.named(parts[1]) : Tls.DEFAULT,
+                credential(target + "/" + database, address + "/" + database, match));
     }
 
     /** The credential for where a source really is, or else for where the M says it is. */

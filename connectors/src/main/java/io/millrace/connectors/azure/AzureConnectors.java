@@ -5,10 +5,11 @@ import io.millrace.connectors.file.FileListings;
 import io.millrace.connectors.file.FileTree;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.OptionNames;
+import io.millrace.mashup.plugin.Connector;
 import io.millrace.mashup.source.Addresses;
 import io.millrace.mashup.source.FolderEntry;
+import io.millrace.mashup.source.SignIn;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Fault;
@@ -47,22 +48,28 @@ public final class AzureConnectors {
                 : new AzureBlobs(context.sources(), url);
     }
 
-    public static void declare(Library library) {
+    public static List<Connector> connectors() {
         String options = " as text, optional options as nullable record) as ";
-        library.function(
-                "AzureStorage.Blobs(account" + options + "table", args -> new AzureConnectors(args, "blob").blobs());
-        library.function(
-                "AzureStorage.BlobContents(url" + options + "binary",
-                args -> new AzureConnectors(args, "blob").contents());
-        library.function(
-                "AzureStorage.DataLake(endpoint" + options + "table",
-                args -> new AzureConnectors(args, "dfs")
-                        .dataLake(args.options(1)
-                                .getOrNull("HierarchicalNavigation")
-                                .holds()));
-        library.function(
-                "AzureStorage.DataLakeContents(url" + options + "binary",
-                args -> new AzureConnectors(args, "dfs").contents());
+        SignIn[] signIns = {SignIn.KEY, SignIn.TOKEN, SignIn.OAUTH_CLIENT};
+        return List.of(
+                Connector.of("AzureBlobs", Connector.Address.URL, signIns)
+                        .function(
+                                "AzureStorage.Blobs(account" + options + "table",
+                                "account",
+                                args -> new AzureConnectors(args, "blob").blobs())
+                        .function(
+                                "AzureStorage.BlobContents(url" + options + "binary",
+                                "url",
+                                args -> new AzureConnectors(args, "blob").contents()),
+                Connector.of("AzureDataLakeStorage", Connector.Address.URL, signIns)
+                        .function(
+                                "AzureStorage.DataLake(endpoint" + options + "table",
+                                "endpoint",
+                                args -> new AzureConnectors(args, "dfs").dataLake(args.options(1)))
+                        .function(
+                                "AzureStorage.DataLakeContents(url" + options + "binary",
+                                "url",
+                                args -> new AzureConnectors(args, "dfs").contents()));
     }
 
     /** Authors may give an account's name alone, or leave out the scheme. */
@@ -126,9 +133,11 @@ public final class AzureConnectors {
                 }));
     }
 
-    private Value dataLake(boolean hierarchical) {
+    private Value dataLake(RecordValue options) {
         FileListings listings = new FileListings(context, tree);
-        return hierarchical ? listings.contents(path) : listings.of(() -> filesAt(path));
+        return options.getOrNull("HierarchicalNavigation").holds()
+                ? listings.contents(path)
+                : listings.of(() -> filesAt(path));
     }
 
     /** A path within a container names a folder or one file. A mistyped one must not pass for an empty folder. */

@@ -1,6 +1,8 @@
 package io.millrace.connectors.database;
 
+import io.millrace.mashup.plugin.DatabaseKind;
 import io.millrace.mashup.source.Credential;
+import io.millrace.mashup.source.HostAddress;
 import io.millrace.mashup.source.ResolvedServer;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.value.Cancellation;
@@ -22,6 +24,7 @@ import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.TimeValue;
 import io.millrace.mashup.value.Value;
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -32,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A database that a query names. Each read has a read-only connection of its own, which is never committed. */
@@ -40,15 +42,6 @@ public final class Database {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
     private static final Duration COMMAND_TIMEOUT = Duration.ofMinutes(10);
     private static final int FETCH_ROWS = 10_000;
-
-    /** MySQL's and SQL Server's numbers for a refused sign-in or a missing privilege. */
-    private static final Set<Integer> DENIED_CODES = Set.of(1044, 1045, 1142, 1143, 229, 230, 4060, 18456);
-
-    /** Azure SQL's numbers for a database that is moving or busy. */
-    private static final Set<Integer> BUSY_CODES = Set.of(10928, 10929, 40197, 40501, 40613, 49918, 49919, 49920);
-
-    /** MySQL's numbers for a lack of memory, threads or locks, which pass. */
-    private static final Set<Integer> MYSQL_BUSY_CODES = Set.of(1037, 1041, 1135, 1205, 1206, 1615, 3572);
 
     /** @param withDetail whether relationships, or tables of other databases, were asked for */
     private record Question(DatabaseKind kind, String server, String name, Object subject, boolean withDetail) {}
@@ -91,7 +84,7 @@ public final class Database {
 
     /** Whether one statement can read tables of both. */
     public boolean isSameAs(Database other) {
-        return kind == other.kind && server.equals(other.server) && name.equals(other.name);
+        return kind.equals(other.kind) && server.equals(other.server) && name.equals(other.name);
     }
 
     RecordValue options() {
@@ -135,8 +128,7 @@ public final class Database {
 
     /** The columns that a statement would give; empty if only running it can tell. */
     List<SqlColumn> describe(String sql, List<Value> parameters) {
-        // Its driver asks with FMTONLY, which takes every branch of an IF and so may describe another result.
-        return kind == DatabaseKind.SQL_SERVER
+        return !kind.describesStatements()
                 ? List.of()
                 : with(connection -> {
                     try (PreparedStatement statement = prepare(connection, sql, parameters)) {
@@ -192,18 +184,20 @@ public final class Database {
     private Connection connect() {
         Evaluation.checkpoint();
         ResolvedServer actual = sources.server(server, name);
-        // Only map may choose the encryption. In the M's own address, a question mark is refused.
-        String[] address =
-                server.contains("?") ? new String[] {server} : actual.address().split("\\?(tls=)?", 2);
-        String url = kind.url(address[0], name);
+        if (!actual.address().instance().isEmpty() && !kind.hasInstances()) {
+            throw HostAddress.invalid(actual.address().toString());
+        }
+        // Drivers count whole seconds, and take none for no limit.
+        long seconds = Math.max(1, timeout("ConnectionTimeout", CONNECT_TIMEOUT).toSeconds());
         Properties properties = new Properties();
-        properties.putAll(kind.properties(name, timeout("ConnectionTimeout", CONNECT_TIMEOUT), options));
-        Tls tls = address.length > 1 ? Tls.named(address[1]) : Tls.DEFAULT;
+        properties.putAll(kind.properties(name, Duration.ofSeconds(seconds), options));
+        properties.putAll(kind.properties(actual.tls()));
         if (actual.credential() instanceof Credential.Password password) {
             properties.setProperty("user", password.user());
             properties.setProperty("password", password.password());
-        } else if (actual.credential() instanceof Credential.Token token && kind == DatabaseKind.SQL_SERVER) {
-            properties.setProperty("accessToken", token.token());
+        } else if (actual.credential() instanceof Credential.Token token
+                && kind.tokenProperty().isPresent()) {
+            properties.setProperty(kind.tokenProperty().get(), token.token());
         } else {
             throw new Fault(
                     Fault.Reason.DENIED,
@@ -211,7 +205,7 @@ public final class Database {
                             + "workspace.yaml: \"" + server + "\": {user: NAME, password: \"${ENV_NAME}\"}");
         }
         try {
-            Connection connection = tls.connect(kind, url, properties);
+            Connection connection = kind.connect(driver(), kind.url(actual.address(), name), properties, actual.tls());
             try (Statement statement = connection.createStatement()) {
                 for (String setting : kind.sessionSettings()) {
                     statement.execute(setting);
@@ -229,6 +223,21 @@ public final class Database {
         }
     }
 
+    /** Loads this one driver, where DriverManager would load every driver there is. */
+    private Driver driver() {
+        try {
+            return Class.forName(kind.driverClass(), true, kind.getClass().getClassLoader())
+                    .asSubclass(Driver.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException | LinkageError e) {
+            throw new Fault(
+                    Fault.Reason.UNSUPPORTED,
+                    "The JDBC driver " + kind.driverClass() + " cannot be loaded. Put its jars among the plug-ins.",
+                    e);
+        }
+    }
+
     private Duration timeout(String option, Duration otherwise) {
         Value given = options.getOrNull(option);
         return given.isNull()
@@ -240,22 +249,17 @@ public final class Database {
     MashupException failure(SQLException cause) {
         Evaluation.checkpoint();
         String state = Objects.requireNonNullElse(cause.getSQLState(), "");
-        if (state.startsWith("28") || state.equals("42501") || DENIED_CODES.contains(cause.getErrorCode())) {
+        Fault.Reason own = kind.reasonOf(cause).orElse(null);
+        if (state.startsWith("28") || state.equals("42501") || own == Fault.Reason.DENIED) {
             return fault(Fault.Reason.DENIED, cause, "Check credentials in workspace.yaml, and that user's rights.");
         }
         if (cause instanceof SQLTimeoutException || state.equals("57014")) {
             return fault(Fault.Reason.TIMED_OUT, cause, "Try again later, or raise the CommandTimeout option.");
         }
-        if (kind == DatabaseKind.MYSQL
-                && state.equals("HY000")
-                && cause.getErrorCode() > 0
-                && !MYSQL_BUSY_CODES.contains(cause.getErrorCode())) {
-            // MySQL's general state. It may mean a full disk as well as a wrong statement, so try must not hide it.
+        if (own == Fault.Reason.DATA) {
             return fault(Fault.Reason.DATA, cause, "Correct the query, or what the server names.");
         }
-        if (state.isEmpty()
-                || BUSY_CODES.contains(cause.getErrorCode())
-                || state.matches("(08|40|53|55|57|58|70|HY|XX).*")) {
+        if (state.isEmpty() || own == Fault.Reason.TRANSIENT || state.matches("(08|40|53|55|57|58|70|HY|XX).*")) {
             return fault(Fault.Reason.TRANSIENT, cause, "Check that the server is up, and its address or map entry.");
         }
         return MError.of("DataSource.Error", said(cause), TextValue.of(server + "/" + name));

@@ -2,6 +2,10 @@ package io.millrace.connectors.database;
 
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
+import io.millrace.mashup.plugin.Connector;
+import io.millrace.mashup.plugin.DatabaseKind;
+import io.millrace.mashup.plugin.NativeQuery;
+import io.millrace.mashup.source.SignIn;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Fault;
@@ -14,44 +18,48 @@ import io.millrace.mashup.value.Value;
 import java.util.List;
 import java.util.function.Function;
 
-/** Declares the database connectors and {@code Value.NativeQuery}. */
-public final class DatabaseFunctions {
+/** Makes the connector for each kind of database, and declares {@code Value.NativeQuery}. */
+public final class DatabaseFunctions implements DatabaseKind.Reader {
     private static final String OPTIONS = "optional options as nullable record) as table";
 
-    private DatabaseFunctions() {}
+    @Override
+    public Connector connector(DatabaseKind kind) {
+        SignIn[] signIns = kind.tokenProperty().isPresent()
+                ? new SignIn[] {SignIn.PASSWORD, SignIn.TOKEN}
+                : new SignIn[] {SignIn.PASSWORD};
+        Connector connector = Connector.of(kind.type(), Connector.Address.SERVER, signIns)
+                .function(
+                        kind.function() + "(server as text, database as text, " + OPTIONS,
+                        "server",
+                        args -> database(kind, args));
+        return kind.databaseList()
+                .map(list -> connector.function(
+                        list.function() + "(server as text, " + OPTIONS, "server", args -> databases(kind, list, args)))
+                .orElse(connector);
+    }
 
-    public static void declare(Library library) {
-        declare(library, "PostgreSQL.Database", DatabaseKind.POSTGRESQL);
-        declare(library, "MySQL.Database", DatabaseKind.MYSQL);
-        declare(library, "Sql.Database", DatabaseKind.SQL_SERVER);
-        library.function("Sql.Databases(server as text, " + OPTIONS, DatabaseFunctions::databases);
+    public static void declareNativeQuery(Library library) {
         library.function(
                 "Value.NativeQuery(target as any, query as text, optional parameters as any, optional options as nullable record) as any",
                 DatabaseFunctions::nativeQuery);
     }
 
-    private static void declare(Library library, String name, DatabaseKind kind) {
-        library.function(name + "(server as text, database as text, " + OPTIONS, args -> {
-            Database database = new Database(
-                    kind,
-                    args.text(0),
-                    args.text(1),
-                    args.options(2),
-                    args.context().sources());
-            Value query = args.options(2).getOrNull("Query");
-            return query.isNull()
-                    ? new DatabaseListing(database)
-                    : result(database, new NativeQuery(query.asText(), List.of()));
-        });
+    private static Value database(DatabaseKind kind, Args args) {
+        Database database = new Database(
+                kind,
+                args.text(0),
+                args.text(1),
+                args.options(2),
+                args.context().sources());
+        Value query = args.options(2).getOrNull("Query");
+        return query.isNull()
+                ? new DatabaseListing(database)
+                : result(database, new NativeQuery(query.asText(), List.of()));
     }
 
-    private static Value databases(Args args) {
+    private static Value databases(DatabaseKind kind, DatabaseKind.DatabaseList list, Args args) {
         Function<String, Database> named = name -> new Database(
-                DatabaseKind.SQL_SERVER,
-                args.text(0),
-                name,
-                args.options(1),
-                args.context().sources());
+                kind, args.text(0), name, args.options(1), args.context().sources());
         Function<Value, Lazy[]> row =
                 name -> new Lazy[] {name, new DatabaseListing(named.apply(name.asText())), TextValue.of("Database")};
         return new TableValue() {
@@ -62,8 +70,8 @@ public final class DatabaseFunctions {
 
             @Override
             protected Cursor<Lazy[]> stream() {
-                return named.apply("master")
-                        .query("SELECT name FROM sys.databases WHERE database_id > 4 ORDER BY name", List.of())
+                return named.apply(list.database())
+                        .query(list.sql(), List.of())
                         .map(found -> row.apply(found[0].force()));
             }
 
@@ -85,12 +93,12 @@ public final class DatabaseFunctions {
             database = table.database();
         } else {
             throw MError.expression("Native queries aren't supported by this value.")
-                    .advise("Give it what PostgreSQL.Database, MySQL.Database or Sql.Database returns.");
+                    .advise("Give it what a database's connector returns, such as Sql.Database.");
         }
         return result(
                 database,
                 args.get(2) instanceof RecordValue named
-                        ? NativeQuery.named(database.kind(), args.text(1), named)
+                        ? database.kind().withNamedParameters(args.text(1), named)
                         : new NativeQuery(
                                 args.text(1), args.has(2) ? args.list(2).values() : List.of()));
     }

@@ -53,7 +53,7 @@ final class DatabaseListing extends TableValue {
 
     private List<Lazy[]> flat() {
         return SchemaReader.tables(database).stream()
-                .map(entry -> row(database.kind().displayName(entry.name()), entry))
+                .map(entry -> row(entry.name().shown(database.kind()), entry))
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package io.millrace.connectors.database;
 
 import io.millrace.mashup.plan.Memo;
+import io.millrace.mashup.plugin.DatabaseKind;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Kind;
@@ -74,8 +75,8 @@ public final class DatabaseTable extends TableValue {
 
     @Override
     public long rowCount() {
-        String count = database.kind() == DatabaseKind.SQL_SERVER ? "COUNT_BIG(*)" : "COUNT(*)";
-        return database.query("SELECT " + count + " FROM " + name.quoted(database.kind()), List.of())
+        return database.query(
+                        "SELECT " + database.kind().rowCount() + " FROM " + name.quoted(database.kind()), List.of())
                 .toList()
                 .get(0)[0]
                 .force()
@@ -87,7 +88,7 @@ public final class DatabaseTable extends TableValue {
         Columns columns = SqlColumn.columns(sqlColumns());
         List<SchemaReader.Relationship> relationships = shape.get().relationships();
         for (SchemaReader.Relationship relationship : relationships) {
-            String wanted = database.kind().displayName(relationship.other());
+            String wanted = relationship.other().shown(database.kind());
             if (relationships.stream()
                             .filter(each -> each.other().equals(relationship.other()))
                             .count()
@@ -119,15 +120,8 @@ public final class DatabaseTable extends TableValue {
 
     private String selectList(String qualifier) {
         return sqlColumns().stream()
-                .map(column -> qualifier + expression(column))
+                .map(column -> qualifier + database.kind().selection(column.name(), column.nativeType()))
                 .collect(Collectors.joining(", "));
-    }
-
-    /** PostgreSQL sends money as text in the server's locale. */
-    private String expression(SqlColumn column) {
-        boolean money = database.kind() == DatabaseKind.POSTGRESQL
-                && column.nativeType().equals("money");
-        return database.kind().quote(column.name()) + (money ? "::numeric" : "");
     }
 
     private Cursor<Lazy[]> withRelationships(Cursor<Lazy[]> rows) {

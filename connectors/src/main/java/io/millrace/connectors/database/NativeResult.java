@@ -1,5 +1,6 @@
 package io.millrace.connectors.database;
 
+import io.millrace.mashup.plugin.NativeQuery;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Fault;

@@ -16,7 +16,6 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
 
 /** One pass over a statement's first result. It owns the connection. */
 final class ResultRows implements Cursor<Lazy[]> {
@@ -99,12 +98,7 @@ final class ResultRows implements Cursor<Lazy[]> {
 
     private void cancel(Statement statement) {
         try {
-            if (database.kind() == DatabaseKind.POSTGRESQL) {
-                // The statement's own cancel does nothing once the first rows have come.
-                connection.unwrap(PGConnection.class).cancelQuery();
-            } else {
-                statement.cancel();
-            }
+            database.kind().cancel(connection, statement);
         } catch (SQLException alreadyOver) {
             // Dropping the connection stops the reader either way.
         }

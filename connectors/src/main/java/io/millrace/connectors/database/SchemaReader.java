@@ -1,5 +1,6 @@
 package io.millrace.connectors.database;
 
+import io.millrace.mashup.plugin.DatabaseKind;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -21,22 +22,6 @@ final class SchemaReader {
     private static final Set<String> SYSTEM_SCHEMAS =
             Set.of("information_schema", "performance_schema", "pg_catalog", "sys");
 
-    /** Collations that are not deterministic came with PostgreSQL 12, so their column is read in a way that does without it. */
-    private static final String POSTGRESQL_COLLATIONS = """
-            SELECT a.attname, quote_ident(s.nspname) || '.' || quote_ident(o.collname),
-                   coalesce(row_to_json(o) ->> 'collisdeterministic', 'true') = 'true'
-                   AND a.atttypid IN ('text'::regtype, 'varchar'::regtype)
-            FROM pg_catalog.pg_attribute a
-            JOIN pg_catalog.pg_class c ON c.oid = a.attrelid
-            JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-            JOIN pg_catalog.pg_collation o ON o.oid = a.attcollation
-            JOIN pg_catalog.pg_namespace s ON s.oid = o.collnamespace
-            WHERE n.nspname = ? AND c.relname = ?""";
-
-    private static final String STANDARD_COLLATIONS = """
-            SELECT COLUMN_NAME, COLLATION_NAME FROM INFORMATION_SCHEMA.COLUMNS
-            WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLLATION_NAME IS NOT NULL""";
-
     record Entry(TableName name, boolean isView) {}
 
     /** @param toMany whether the other table refers to this one, so that a row can have many partners */
@@ -47,7 +32,7 @@ final class SchemaReader {
     private SchemaReader() {}
 
     static List<Entry> tables(Database database) {
-        boolean everyDatabase = database.kind() == DatabaseKind.MYSQL
+        boolean everyDatabase = !database.kind().hasSchemas()
                 && !database.options().getOrNull("ReturnSingleDatabase").holds();
         return database.remembered("tables", everyDatabase, connection -> {
             List<Entry> entries = new ArrayList<>();
@@ -63,7 +48,7 @@ final class SchemaReader {
                     }
                 }
             }
-            entries.sort(Comparator.comparing(entry -> database.kind().displayName(entry.name())));
+            entries.sort(Comparator.comparing(entry -> entry.name().shown(database.kind())));
             return entries;
         });
     }
@@ -78,7 +63,7 @@ final class SchemaReader {
                 columns = SqlColumn.of(none.getMetaData(), collations);
             }
             DatabaseMetaData about = connection.getMetaData();
-            boolean hasSchemas = database.kind() != DatabaseKind.MYSQL;
+            boolean hasSchemas = database.kind().hasSchemas();
             String catalog = hasSchemas ? connection.getCatalog() : table.schema();
             String schema = hasSchemas ? table.schema() : null;
             Map<Integer, String> key = new TreeMap<>();
@@ -99,17 +84,16 @@ final class SchemaReader {
     private static Map<String, ColumnCollation> collations(Connection connection, DatabaseKind kind, TableName table)
             throws SQLException {
         Map<String, ColumnCollation> collations = new HashMap<>();
-        try (PreparedStatement statement = connection.prepareStatement(
-                kind == DatabaseKind.POSTGRESQL ? POSTGRESQL_COLLATIONS : STANDARD_COLLATIONS)) {
+        if (kind.collationQuery().isEmpty()) {
+            return collations;
+        }
+        try (PreparedStatement statement =
+                connection.prepareStatement(kind.collationQuery().get())) {
             statement.setString(1, table.schema());
             statement.setString(2, table.item());
             try (ResultSet found = statement.executeQuery()) {
                 while (found.next()) {
-                    String name = found.getString(2);
-                    boolean exact = kind == DatabaseKind.POSTGRESQL
-                            ? found.getBoolean(3)
-                            : name.endsWith("_nopad_bin") || name.endsWith("_0900_bin");
-                    collations.put(found.getString(1), new ColumnCollation(name, exact));
+                    collations.put(found.getString(1), new ColumnCollation(found.getString(2), found.getBoolean(3)));
                 }
             }
         }

@@ -1,2 +1,2 @@
-/** PostgreSQL, MySQL and SQL Server as sources, over JDBC. */
+/** Reads any kind of database over JDBC: its listing, its tables and native queries. */
 package io.millrace.connectors.database;

@@ -3,8 +3,10 @@ package io.millrace.connectors.odata;
 import io.millrace.connectors.file.SourceBinary;
 import io.millrace.connectors.web.WebConnector;
 import io.millrace.mashup.json.JsonReader;
-import io.millrace.mashup.library.Library;
+import io.millrace.mashup.library.Args;
+import io.millrace.mashup.plugin.Connector;
 import io.millrace.mashup.source.Addresses;
+import io.millrace.mashup.source.SignIn;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.source.WebRequest;
 import io.millrace.mashup.source.WebResponse;
@@ -72,24 +74,23 @@ public final class ODataFeed {
         this.options = options;
     }
 
-    public static void declare(Library library) {
-        library.function(
-                "OData.Feed(serviceUri as text, optional headers as nullable record, optional options as any) as any",
-                args -> {
-                    Map<String, Lazy> options =
-                            args.get(2) instanceof RecordValue given ? given.toMap() : new HashMap<>();
-                    options.keySet()
-                            .retainAll(Set.of("Query", "Headers", "ExcludedFromCacheKey", "ApiKeyName", "Timeout"));
-                    if (options.getOrDefault("Timeout", Value.NULL).force().isNull()) {
-                        options.put("Timeout", DurationValue.of(TIMEOUT));
-                    }
-                    Value more = options.getOrDefault("Headers", Value.NULL).force();
-                    options.put(
-                            "Headers",
-                            more.isNull() ? args.options(1) : args.options(1).merge(more.asRecord()));
-                    return new ODataFeed(args.context().sources(), args.text(0), RecordValue.of(options))
-                            .resource(args.text(0));
-                });
+    public static Connector connector() {
+        return Connector.of("OData", Connector.Address.URL, SignIn.values())
+                .function(
+                        "OData.Feed(serviceUri as text, optional headers as nullable record, optional options as any) as any",
+                        "serviceUri",
+                        ODataFeed::feed);
+    }
+
+    private static Value feed(Args args) {
+        Map<String, Lazy> options = args.get(2) instanceof RecordValue given ? given.toMap() : new HashMap<>();
+        options.keySet().retainAll(Set.of("Query", "Headers", "ExcludedFromCacheKey", "ApiKeyName", "Timeout"));
+        if (options.getOrDefault("Timeout", Value.NULL).force().isNull()) {
+            options.put("Timeout", DurationValue.of(TIMEOUT));
+        }
+        Value more = options.getOrDefault("Headers", Value.NULL).force();
+        options.put("Headers", more.isNull() ? args.options(1) : args.options(1).merge(more.asRecord()));
+        return new ODataFeed(args.context().sources(), args.text(0), RecordValue.of(options)).resource(args.text(0));
     }
 
     /** Those that are not OData's query options, which start with $, or their aliases, which start with @. */

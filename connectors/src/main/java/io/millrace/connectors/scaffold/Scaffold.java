@@ -5,7 +5,7 @@ import io.millrace.mashup.csv.FileKind;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
@@ -59,8 +59,8 @@ public record Scaffold(String document, List<String> notes) {
         Path written = folder != null && file.startsWith(folder) ? folder.relativize(file) : file;
         String name = String.valueOf(file.getFileName()).replaceFirst("(?i)(?<=.)\\.[^.]+(\\.gz)?$", "");
         try (WorkspaceSources sources = new WorkspaceSources(folder == null ? file : folder, Map.of(), Map.of())) {
-            Environment environment =
-                    new Environment(Library.standard(), new Context(Culture.of("en-US"), Clock.systemUTC(), sources));
+            Environment environment = new Environment(
+                    Plugins.installed().library(), new Context(Culture.of("en-US"), Clock.systemUTC(), sources));
             String contents = "File.Contents(" + Literals.text(written.toString()) + ")";
             return Evaluation.run(cancellation, () -> write(queries(environment, name, contents, request)));
         }

@@ -2,10 +2,11 @@ package io.millrace.connectors.web;
 
 import io.millrace.connectors.file.SourceBinary;
 import io.millrace.mashup.library.Args;
-import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.OptionNames;
 import io.millrace.mashup.library.Signatures;
+import io.millrace.mashup.plugin.Connector;
 import io.millrace.mashup.source.Addresses;
+import io.millrace.mashup.source.SignIn;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.source.WebRequest;
 import io.millrace.mashup.source.WebResponse;
@@ -49,15 +50,22 @@ public final class WebConnector {
 
     private WebConnector() {}
 
-    public static void declare(Library library) {
-        library.function(
-                "Web.Contents(url as text, optional options as nullable record) as binary",
-                args -> contents(args.context().sources(), request("GET", args.text(0), options(args)), options(args)));
-        library.function("Web.Headers(url as text, optional options as nullable record) as record", args -> {
-            WebResponse response = args.context().sources().web(request("HEAD", args.text(0), options(args)));
-            return headers(response)
-                    .withMetadata(RecordValue.of(Names.of("Response.Status"), NumberValue.of(response.status())));
-        });
+    public static Connector connector() {
+        String parameters = "(url as text, optional options as nullable record) as ";
+        return Connector.of("Web", Connector.Address.URL, SignIn.values())
+                .function(
+                        "Web.Contents" + parameters + "binary",
+                        "url",
+                        args -> contents(
+                                args.context().sources(), request("GET", args.text(0), options(args)), options(args)))
+                .function("Web.Headers" + parameters + "record", "url", WebConnector::head)
+                .function("Web.BrowserContents" + parameters + "text", "url", null);
+    }
+
+    private static Value head(Args args) {
+        WebResponse response = args.context().sources().web(request("HEAD", args.text(0), options(args)));
+        return headers(response)
+                .withMetadata(RecordValue.of(Names.of("Response.Status"), NumberValue.of(response.status())));
     }
 
     private static RecordValue options(Args args) {

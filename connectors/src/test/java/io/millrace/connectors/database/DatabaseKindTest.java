@@ -3,41 +3,50 @@ package io.millrace.connectors.database;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.connectors.BuiltInPlugin;
 import io.millrace.connectors.access.WorkspaceSources;
+import io.millrace.connectors.database.kinds.SqlServer;
 import io.millrace.connectors.servers.MockWeb;
 import io.millrace.mashup.Queries;
+import io.millrace.mashup.plugin.DatabaseKind;
+import io.millrace.mashup.source.HostAddress;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.value.Fault;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class DatabaseKindTest {
     @Test
     void sqlServerAddressesTakeAnInstanceOrAPortAfterAComma() {
-        assertThat(DatabaseKind.SQL_SERVER.url("tcp:db.example,1444", "x"))
+        assertThat(new SqlServer().url(HostAddress.parse("tcp:db.example,1444"), "x"))
                 .isEqualTo("jdbc:sqlserver://db.example:1444");
-        assertThat(DatabaseKind.SQL_SERVER.url(".\\SQLEXPRESS", "x"))
+        assertThat(new SqlServer().url(HostAddress.parse(".\\SQLEXPRESS"), "x"))
                 .isEqualTo("jdbc:sqlserver://localhost\\SQLEXPRESS");
     }
 
+    static List<DatabaseKind> kinds() {
+        return new BuiltInPlugin().databaseKinds();
+    }
+
     @ParameterizedTest
-    @EnumSource(DatabaseKind.class)
+    @MethodSource("kinds")
     void neitherAnAddressNorANameReachesTheDriversOptions(DatabaseKind kind) {
         for (String address : List.of("db;encrypt=false", "db/x?ssl=false", "")) {
-            assertThatThrownBy(() -> kind.url(address, "x")).hasMessageContaining("not the address of a server");
+            Sources sources = new WorkspaceSources(Path.of("."), Map.of(), Map.of());
+            assertThatThrownBy(() -> Queries.json(sources, kind.function() + "(\"" + address + "\", \"x\")"))
+                    .hasMessageContaining("not the address of a server");
         }
-        assertThat(kind.url("db", "x?ssl=false;a=b")).doesNotContain("=");
+        assertThat(kind.url(HostAddress.parse("db"), "x?ssl=false;a=b")).doesNotContain("=");
     }
 
     @Test
     void quotesInNamesAreDoubled() {
-        assertThat(Stream.of(DatabaseKind.values()).map(kind -> kind.quote("a\"`]")))
+        assertThat(kinds().stream().map(kind -> kind.quote("a\"`]")))
                 .containsExactly("\"a\"\"`]\"", "`a\"``]`", "[a\"`]]]");
     }
 
@@ -58,7 +67,7 @@ class DatabaseKindTest {
     @Test
     void aSignInWithinAnAddressIsNotRepeated() {
         for (String address : List.of("ana:secret@db", "db;password=secret")) {
-            assertThatThrownBy(() -> DatabaseKind.SQL_SERVER.url(address, "x"))
+            assertThatThrownBy(() -> HostAddress.parse(address))
                     .hasMessageContaining("credentials")
                     .hasMessageNotContaining("secret");
         }

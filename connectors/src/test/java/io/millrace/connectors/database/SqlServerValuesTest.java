@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.sqlserver.jdbc.Geography;
 import com.microsoft.sqlserver.jdbc.Geometry;
+import io.millrace.connectors.database.kinds.SqlServer;
+import io.millrace.mashup.plugin.NativeQuery;
 import io.millrace.mashup.value.DateValue;
 import io.millrace.mashup.value.RecordValue;
 import java.sql.SQLException;
@@ -17,7 +19,7 @@ class SqlServerValuesTest {
     void aQueryWithNamedParametersIsSentAsItWasWritten() {
         String written = "SELECT [Customer's name]; EXEC dbo.GetSales @From = @from";
         DateValue day = DateValue.of(LocalDate.of(2024, 1, 1));
-        NativeQuery query = NativeQuery.named(DatabaseKind.SQL_SERVER, written, RecordValue.of(Map.of("From", day)));
+        NativeQuery query = new SqlServer().withNamedParameters(written, RecordValue.of(Map.of("From", day)));
         assertThat(query.sql()).isEqualTo("EXEC sp_executesql ?, ?, ?");
         assertThat(query.parameters())
                 .map(Object::toString)

@@ -43,7 +43,7 @@ public final class Library {
         }
     }
 
-    /** The whole standard library. Do not declare more in it: use {@link #copy}. */
+    /** The language's own functions and file formats, without connectors or other plug-ins. Do not declare more in it: use {@link #copy}. */
     public static Library standard() {
         return Standard.INSTANCE;
     }
@@ -51,10 +51,16 @@ public final class Library {
     /** A library to which a host can add names of its own, or in which it can replace some. */
     public Library copy() {
         Library copy = new Library();
-        copy.members.putAll(members);
-        copy.signatures.putAll(signatures);
-        copy.unsupported.addAll(unsupported);
+        copy.addAll(this);
         return copy;
+    }
+
+    /** Takes over all that another library declares. */
+    public void addAll(Library other) {
+        members.putAll(other.members);
+        signatures.putAll(other.signatures);
+        unsupported.removeAll(other.members.keySet());
+        unsupported.addAll(other.unsupported);
     }
 
     /**
@@ -81,7 +87,7 @@ public final class Library {
     /** Declares a value that depends on the context, or is costly to make. It is made when first used. */
     public void computed(String name, Function<Context, Value> value) {
         if (members.put(name, value) != null && !unsupported.remove(name)) {
-            throw new IllegalStateException(name + " is declared twice");
+            throw new IllegalArgumentException(name + " is declared twice");
         }
     }
 
@@ -105,8 +111,8 @@ public final class Library {
                 public Value invoke(Value... arguments) {
                     throw new Fault(
                             Fault.Reason.UNSUPPORTED,
-                            name + " is not supported by Millrace. Export the data to a file or a supported "
-                                    + "database, and read that instead.");
+                            name + " is not supported by Millrace. Add a plug-in that has it, or export the data to a "
+                                    + "source that is supported, and read that instead.");
                 }
             });
             unsupported.add(name);

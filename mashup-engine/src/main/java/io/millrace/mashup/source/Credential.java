@@ -1,10 +1,9 @@
 package io.millrace.mashup.source;
 
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** How to sign in to a source. No credential shows its secret when printed. */
 public sealed interface Credential {
@@ -15,24 +14,22 @@ public sealed interface Credential {
      * @throws IllegalArgumentException with a message for the user, if they are none of these
      */
     static Credential of(Map<String, String> settings) {
-        Set<String> given = new HashSet<>(settings.keySet());
         UnaryOperator<String> get = name -> settings.getOrDefault(name, "");
-        if (given.equals(Set.of("user", "password")) || given.equals(Set.of("user"))) {
-            return new Password(get.apply("user"), get.apply("password"));
-        }
-        if (given.equals(Set.of("token"))) {
-            return new Token(get.apply("token"));
-        }
-        if (given.equals(Set.of("key"))) {
-            return new Key(get.apply("key"));
-        }
-        given.remove("scope");
-        if (given.equals(Set.of("clientId", "clientSecret", "tokenUrl"))) {
-            return new OAuthClient(
-                    get.apply("tokenUrl"), get.apply("clientId"), get.apply("clientSecret"), get.apply("scope"));
-        }
-        throw new IllegalArgumentException("A credential is {user, password}, {token}, {key} or {clientId, "
-                + "clientSecret, tokenUrl, scope}, but this one has " + new TreeSet<>(settings.keySet()) + ".");
+        SignIn form = Stream.of(SignIn.values())
+                .filter(each -> each.fits(settings.keySet()))
+                .findFirst()
+                .orElseThrow(() ->
+                        new IllegalArgumentException("A credential is {user, password}, {token}, {key} or {clientId, "
+                                + "clientSecret, tokenUrl, scope}, but this one has " + new TreeSet<>(settings.keySet())
+                                + "."));
+        return switch (form) {
+            case PASSWORD -> new Password(get.apply("user"), get.apply("password"));
+            case TOKEN -> new Token(get.apply("token"));
+            case KEY -> new Key(get.apply("key"));
+            case OAUTH_CLIENT ->
+                new OAuthClient(
+                        get.apply("tokenUrl"), get.apply("clientId"), get.apply("clientSecret"), get.apply("scope"));
+        };
     }
 
     record Password(String user, String password) implements Credential {

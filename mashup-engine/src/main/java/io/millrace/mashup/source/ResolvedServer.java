@@ -2,5 +2,6 @@ package io.millrace.mashup.source;
 
 import org.jspecify.annotations.Nullable;
 
-/** A database server's address after {@code map}, and its credential if the workspace has one. */
-public record ResolvedServer(String address, @Nullable Credential credential) {}
+/** A server's address and encryption after {@code map}, and its credential if the workspace has one. */
+public record ResolvedServer(
+        HostAddress address, Tls tls, @Nullable Credential credential) {}

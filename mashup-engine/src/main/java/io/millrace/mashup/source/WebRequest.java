@@ -30,6 +30,10 @@ public record WebRequest(
         boolean toAzureStorage) {
     public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(100);
 
+    public static WebRequest get(String url) {
+        return new WebRequest("GET", url, Map.of(), null, null, DEFAULT_TIMEOUT, Set.of(), false, Set.of(), false);
+    }
+
     public static WebRequest toAzureStorage(String url, Map<String, String> headers) {
         return new WebRequest("GET", url, headers, null, null, DEFAULT_TIMEOUT, Set.of(), false, Set.of(), true);
     }

@@ -2,6 +2,7 @@ package io.millrace.orchestrator.evaluate;
 
 import io.millrace.connectors.access.Observations;
 import io.millrace.connectors.access.WorkspaceSources;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.orchestrator.support.Version;
 import io.millrace.partitions.storage.Digest;
@@ -100,6 +101,11 @@ public final class Fingerprints {
             Optional.ofNullable(settings.key()).ifPresent(key -> parts.add("key " + key));
         }
         withHelpers(entity).flatMap(user -> user.parts().stream()).forEach(part -> parts.add(part.text()));
+        parts.addAll(Plugins.installed()
+                .digestsBehind(withHelpers(entity)
+                        .flatMap(user -> user.parts().stream())
+                        .flatMap(part -> part.references().library().keySet().stream())
+                        .toList()));
         return Digest.of(parts);
     }
 

@@ -2,6 +2,7 @@ package io.millrace.orchestrator.home;
 
 import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.mashup.error.ErrorCode;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.source.Credential;
 import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.partitions.storage.Storage;
@@ -9,16 +10,20 @@ import io.millrace.partitions.storage.azure.AzureStorage;
 import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.WorkspaceFolder;
+import io.millrace.workspaces.model.Link;
 import io.millrace.workspaces.settings.Secret;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The folder that holds data and history, with the clock by which things in it are dated. */
 public final class Home {
@@ -81,6 +86,21 @@ public final class Home {
 
     public Clock clock() {
         return clock;
+    }
+
+    /** The home's own folder of plug-ins, which need not exist, and then those of $MILLRACE_PLUGINS. */
+    public List<Path> pluginFolders() {
+        Stream<Path> named = Stream.ofNullable(System.getenv("MILLRACE_PLUGINS"))
+                .flatMap(folders -> Stream.of(folders.split(File.pathSeparator)))
+                .filter(folder -> !folder.isBlank())
+                .map(folder -> Path.of(folder).toAbsolutePath().normalize());
+        return Stream.concat(Stream.of(path.resolve("plugins")), named).toList();
+    }
+
+    /** Loads the plug-ins, for the whole process. */
+    public void installPlugins() {
+        List<Path> folders = pluginFolders();
+        Plugins.install(folders.subList(Files.exists(folders.get(0)) ? 0 : 1, folders.size()), Link.FUNCTIONS);
     }
 
     public Path workspacesFolder() {

@@ -1,6 +1,7 @@
 package io.millrace.orchestrator.plan;
 
 import io.millrace.mashup.library.Library;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Fault;
@@ -37,7 +38,7 @@ public final class DataflowNavigation {
 
     /** The standard library with the link functions. They ask for their entities only when they are called. */
     public static Library library(Supplier<Entities> entities) {
-        Library library = Library.standard().copy();
+        Library library = Plugins.installed().library().copy();
         library.function(
                 Link.ENTITY_FUNCTION
                         + "(dataflow as text, entity as text, optional workspace as nullable text) as table",

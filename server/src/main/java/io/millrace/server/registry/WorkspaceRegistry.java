@@ -94,6 +94,23 @@ public final class WorkspaceRegistry {
         }
     }
 
+    /** A jar among the plug-ins runs as the server, so no upload to a workspace may be able to put one there. */
+    public static void refuseUploadsToPlugins(Path root, Home home) {
+        Path served = WorkspaceFiles.real(root.toAbsolutePath());
+        for (Path folder : home.pluginFolders()) {
+            Path real = WorkspaceFiles.real(folder);
+            if (real.startsWith(served) && !real.equals(served)) {
+                Path within = served.relativize(real);
+                boolean inHome = served.resolve(within.getName(0)).equals(WorkspaceFiles.real(home.path()));
+                if (!inHome && !WorkspaceFiles.isPrivate(within)) {
+                    throw ErrorCode.INVALID_DEFINITION.because("The plug-ins in " + folder
+                            + " would lie in a workspace, where its members could add some. Move the home, or that folder, out of "
+                            + root + ".");
+                }
+            }
+        }
+    }
+
     public WorkspaceRegistry(Path root, Home home) {
 
         this.root = WorkspaceFiles.real(root);

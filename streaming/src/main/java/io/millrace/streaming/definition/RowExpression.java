@@ -6,8 +6,8 @@ import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.eval.References;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.Signatures;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.syntax.Parser;
@@ -55,7 +55,12 @@ final class RowExpression {
         this.function = new Expr.Lambda(written.site(), Signatures.parse("(_, " + EVENT_TIME + ")"), written);
         this.event = SyntaxNode.of(function).enter();
         this.body = event.read(written);
-        References.of(function, new Section("", RecordValue.EMPTY, List.of()), Library.standard()).unknown().stream()
+        References.of(
+                        function,
+                        new Section("", RecordValue.EMPTY, List.of()),
+                        Plugins.installed().library())
+                .unknown()
+                .stream()
                 .findFirst()
                 .ifPresent(unknown -> {
                     throw setting.error(unknown.summary() + " A field is written in brackets, as [name].");
@@ -154,7 +159,7 @@ final class RowExpression {
                 "(Int(8|16|32|64)|Byte)\\.From|Date\\.(Year|Month|Day|DayOf(Week|Year))|Time\\.(Hour|Minute)|Text\\.Length|List\\.Count")) {
             return plain(FieldType.INT);
         }
-        return Library.standard().bind(name, Context.isolated()) instanceof FunctionValue known
+        return Plugins.installed().library().bind(name, Context.isolated()) instanceof FunctionValue known
                 ? ofKind(known.type().inner().base())
                 : Optional.empty();
     }

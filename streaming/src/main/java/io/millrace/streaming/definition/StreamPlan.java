@@ -3,7 +3,7 @@ package io.millrace.streaming.definition;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.source.Sources;
 import io.millrace.partitions.live.Micros;
 import io.millrace.partitions.storage.Digest;
@@ -81,7 +81,7 @@ public final class StreamPlan {
                 unrepeatable = true;
             }
         };
-        this.environment = new Environment(Library.standard(), new Context(culture, clock, closed));
+        this.environment = new Environment(Plugins.installed().library(), new Context(culture, clock, closed));
         attempt(() -> {
             root = Setting.parse(yaml, "");
             // This finds a repeated key or an endless alias, before any part is planned from it.

@@ -3,8 +3,8 @@ package io.millrace.workspaces.format;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.convert.Conversions;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.syntax.Section;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
@@ -62,7 +62,7 @@ final class Parameters {
                                 + "' takes too long to evaluate. Give it a plain value in the M."));
         return Evaluation.run(
                 limit,
-                () -> new Environment(Library.standard(), Context.isolated())
+                () -> new Environment(Plugins.installed().library(), Context.isolated())
                         .load(section)
                         .definition(member.name()));
     }

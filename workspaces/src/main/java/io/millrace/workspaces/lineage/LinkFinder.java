@@ -4,7 +4,7 @@ import io.millrace.mashup.analysis.Binding;
 import io.millrace.mashup.analysis.NameScope;
 import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.Library;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.syntax.Expr;
@@ -211,7 +211,7 @@ final class LinkFinder {
     private Partial text(String function, Value[] arguments) {
         Context context = new Context(dataflow.culture(), Clock.systemUTC(), Sources.NONE);
         try {
-            return Library.standard().bind(function, context) instanceof FunctionValue known
+            return Plugins.installed().library().bind(function, context) instanceof FunctionValue known
                     ? new Constant(known.invoke(arguments))
                     : UNKNOWN;
         } catch (MError e) {

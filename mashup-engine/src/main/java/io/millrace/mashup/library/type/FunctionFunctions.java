@@ -4,6 +4,7 @@ import io.millrace.mashup.eval.Operators;
 import io.millrace.mashup.library.KnownConnectors;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.list.Sequences;
+import io.millrace.mashup.plugin.Plugins;
 import io.millrace.mashup.source.Pause;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.DurationValue;
@@ -46,7 +47,9 @@ final class FunctionFunctions {
                 }));
         library.function("Function.IsDataSource(function as function) as logical", args -> {
             String name = args.function(0).libraryName();
-            return LogicalValue.of(name != null && KnownConnectors.isConnector(name));
+            return LogicalValue.of(name != null
+                    && (KnownConnectors.isConnector(name)
+                            || Plugins.installed().connectorOf(name).isPresent()));
         });
     }
 

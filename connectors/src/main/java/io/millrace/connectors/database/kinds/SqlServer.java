@@ -1,0 +1,169 @@
+package io.millrace.connectors.database.kinds;
+
+import io.millrace.mashup.plugin.DatabaseKind;
+import io.millrace.mashup.plugin.NativeQuery;
+import io.millrace.mashup.source.HostAddress;
+import io.millrace.mashup.source.Tls;
+import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.RecordValue;
+import io.millrace.mashup.value.TextValue;
+import io.millrace.mashup.value.Value;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** SQL Server and Azure SQL as sources. */
+public record SqlServer() implements DatabaseKind {
+    /** No collation is exact, since all ignore trailing spaces. */
+    private static final String COLLATIONS = """
+            SELECT COLUMN_NAME, COLLATION_NAME, 0 FROM INFORMATION_SCHEMA.COLUMNS
+            WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLLATION_NAME IS NOT NULL""";
+
+    /** A refused sign-in, or a missing privilege. */
+    private static final Set<Integer> DENIED_CODES = Set.of(229, 230, 4060, 18456);
+
+    /** An Azure SQL database that is moving or busy. */
+    private static final Set<Integer> BUSY_CODES = Set.of(10928, 10929, 40197, 40501, 40613, 49918, 49919, 49920);
+
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_]+");
+    private static final int LONGEST_SHORT_TEXT = 4000;
+
+    @Override
+    public String type() {
+        return "Sql";
+    }
+
+    @Override
+    public String function() {
+        return "Sql.Database";
+    }
+
+    @Override
+    public String driverClass() {
+        return "com.microsoft.sqlserver.jdbc.SQLServerDriver";
+    }
+
+    @Override
+    public String url(HostAddress server, String database) {
+        return "jdbc:sqlserver://" + server;
+    }
+
+    @Override
+    public Map<String, String> properties(String database, Duration connectTimeout, RecordValue options) {
+        boolean failover = options.getOrNull("MultiSubnetFailover").holds();
+        return Map.of(
+                "databaseName",
+                database,
+                "loginTimeout",
+                Long.toString(connectTimeout.toSeconds()),
+                "applicationName",
+                "Millrace",
+                "multiSubnetFailover",
+                String.valueOf(failover),
+                "applicationIntent",
+                failover ? "ReadOnly" : "ReadWrite");
+    }
+
+    @Override
+    public Map<String, String> properties(Tls tls) {
+        return Map.of(
+                "encrypt", String.valueOf(tls != Tls.OFF), "trustServerCertificate", String.valueOf(tls == Tls.TRUST));
+    }
+
+    @Override
+    public Optional<String> tokenProperty() {
+        return Optional.of("accessToken");
+    }
+
+    @Override
+    public boolean hasInstances() {
+        return true;
+    }
+
+    @Override
+    public Optional<DatabaseList> databaseList() {
+        return Optional.of(new DatabaseList(
+                "Sql.Databases", "master", "SELECT name FROM sys.databases WHERE database_id > 4 ORDER BY name"));
+    }
+
+    @Override
+    public String displayName(String schema, String table) {
+        return schema.equals("dbo") ? table : schema + "." + table;
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return "[" + identifier.replace("]", "]]") + "]";
+    }
+
+    @Override
+    public String rowCount() {
+        return "COUNT_BIG(*)";
+    }
+
+    @Override
+    public Optional<String> collationQuery() {
+        return Optional.of(COLLATIONS);
+    }
+
+    /** The driver asks with FMTONLY, which takes every branch of an IF and so may describe another result. */
+    @Override
+    public boolean describesStatements() {
+        return false;
+    }
+
+    @Override
+    public Optional<Fault.Reason> reasonOf(SQLException failure) {
+        if (DENIED_CODES.contains(failure.getErrorCode())) {
+            return Optional.of(Fault.Reason.DENIED);
+        }
+        return BUSY_CODES.contains(failure.getErrorCode()) ? Optional.of(Fault.Reason.TRANSIENT) : Optional.empty();
+    }
+
+    /** Only the server can tell a value from a procedure's parameter in {@code EXEC p @From = @From}, so the text stays. */
+    @Override
+    public NativeQuery withNamedParameters(String text, RecordValue values) {
+        List<String> names =
+                values.names().list().stream().filter(NAME.asMatchPredicate()).toList();
+        if (names.isEmpty()) {
+            return new NativeQuery(text, List.of());
+        }
+        String declarations = names.stream()
+                .map(name -> "@" + name + " " + typeOf(values.get(name)))
+                .collect(Collectors.joining(", "));
+        return new NativeQuery(
+                "EXEC sp_executesql ?, ?" + ", ?".repeat(names.size()),
+                Stream.concat(
+                                Stream.of(TextValue.of(text), TextValue.of(declarations)),
+                                names.stream().map(values::get))
+                        .toList());
+    }
+
+    private static String typeOf(Value value) {
+        return switch (value.kind()) {
+            case LOGICAL -> "bit";
+            case NUMBER -> {
+                BigDecimal digits = value.asNumber().exact();
+                yield value.asNumber().isLong()
+                        ? value.asLong() == (int) value.asLong() ? "int" : "bigint"
+                        : digits == null ? "float" : "decimal(38, " + digits.scale() + ")";
+            }
+            case DATE -> "date";
+            case TIME -> "time(7)";
+            case DATETIME -> "datetime2(7)";
+            case DATETIMEZONE -> "datetimeoffset(7)";
+            case BINARY -> "varbinary(max)";
+            default ->
+                value instanceof TextValue text && text.length() > LONGEST_SHORT_TEXT
+                        ? "nvarchar(max)"
+                        : "nvarchar(4000)";
+        };
+    }
+}
