@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.compute.EngineChoice;
 import io.millrace.partitions.policy.PartitionPlanner;
 import io.millrace.partitions.policy.Range;
+import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.settings.Grain;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -132,7 +133,10 @@ class IncrementalEqualsFullTest extends InWorkspace {
             assertHeld(model, fee, "on " + day);
             if (run == 2) {
                 on(day.plusYears(5).toString());
-                assertThatThrownBy(this::refresh).hasMessageContaining("--allow-expiry");
+                assertThatThrownBy(this::refresh)
+                        .isInstanceOfSatisfying(
+                                DefinitionException.class,
+                                refused -> assertThat(refused.describe()).contains("--allow-expiry"));
                 on(day.minusDays(30 + random.nextInt(300)).toString());
                 refresh();
                 assertThat(rows("SELECT Id, \"At\", Amount FROM Orders")).containsAll(model.orders());

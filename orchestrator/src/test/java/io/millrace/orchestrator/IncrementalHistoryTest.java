@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.orchestrator.job.RunResult;
 import io.millrace.orchestrator.plan.RefreshRequest;
+import io.millrace.workspaces.DefinitionException;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -122,7 +123,11 @@ class IncrementalHistoryTest extends InWorkspace {
         define(POLICY + "}", ORDERS);
         refreshOn("2024-06-15", "1,2023-01-10,,a", "2,2024-06-10,,b");
         on("2029-06-16");
-        assertThatThrownBy(this::refresh).hasMessageContainingAll("2029-06-16", "2 of its 2", "--allow-expiry");
+        assertThatThrownBy(this::refresh)
+                .isInstanceOfSatisfying(
+                        DefinitionException.class,
+                        refused ->
+                                assertThat(refused.describe()).contains("2029-06-16", "2 of its 2", "--allow-expiry"));
         assertThat(held()).isEqualTo("a b");
         refresh(new RefreshRequest(folder, options().with(options -> options.allowExpiry = true)));
         assertThat(held()).isEmpty();

@@ -149,8 +149,9 @@ class IncrementalTest extends InWorkspace {
         load(MONTHS);
         write("Flow.yaml", "entities: {Orders: " + settings + "}");
         assertThatThrownBy(this::refresh)
-                .isInstanceOf(DefinitionException.class)
-                .hasMessageContainingAll(why, "--full");
+                .isInstanceOfSatisfying(
+                        DefinitionException.class,
+                        refused -> assertThat(refused.describe()).contains(why, "--full"));
         assertThat(ids()).isEqualTo("1 2 3 4 5");
     }
 

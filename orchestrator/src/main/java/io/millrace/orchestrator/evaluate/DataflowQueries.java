@@ -7,10 +7,8 @@ import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.syntax.Section;
-import io.millrace.mashup.syntax.Source;
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Lazy;
-import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.plan.DataflowNavigation;
@@ -117,15 +115,8 @@ public final class DataflowQueries {
                 .evaluate(query.member().value());
     }
 
-    public FunctionValue library(String name) {
-        return environment.evaluate(new Source("incremental policy", name)).asFunction();
-    }
-
-    /** Applies M of our own, as a step of the given name, to a table. */
-    public TableValue apply(String step, TableValue table, String expressionOfSource) {
-        String name = Literals.identifier(step);
-        Source function = new Source(
-                "incremental policy", "(Source) => let " + name + " = " + expressionOfSource + " in " + name);
-        return environment.evaluate(function).asFunction().invoke(table).asTable();
+    /** A function in this dataflow's culture and time zone. It sees the library, but none of the dataflow's queries. */
+    public FunctionValue function(Expr.Lambda syntax) {
+        return environment.evaluate(syntax).asFunction();
     }
 }

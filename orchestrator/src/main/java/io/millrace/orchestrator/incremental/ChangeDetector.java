@@ -1,6 +1,7 @@
 package io.millrace.orchestrator.incremental;
 
 import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.partitions.policy.DaySet;
 import io.millrace.partitions.policy.Range;
 import io.millrace.partitions.table.Partition;
@@ -43,9 +44,8 @@ final class ChangeDetector {
         if (newest == null || changeColumn == null || !held.hasChangeColumn()) {
             return;
         }
-        // The source's day may be a time zone behind. If it lags further, its newest day is compared when that is
-        // cheap,
-        // and once more when a later one appears.
+        // The source may be a time zone behind, so yesterday is compared too. An older newest day is compared only
+        // when the rows are already copied, which makes that cheap, or when a later day has appeared.
         boolean comparesNewest = rows.copy().isPresent() || Survey.isPast(source.latest(days), highest);
         LocalDate since = comparesNewest && newest.isBefore(loadedOn) ? newest : loadedOn.minusDays(1);
         DaySet unsure = DaySet.of(source.days(days)
@@ -56,9 +56,7 @@ final class ChangeDetector {
             StoredTable now = rows.fetch(
                     unsure,
                     table -> operations.where(
-                            table,
-                            operations.instant(table, changeColumn) + " >= "
-                                    + operations.literal(table, changeColumn, since)));
+                            table, operations.compareWithDay(table, changeColumn, BinaryOp.GREATER_OR_EQUAL, since)));
             List<String> shared = held.columns().stream()
                     .filter(now.columns().names()::contains)
                     .toList();

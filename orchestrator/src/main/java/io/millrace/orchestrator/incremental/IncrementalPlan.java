@@ -1,5 +1,6 @@
 package io.millrace.orchestrator.incremental;
 
+import io.millrace.mashup.error.Remedy;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.plan.Memo;
@@ -273,13 +274,14 @@ public final class IncrementalPlan {
                     && (rows < each.rows()
                             || (each.surveyed() != null && !each.surveyed().equals(survey.digest(each.days()))))) {
                 throw new Fault(
-                        Fault.Reason.STORAGE,
-                        "The partition " + each.days().label() + " is lost. "
-                                + damageOf(each).get() + " It had "
-                                + each.rows() + " rows, and the source now has " + rows
-                                + (rows < each.rows() ? ". " : ", which are not the same. ")
-                                + damage.orElseThrow().remedy() + " Or accept the loss with --partition "
-                                + each.days().label() + ".");
+                                Fault.Reason.STORAGE,
+                                "The partition " + each.days().label() + " is lost. "
+                                        + damageOf(each).get() + " It had "
+                                        + each.rows() + " rows, and the source now has " + rows
+                                        + (rows < each.rows() ? ". " : ", which are not the same. ")
+                                        + damage.orElseThrow().remedy())
+                        .remediedBy(new Remedy(
+                                Remedy.Option.PARTITION, each.days().label(), "Or accept the loss with {}."));
             }
         }
     }
@@ -451,7 +453,7 @@ public final class IncrementalPlan {
                                 && each.days().isBounded()
                                 && each.days().end().isAfter(middle))) {
             Policies.expiryOfMost(entity, prior, today).ifPresent(objection -> {
-                throw new Fault(Fault.Reason.DEFINITION, objection);
+                throw new Fault(Fault.Reason.DEFINITION, objection).remediedBy(Policies.ALLOW_EXPIRY);
             });
         }
     }

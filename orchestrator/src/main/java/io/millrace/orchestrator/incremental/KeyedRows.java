@@ -1,9 +1,13 @@
 package io.millrace.orchestrator.incremental;
 
 import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.syntax.BinaryOp;
+import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.value.Literals;
+import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.TypeValue;
+import io.millrace.mashup.value.Value;
 import io.millrace.partitions.policy.DaySet;
 import io.millrace.workspaces.model.Entity;
 import java.util.ArrayList;
@@ -110,9 +114,8 @@ final class KeyedRows {
             if (source.copy().isPresent() || keys.rowCount() > MOST_NAMED) {
                 return operations.matching(rows, keys, key);
             }
-            String values = String.join(
-                    ", ", keys.rows().map(row -> Literals.write(row[0].force())).toList());
-            return operations.where(rows, "List.Contains({" + values + "}, " + RowOperations.field(key.get(0)) + ")");
+            List<Value> values = keys.rows().map(row -> row[0].force()).toList();
+            return operations.where(rows, Formulas.isAmong(Formulas.column(key.get(0)), values));
         });
         return operations.store(operations.matching(candidates, keys, key));
     }
@@ -143,8 +146,9 @@ final class KeyedRows {
     }
 
     private StoredTable flawed(TableValue rows) {
-        TableValue counted = operations.group(rows, key, "{\"" + COUNT + "\", each Table.RowCount(_), Int64.Type}");
-        return operations.store(operations.where(counted, RowOperations.field(COUNT) + " > 1 or " + lacksKey()));
+        TableValue counted = operations.count(rows, key, COUNT, List.of());
+        Expr repeated = Formulas.compare(Formulas.column(COUNT), BinaryOp.GREATER, NumberValue.of(1));
+        return operations.store(operations.where(counted, Formulas.any(List.of(repeated, lacksKey()))));
     }
 
     /** The days with rows that were stored before a key column was, which no loaded row can match. */
@@ -154,7 +158,8 @@ final class KeyedRows {
                 .orElse(DaySet.NONE);
     }
 
-    private String lacksKey() {
-        return key.stream().map(name -> RowOperations.field(name) + " = null").collect(Collectors.joining(" or "));
+    private Expr lacksKey() {
+        return Formulas.any(
+                key.stream().map(Formulas::column).map(Formulas::isNull).toList());
     }
 }

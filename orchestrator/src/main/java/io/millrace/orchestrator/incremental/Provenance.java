@@ -1,5 +1,6 @@
 package io.millrace.orchestrator.incremental;
 
+import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.plan.AddColumn;
 import io.millrace.mashup.plan.ConvertColumns;
@@ -23,6 +24,7 @@ import io.millrace.partitions.table.PublishedTable;
 import io.millrace.partitions.table.StoredEntity;
 import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.model.Link;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,7 +33,6 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Proof that each row of a computed entity comes from one row of an incremental input, and keeps its partition date.
@@ -102,36 +103,34 @@ record Provenance(StoredEntity input, String others) {
                 && !stored.inputs().startsWith(digest(stored.days()).replaceFirst("/.*", ""));
     }
 
-    /** The loaded query at the start of a chain of row-wise steps, if nothing else looks at any link of the chain. */
+    /** The loaded query from which a chain of row-wise steps starts, if only the next step uses each of them. */
     private static Optional<EntityName> soleStart(Entity entity) {
-        Expr root = entity.query().member().value();
-        Map<String, Long> uses = Syntax.within(
-                        entity.parts().stream().map(part -> part.member().value()))
-                .flatMap(part -> part instanceof Expr.Identifier name
-                        ? Stream.of(name.name())
-                        : part instanceof Expr.SectionAccess access ? Stream.of(access.member()) : Stream.empty())
-                .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
-        Expr at = root instanceof Expr.Let let ? let.body() : root;
-        while (true) {
-            if (at instanceof Expr.Invoke call
-                    && ROW_WISE.contains(Syntax.function(call))
-                    && !call.arguments().isEmpty()) {
-                at = call.arguments().get(0);
-            } else if (at instanceof Expr.Identifier name && Objects.equals(uses.remove(name.name()), 1L)) {
-                Optional<Expr> step =
-                        root instanceof Expr.Let let ? Syntax.variable(let, name.name()) : Optional.empty();
-                if (step.isEmpty()) {
-                    return Optional.of(new EntityName(entity.dataflow().name(), name.name()))
-                            .filter(entity.reads()::contains)
-                            .filter(only -> entity.parts().stream()
-                                    .noneMatch(part -> part.references().library().keySet().stream()
-                                            .anyMatch(used -> used.matches("#s.*|.*\\.(Dataflows|Entity)"))));
-                }
-                at = step.get();
-            } else {
+        Map<String, Long> uses = entity.syntax()
+                .flatMap(SyntaxNode::walk)
+                .collect(Collectors.groupingBy(SyntaxNode::name, Collectors.counting()));
+        SyntaxNode root = entity.dataflow().syntaxOf(entity.query());
+        Optional<SyntaxNode> step = root.expression() instanceof Expr.Let ? root.resolveOnce() : Optional.of(root);
+        while (step.isPresent()) {
+            SyntaxNode at = step.get();
+            if (ROW_WISE.contains(at.calledFunction())) {
+                step = at.arguments().stream().findFirst();
+            } else if (at.binding().isEmpty() || !Objects.equals(uses.remove(at.name()), 1L)) {
                 return Optional.empty();
+            } else if (at.queryName().isEmpty()) {
+                step = at.resolveOnce();
+            } else {
+                return Optional.of(new EntityName(entity.dataflow().name(), at.queryName()))
+                        .filter(name -> entity.reads().contains(name) && !readsByOtherMeans(entity));
             }
         }
+        return Optional.empty();
+    }
+
+    /** Whether it could reach an entity without naming its query. */
+    private static boolean readsByOtherMeans(Entity entity) {
+        return entity.parts().stream()
+                .flatMap(part -> part.references().library().keySet().stream())
+                .anyMatch(name -> name.startsWith("#s") || Link.FUNCTIONS.contains(name));
     }
 
     /** Whether a table's column is, untouched, the given column of the stored table at the start of its plan. */

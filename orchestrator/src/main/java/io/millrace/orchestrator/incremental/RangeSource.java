@@ -96,7 +96,7 @@ public final class RangeSource {
                 : operations.load(() -> narrow.apply(rows(days)), hints).table();
     }
 
-    /** Reads the source once, unless each range can be had from it at the cost of that range alone. */
+    /** Copies the source into a temporary file, unless the source can filter by range itself. */
     void copyUnlessSeekable(DaySet days) {
         if (copy != null) {
             return;

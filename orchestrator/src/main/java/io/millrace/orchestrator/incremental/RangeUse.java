@@ -1,10 +1,12 @@
 package io.millrace.orchestrator.incremental;
 
+import io.millrace.mashup.analysis.Binding;
+import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.syntax.Expr;
 import io.millrace.workspaces.model.Entity;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,67 +20,77 @@ import org.jspecify.annotations.Nullable;
 record RangeUse(@Nullable Expr unfiltered, boolean asksForRange, boolean isUsed) {
     static final String START = "RangeStart";
     static final String END = "RangeEnd";
+    private static final Set<BinaryOp> ORDERINGS =
+            Set.of(BinaryOp.LESS, BinaryOp.LESS_OR_EQUAL, BinaryOp.GREATER, BinaryOp.GREATER_OR_EQUAL);
 
     static RangeUse of(Entity entity, String column) {
         Expr whole = entity.query().member().value();
         if (entity.parts().stream().noneMatch(part -> isBound(part.name()))) {
             return new RangeUse(whole, false, false);
         }
-        Expr last = whole instanceof Expr.Let let && let.body() instanceof Expr.Identifier result
-                ? Syntax.variable(let, result.name()).orElse(whole)
-                : whole;
-        List<Expr> arguments =
-                Syntax.function(last).equals("Table.SelectRows") ? ((Expr.Invoke) last).arguments() : List.of();
-        long compared = Syntax.within(arguments.stream().skip(1))
-                .filter(part -> part instanceof Expr.Binary test
-                        && test.operator().symbol().matches("[<>]=?")
-                        && (isBound(nameOf(test.left())) || isBound(nameOf(test.right()))))
+        List<SyntaxNode> filter = lastFilter(entity.dataflow().syntaxOf(entity.query()));
+        long compared = filter.stream()
+                .skip(1)
+                .flatMap(SyntaxNode::walk)
+                .filter(node -> node.expression() instanceof Expr.Binary test && ORDERINGS.contains(test.operator()))
+                .filter(test -> test.children().stream().anyMatch(side -> isBound(side.queryName())))
                 .count();
-        Stream<Expr> users = entity.parts().stream()
+        long used = entity.parts().stream()
                 .filter(part -> !isBound(part.name()))
-                .map(part -> part.member().value());
-        if (Syntax.within(users).filter(part -> isBound(nameOf(part))).count() > compared) {
+                .flatMap(part -> entity.dataflow().syntaxOf(part).walk())
+                .filter(node -> isBound(node.queryName()))
+                .count();
+        if (used > compared) {
             return new RangeUse(null, true, true);
         }
-        if (arguments.size() != 2 || !keepsJustTheRange(arguments.get(1), column)) {
+        if (filter.size() != 2 || !keepsJustTheRange(filter.get(1), column)) {
             return new RangeUse(null, false, true);
         }
-        Expr input = arguments.get(0);
+        Expr input = filter.get(0).expression();
         return new RangeUse(
                 whole instanceof Expr.Let let ? new Expr.Let(let.site(), let.variables(), input) : input, false, true);
     }
 
-    private static boolean keepsJustTheRange(Expr condition, String column) {
-        return condition instanceof Expr.Lambda each
-                && each.body() instanceof Expr.Binary both
-                && both.operator() == BinaryOp.AND
-                && compares(both.left(), column, ">=", START)
-                && compares(both.right(), column, "<", END);
+    /** The arguments of a query's last step, if that is {@code Table.SelectRows}. */
+    private static List<SyntaxNode> lastFilter(SyntaxNode query) {
+        SyntaxNode last = query.expression() instanceof Expr.Let
+                ? query.resolveOnce()
+                        .flatMap(SyntaxNode::binding)
+                        .filter(result -> !result.isQuery())
+                        .flatMap(Binding::definition)
+                        .orElse(query)
+                : query;
+        return last.calledFunction().equals("Table.SelectRows") ? last.arguments() : List.of();
     }
 
-    private static boolean compares(Expr expression, String column, String symbol, String bound) {
-        if (!(expression instanceof Expr.Binary test)
-                || !test.operator().symbol().equals(symbol)
-                || !nameOf(test.right()).equals(bound)) {
+    private static boolean keepsJustTheRange(SyntaxNode condition, String column) {
+        if (!(condition.expression() instanceof Expr.Lambda)) {
             return false;
         }
-        Expr value = test.left() instanceof Expr.Invoke call
-                        && Syntax.function(call).equals("DateTime.From")
-                        && call.arguments().size() == 1
-                ? call.arguments().get(0)
-                : test.left();
-        return value instanceof Expr.FieldAccess cell
+        SyntaxNode body = condition.children().get(0);
+        return body.expression() instanceof Expr.Binary both
+                && both.operator() == BinaryOp.AND
+                && compares(body.at(both.left()), column, BinaryOp.GREATER_OR_EQUAL, START)
+                && compares(body.at(both.right()), column, BinaryOp.LESS, END);
+    }
+
+    private static boolean compares(SyntaxNode node, String column, BinaryOp operator, String bound) {
+        if (!(node.expression() instanceof Expr.Binary test)
+                || test.operator() != operator
+                || !node.at(test.right()).queryName().equals(bound)) {
+            return false;
+        }
+        SyntaxNode left = node.at(test.left());
+        SyntaxNode value = left.calledFunction().equals("DateTime.From")
+                        && left.arguments().size() == 1
+                ? left.arguments().get(0)
+                : left;
+        return value.expression() instanceof Expr.FieldAccess cell
                 && cell.field().equals(column)
-                && nameOf(cell.target()).equals("_");
+                && value.at(cell.target()).name().equals("_");
     }
 
     private static boolean isBound(String name) {
         return name.equals(START) || name.equals(END);
-    }
-
-    private static String nameOf(Expr expression) {
-        return expression instanceof Expr.Identifier name
-                ? name.name()
-                : expression instanceof Expr.SectionAccess access ? access.member() : "";
     }
 }

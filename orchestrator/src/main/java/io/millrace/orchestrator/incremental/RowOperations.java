@@ -3,20 +3,29 @@ package io.millrace.orchestrator.incremental;
 import io.millrace.compute.Written;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.plan.AddColumn;
+import io.millrace.mashup.plan.Append;
+import io.millrace.mashup.plan.Filter;
+import io.millrace.mashup.plan.Group;
 import io.millrace.mashup.plan.JoinKind;
 import io.millrace.mashup.plan.Merge;
 import io.millrace.mashup.plan.MissingField;
 import io.millrace.mashup.plan.NestedJoin;
 import io.millrace.mashup.plan.Reshape;
+import io.millrace.mashup.syntax.BinaryOp;
+import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateValue;
 import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.ListValue;
-import io.millrace.mashup.value.Literals;
+import io.millrace.mashup.value.Site;
 import io.millrace.mashup.value.TableValue;
+import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.TypeValue;
+import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.evaluate.DataflowQueries;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.partitions.policy.DaySet;
@@ -26,14 +35,15 @@ import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.settings.IncrementalSettings;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** The steps with which an incremental refresh picks and combines rows. Use it within {@link Evaluator#run}. */
 final class RowOperations {
-    private static final String STEP = "Partition range";
+    private static final Site RANGE_STEP = Formulas.step("Partition range");
+    private static final Site SURVEY_STEP = Formulas.step("Detected changes");
     private static final String MATCHES = "Millrace matches";
 
     private final Evaluator evaluator;
@@ -48,46 +58,44 @@ final class RowOperations {
         this.policy = policy;
     }
 
-    /** The rows of some days, of which there must be one at least. */
+    /** The rows of some days. The set must not be empty. */
     TableValue within(TableValue table, DaySet days) {
-        return where(table, condition(table, days.ranges()));
+        return where(
+                table,
+                Formulas.any(days.ranges().stream()
+                        .map(range -> isWithin(table, range))
+                        .toList()));
     }
 
-    TableValue where(TableValue table, String condition) {
-        return queries.apply(STEP, table, "Table.SelectRows(Source, each " + condition + ")");
+    TableValue where(TableValue table, Expr condition) {
+        return asStep(RANGE_STEP, new Filter(table, each(condition)));
     }
 
-    /** Halving the ranges keeps the expression shallow. */
-    private String condition(TableValue table, List<Range> ranges) {
-        if (ranges.size() > 1) {
-            int half = ranges.size() / 2;
-            return "(" + condition(table, ranges.subList(0, half)) + ") or ("
-                    + condition(table, ranges.subList(half, ranges.size())) + ")";
-        }
-        Range range = ranges.get(0);
-        String instant = instant(table, policy.column());
+    private Expr isWithin(TableValue table, Range range) {
+        Expr instant = instant(table, policy.column());
         if (range.equals(Range.UNDATED)) {
-            return instant + " = null";
+            return Formulas.isNull(instant);
         }
-        String from = instant + " >= " + literal(table, policy.column(), range.start());
+        Expr from = compareWithDay(table, policy.column(), BinaryOp.GREATER_OR_EQUAL, range.start());
         if (range.isBounded()) {
-            return from + " and " + instant + " < " + literal(table, policy.column(), range.end());
+            return Formulas.both(from, compareWithDay(table, policy.column(), BinaryOp.LESS, range.end()));
         }
-        return range.contains(Range.UNDATED) ? from + " or " + instant + " = null" : from;
+        return range.contains(Range.UNDATED) ? Formulas.any(List.of(from, Formulas.isNull(instant))) : from;
     }
 
-    /** M for the start of a day, of the type that a column's {@link #instant} has. */
-    String literal(TableValue table, String column, LocalDate day) {
-        return Literals.write(
-                typeOf(table, column).base() == Kind.DATE ? DateValue.of(day) : DateTimeValue.of(day.atStartOfDay()));
+    /** Compares a column's date or time with the start of a day. */
+    Expr compareWithDay(TableValue table, String column, BinaryOp operator, LocalDate day) {
+        Value start =
+                typeOf(table, column).base() == Kind.DATE ? DateValue.of(day) : DateTimeValue.of(day.atStartOfDay());
+        return Formulas.compare(instant(table, column), operator, start);
     }
 
-    /** M for a row's date. A plain column is left bare, so that a source can use its index. */
-    String instant(TableValue table, String column) {
+    /** A row's date or time. A date or datetime column is not converted, so that a source can use its index. */
+    private Expr instant(TableValue table, String column) {
         Kind kind = typeOf(table, column).base();
         return switch (kind) {
-            case DATE, DATETIME -> field(column);
-            case DATETIMEZONE, TEXT, ANY -> "DateTime.From(" + field(column) + ")";
+            case DATE, DATETIME -> Formulas.column(column);
+            case DATETIMEZONE, TEXT, ANY -> Formulas.call("DateTime.From", Formulas.column(column));
             default ->
                 throw new Fault(
                         Fault.Reason.DEFINITION,
@@ -109,10 +117,6 @@ final class RowOperations {
         return columns.type(columns.positionOf(column));
     }
 
-    static String field(String column) {
-        return "[#" + Literals.text(column) + "]";
-    }
-
     /** The rows of a table that equal a row of another in some columns. */
     TableValue matching(TableValue table, TableValue other, List<String> columns) {
         return merged(table, other, columns, JoinKind.INNER);
@@ -132,23 +136,41 @@ final class RowOperations {
     }
 
     TableValue combine(List<TableValue> tables) {
-        return tables.size() == 1
-                ? tables.get(0)
-                : queries.library("Table.Combine").invoke(ListValue.of(tables)).asTable();
+        return tables.size() == 1 ? tables.get(0) : new Append(tables, null);
     }
 
-    /** @param aggregates M for the items of the third argument of {@code Table.Group} */
-    TableValue group(TableValue table, List<String> columns, String aggregates) {
-        String names = columns.stream().map(Literals::text).collect(Collectors.joining(", "));
-        return queries.apply("Detected changes", table, "Table.Group(Source, {" + names + "}, {" + aggregates + "})");
+    /** Groups by some columns. The first aggregate is the number of rows, and any others follow. */
+    TableValue count(TableValue table, List<String> columns, String countName, List<Group.Aggregate> others) {
+        List<Group.Aggregate> aggregates = new ArrayList<>(others);
+        aggregates.add(
+                0,
+                new Group.Aggregate(countName, each(Formulas.call("Table.RowCount", Formulas.INPUT)), TypeValue.INT64));
+        Value key = ListValue.of(columns.stream().map(TextValue::of).toList());
+        return asStep(SURVEY_STEP, new Group(table, key, aggregates, false, null));
     }
 
+    Group.Aggregate maximum(TableValue table, String column, String name) {
+        TypeValue declared = typeOf(table, column);
+        TypeValue plain = TypeValue.of(declared.base());
+        return new Group.Aggregate(
+                name,
+                each(Formulas.call("List.Max", Formulas.column(column))),
+                declared.name() == null ? plain : plain.named(declared.name()));
+    }
+
+    /** Adds a column with the day of another column's date or time. */
     TableValue withDay(TableValue table, String column, String name) {
-        return queries.apply(
-                "Detected changes",
-                table,
-                "Table.AddColumn(Source, " + Literals.text(name) + ", each Date.From(" + instant(table, column)
-                        + "), type date)");
+        FunctionValue day = each(Formulas.call("Date.From", instant(table, column)));
+        return asStep(SURVEY_STEP, new AddColumn(table, name, day, TypeValue.of(Kind.DATE)));
+    }
+
+    private FunctionValue each(Expr body) {
+        return queries.function(Formulas.each(body));
+    }
+
+    private static TableValue asStep(Site step, TableValue node) {
+        node.createdAt(step);
+        return node;
     }
 
     /** Puts rows that come from our own files into a temporary one. */

@@ -1,5 +1,6 @@
 package io.millrace.orchestrator.incremental;
 
+import io.millrace.mashup.plan.Group;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateTimeZoneValue;
 import io.millrace.mashup.value.DateValue;
@@ -8,7 +9,6 @@ import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TableValue;
-import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.partitions.policy.DaySet;
@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -54,14 +53,9 @@ final class Survey {
      */
     static Survey of(
             RowOperations operations, TableValue table, String column, @Nullable String changeColumn, boolean stored) {
-        String aggregates = "{\"Rows\", each Table.RowCount(_), Int64.Type}";
-        if (changeColumn != null) {
-            TypeValue type = operations.typeOf(table, changeColumn);
-            aggregates += ", {\"Latest\", each List.Max(" + RowOperations.field(changeColumn) + "), "
-                    + Objects.requireNonNullElse(
-                            type.name(), "type " + type.base().keyword()) + "}";
-        }
-        TableValue grouped = operations.group(operations.withDay(table, column, DAY), List.of(DAY), aggregates);
+        List<Group.Aggregate> latest =
+                changeColumn == null ? List.of() : List.of(operations.maximum(table, changeColumn, "Latest"));
+        TableValue grouped = operations.count(operations.withDay(table, column, DAY), List.of(DAY), "Rows", latest);
         Survey survey = new Survey();
         (stored
                         ? operations.store(grouped)
@@ -108,7 +102,7 @@ final class Survey {
                         + ". Give it one of those types.");
     }
 
-    /** Whether a bookmark is past another. Any is past none. */
+    /** Whether a bookmark is later than another. Any bookmark is later than null. */
     static boolean isPast(@Nullable String bookmark, @Nullable String other) {
         if (bookmark == null || other == null) {
             return bookmark != null;

@@ -26,7 +26,7 @@ public final class Policies {
             "Undo the change, or confirm it with {} for its dataflow or workspace, which reloads everything from the source.");
 
     /** Gets past a {@link #massExpiry}. */
-    static final Remedy ALLOW_EXPIRY =
+    public static final Remedy ALLOW_EXPIRY =
             new Remedy(Remedy.Option.ALLOW_EXPIRY, "Check the clock. If it is right, confirm with {}.");
 
     /** Up to this gap between runs, the source's rows may show that the time has really passed. */
