@@ -8,6 +8,11 @@ export type Credential = Api["KnownCredential"];
 /** What a workspace may reach beyond its own folder. */
 export type Grant = Api["Grant"];
 
+export type Connector = Api["ShownConnector"];
+
+/** What the server's connectors say of themselves, and the forms of sign-in. */
+export const useConnectors = () => useGet<Api["Connectors"]>("/api/connectors");
+
 export const useCredentials = (workspace: Workspace) => useGet<Credential[]>(`${workspace.api}/credentials`);
 
 export const useGrant = (workspace: Workspace) => useGet<Grant>(`${workspace.api}/grants`);

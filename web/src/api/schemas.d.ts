@@ -1,4 +1,4 @@
-// Generated from /api/openapi by 'npm run api'. Do not edit. f2e62a5160896d96c14229466dc711dd3ceef1140e84c2a8fad1af345f6164b9
+// Generated from /api/openapi by 'npm run api'. Do not edit. d7c4f7d55cf677b6be8eac5dfe22dea636b9aa05759fed40cae638d9e42dfcf3
 export type paths = Record<string, never>;
 export type webhooks = Record<string, never>;
 export interface components {
@@ -33,6 +33,10 @@ export interface components {
         Column: {
             name: string;
             type: string;
+        };
+        Connectors: {
+            connectors: components["schemas"]["ShownConnector"][];
+            signIns: components["schemas"]["SignInForm"][];
         };
         Dashboard: {
             tiles: components["schemas"]["Tile"][];
@@ -153,6 +157,11 @@ export interface components {
                 [key: string]: string[];
             };
             warnings: string[];
+        };
+        FormField: {
+            name: string;
+            required: boolean;
+            secret: boolean;
         };
         Grant: {
             azureIdentity: boolean;
@@ -484,6 +493,12 @@ export interface components {
             };
             version: string;
         };
+        ShownConnector: {
+            address: "FILE" | "FOLDER" | "URL" | "SERVER";
+            functions: string[];
+            signIns: ("PASSWORD" | "TOKEN" | "KEY" | "OAUTH_CLIENT")[];
+            type: string;
+        };
         ShownField: {
             fields: components["schemas"]["ShownField"][];
             name: string;
@@ -496,6 +511,11 @@ export interface components {
         SignIn: {
             name: string;
             password: string;
+        };
+        SignInForm: {
+            fields: components["schemas"]["FormField"][];
+            id: "PASSWORD" | "TOKEN" | "KEY" | "OAUTH_CLIENT";
+            label: string;
         };
         SoFar: {
             rows: number;

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Database, File as FileIcon, Folder, Globe, KeyRound, MapPin, ShieldCheck } from "lucide-react";
 import { useState } from "react";
-import { change, saveGrant, useCredentials, useGrant } from "../api/access";
+import { change, type Connector, saveGrant, useCredentials, useGrant } from "../api/access";
 import { fileName, upload, useFiles } from "../api/files";
 import { useGet } from "../api/http";
 import { useMe, useWorkspace } from "../api/session";
@@ -11,7 +11,7 @@ import { Dialog } from "../ui/Dialog";
 import { DropZone } from "../ui/DropZone";
 import { TextField } from "../ui/fields";
 import { Glyph } from "../ui/states";
-import { isDatabase, standingOf, uploadPlace } from "./places";
+import { standingOf, uploadPlace } from "./places";
 
 const VERDICTS = {
   uploaded: ["good", "In the workspace"],
@@ -20,14 +20,17 @@ const VERDICTS = {
   forbidden: ["warn", "Not allowed yet"],
 } as const;
 
+const ICONS = { FILE: FileIcon, FOLDER: Folder, URL: Globe, SERVER: Database };
+
 interface Props {
   dataflow: string;
-  type: string;
+  connector: Omit<Connector, "functions">;
   location: string;
 }
 
 export function SourceRow(props: Props) {
-  const { type, location } = props;
+  const { connector, location } = props;
+  const { type, address } = connector;
   const workspace = useWorkspace();
   const { admin } = useMe();
   const [dialog, setDialog] = useState<"place" | "credential">();
@@ -37,7 +40,7 @@ export function SourceRow(props: Props) {
   const grant = useGrant(workspace).data;
   const credentials = useCredentials(workspace).data ?? [];
   const { place, verdict, needs } =
-    (location && files && grant ? standingOf(type, location, map, files, grant) : undefined) ?? {};
+    (location && files && grant ? standingOf(address, location, map, files, grant) : undefined) ?? {};
   const allow = useMutation({
     mutationFn: async () =>
       grant && needs && (await saveGrant(workspace, { ...grant, [needs.list]: [...grant[needs.list], needs.entry] })),
@@ -48,10 +51,7 @@ export function SourceRow(props: Props) {
     <tr>
       <td className="wide" style={{ width: "38%" }}>
         <div className="row">
-          <Glyph
-            icon={isDatabase(type) ? Database : type === "Folder" ? Folder : type === "File" ? FileIcon : Globe}
-            tone="plain"
-          />
+          <Glyph icon={ICONS[address]} tone="plain" />
           <span className="message">{location || `${type}, at an address that is worked out in a refresh`}</span>
         </div>
       </td>
@@ -72,19 +72,19 @@ export function SourceRow(props: Props) {
               Allow
             </Button>
           )}
-          {needs?.list === "hosts" && (
+          {needs?.list === "hosts" && connector.signIns.length > 0 && (
             <Button look="quiet" icon={KeyRound} onClick={() => setDialog("credential")}>
               {signsIn ? "Change sign-in" : "Add sign-in"}
             </Button>
           )}
           {location && (
             <Button look={verdict === "missing" ? undefined : "quiet"} icon={MapPin} onClick={() => setDialog("place")}>
-              {type === "Folder" ? "Locate all" : "Locate"}
+              {address === "FOLDER" ? "Locate all" : "Locate"}
             </Button>
           )}
         </div>
         {dialog === "place" && settings && files && <PlaceDialog {...props} map={map} stored={files} onClose={close} />}
-        {dialog === "credential" && <CredentialDialog source={location} onClose={close} />}
+        {dialog === "credential" && <CredentialDialog source={location} offered={connector.signIns} onClose={close} />}
       </td>
     </tr>
   );
@@ -92,7 +92,7 @@ export function SourceRow(props: Props) {
 
 function PlaceDialog({
   dataflow,
-  type,
+  connector: { address },
   location,
   map,
   stored,
@@ -102,7 +102,7 @@ function PlaceDialog({
   const [place, setPlace] = useState(map[location] ?? "");
   const [files, setFiles] = useState<File[]>([]);
   const last = location.split(/[\\/]/).findLast(Boolean) ?? "";
-  const isOneFile = type !== "Folder" && /(^|[^/]\/|\\)[^/\\]+\.\w+$/.test(location);
+  const isOneFile = address !== "FOLDER" && /(^|[^/]\/|\\)[^/\\]+\.\w+$/.test(location);
   const [home] = useState(() => uploadPlace(location, `data/${fileName(dataflow)}`, fileName(last), map, stored));
 
   async function save() {
@@ -118,7 +118,7 @@ function PlaceDialog({
       onClose={onClose}
       action={{ label: files.length > 0 ? "Upload and use" : "Save", run: save }}
     >
-      {!isDatabase(type) && (
+      {address !== "SERVER" && (
         <DropZone
           title={isOneFile ? "Drop the file here" : "Drop its files here"}
           multiple={!isOneFile}
@@ -129,12 +129,12 @@ function PlaceDialog({
       )}
       {files.length === 0 && (
         <TextField
-          label={isDatabase(type) ? "Server" : "Or read it from"}
+          label={address === "SERVER" ? "Server" : "Or read it from"}
           value={place}
           onChange={setPlace}
           placeholder={location}
           hint={
-            isDatabase(type)
+            address === "SERVER"
               ? "A host, with its port if that is not the usual one."
               : "A path in this workspace, a path on the server, or a web address."
           }

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
+import { useConnectors } from "../api/access";
 import { locationOf, useLineage } from "../api/dataflows";
 import { send } from "../api/http";
 import { useWorkspace } from "../api/session";
@@ -23,6 +24,7 @@ export default function SourcesPage() {
   const { dataflow, name, path, page } = useDataflow();
   const check = useQuery({ queryKey: [`${path}/check`], queryFn: () => send<Findings>("POST", `${path}/check`) });
   const lineage = useLineage(workspace);
+  const connectors = useConnectors().data?.connectors ?? [];
   const last = dataflow?.runs[0];
   const entities = lineage.data?.filter((entity) => entity.dataflow === name) ?? [];
   const sources = distinctBy(
@@ -86,16 +88,26 @@ export default function SourcesPage() {
                 ) : (
                   <Table headings={["As the M names it", "Read from", "State", ""]}>
                     {sharedFolders(sources.map(locationOf)).map((folder) => (
-                      <SourceRow key={folder} dataflow={name} type="Folder" location={folder} />
-                    ))}
-                    {sources.map((source) => (
                       <SourceRow
-                        key={source.type + locationOf(source)}
+                        key={folder}
                         dataflow={name}
-                        type={source.type}
-                        location={locationOf(source)}
+                        connector={{ type: "", address: "FOLDER", signIns: [] }}
+                        location={folder}
                       />
                     ))}
+                    {sources.map((source) => {
+                      const connector = connectors.find(({ type }) => type === source.type);
+                      return (
+                        connector && (
+                          <SourceRow
+                            key={source.type + locationOf(source)}
+                            dataflow={name}
+                            connector={connector}
+                            location={locationOf(source)}
+                          />
+                        )
+                      );
+                    })}
                   </Table>
                 )
               }

@@ -15,13 +15,13 @@ test("files of one name from two folders are uploaded to two places", () => {
 });
 
 test.each([
-  ["File", "c:\\users\\ana\\Data\\Orders.csv", "data/Orders.csv", "uploaded"],
-  ["Folder", "C:\\Users\\ana\\Data", "data", "uploaded"],
-  ["File", "C:\\Users\\ana\\Database\\x.csv", "old/Database/x.csv", "missing"],
-  ["File", "D:\\x.csv", "D:\\x.csv", "missing"],
-  ["File", "/srv/shared/x.csv", "/srv/shared/x.csv", "forbidden"],
-  ["PostgreSql", "legacy", "db.example.com:5432", "allowed"],
-  ["Web", "https://example.org/a", "https://example.org/a", "forbidden"],
-])("%s %s is read from %s, which is %s", (type, location, place, verdict) => {
-  expect(standingOf(type, location, MAP, ["data/Orders.csv"], GRANT)).toMatchObject({ place, verdict });
+  ["FILE", "c:\\users\\ana\\Data\\Orders.csv", "data/Orders.csv", "uploaded"],
+  ["FOLDER", "C:\\Users\\ana\\Data", "data", "uploaded"],
+  ["FILE", "C:\\Users\\ana\\Database\\x.csv", "old/Database/x.csv", "missing"],
+  ["FILE", "D:\\x.csv", "D:\\x.csv", "missing"],
+  ["FILE", "/srv/shared/x.csv", "/srv/shared/x.csv", "forbidden"],
+  ["SERVER", "legacy", "db.example.com:5432", "allowed"],
+  ["URL", "https://example.org/a", "https://example.org/a", "forbidden"],
+] as const)("%s %s is read from %s, which is %s", (address, location, place, verdict) => {
+  expect(standingOf(address, location, MAP, ["data/Orders.csv"], GRANT)).toMatchObject({ place, verdict });
 });

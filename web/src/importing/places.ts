@@ -1,4 +1,4 @@
-import type { Grant } from "../api/access";
+import type { Connector, Grant } from "../api/access";
 
 /** What can be told of a source without reading it. The server alone decides, at a refresh. */
 export interface Standing {
@@ -13,8 +13,6 @@ const slashed = (path: string) => path.replaceAll("\\", "/").replace(/\/+$/, "")
 
 const isWithin = (path: string, folder: string) =>
   `${slashed(path)}/`.toLowerCase().startsWith(`${slashed(folder)}/`.toLowerCase());
-
-export const isDatabase = (type: string) => /sql/i.test(type);
 
 export function mapped(location: string, map: Record<string, string>): string {
   const [from, to] =
@@ -36,16 +34,17 @@ function allowsHost(pattern: string, host: string) {
 }
 
 export function standingOf(
-  type: string,
+  address: Connector["address"],
   location: string,
   map: Record<string, string>,
   files: readonly string[],
   grant: Pick<Grant, "paths" | "hosts">,
 ): Standing {
   const place = mapped(location, map);
-  const host = isDatabase(type)
-    ? place.replace(/^tcp:|\\.*/g, "").replace(",", ":")
-    : /^https?:\/\/([^/?#]+)/i.exec(place)?.[1];
+  const host =
+    address === "SERVER"
+      ? place.replace(/^tcp:|\\.*/g, "").replace(",", ":")
+      : /^https?:\/\/([^/?#]+)/i.exec(place)?.[1];
   if (host)
     return {
       place,

@@ -1,6 +1,6 @@
 import { KeyRound, Plus } from "lucide-react";
 import { useState } from "react";
-import { change, useCredentials } from "../api/access";
+import { change, type Connector, useConnectors, useCredentials } from "../api/access";
 import { segment } from "../api/http";
 import { useWorkspace } from "../api/session";
 import { Button } from "../ui/Button";
@@ -11,17 +11,10 @@ import { Card, Table } from "../ui/layout";
 import { Remove } from "../ui/Remove";
 import { Empty, Loaded } from "../ui/states";
 
-const KINDS = [
-  { label: "User and password", fields: ["user", "password"] },
-  { label: "Bearer token", fields: ["token"] },
-  { label: "Key", fields: ["key"] },
-  { label: "OAuth client", fields: ["clientId", "clientSecret", "tokenUrl", "scope"] },
-];
-const SECRET = ["password", "token", "key", "clientSecret"];
-
 export function Credentials() {
   const workspace = useWorkspace();
   const path = `${workspace.api}/credentials`;
+  const forms = useConnectors().data?.signIns;
   const [editing, setEditing] = useState<string>();
   return (
     <Card
@@ -46,7 +39,7 @@ export function Credentials() {
                 <tr key={source}>
                   <td className="message">{source}</td>
                   <td>
-                    {KINDS.find((kind) => kind.fields.some((field) => fields.includes(field)))?.label}
+                    {forms?.find((form) => form.fields.some(({ name }) => fields.includes(name)))?.label}
                     {!stored && <span className="muted">, from workspace.yaml</span>}
                   </td>
                   <td className="actions">
@@ -75,13 +68,23 @@ export function Credentials() {
   );
 }
 
-export function CredentialDialog({ source: given, onClose }: { source: string; onClose: () => void }) {
+interface DialogProps {
+  source: string;
+  /** The forms that the source's connector can use, if that is known. */
+  offered?: Connector["signIns"];
+  onClose: () => void;
+}
+
+export function CredentialDialog({ source: given, offered, onClose }: DialogProps) {
   const path = `${useWorkspace().api}/credentials`;
   const [source, setSource] = useState(given);
-  const [kind, setKind] = useState("User and password");
+  const [kind, setKind] = useState<string>();
   const [values, setValues] = useState<Partial<Record<string, string>>>({});
-  const names = KINDS.find(({ label }) => label === kind)?.fields ?? [];
-  const fields = Object.fromEntries(names.filter((name) => values[name]).map((name) => [name, values[name]]));
+  const all = useConnectors().data?.signIns ?? [];
+  const forms = offered?.flatMap((id) => all.filter((form) => form.id === id)) ?? all;
+  const form = forms.find(({ label }) => label === kind) ?? forms[0];
+  const asked = form?.fields ?? [];
+  const fields = Object.fromEntries(asked.filter(({ name }) => values[name]).map(({ name }) => [name, values[name]]));
   return (
     <Dialog
       title="Sign in to a source"
@@ -95,13 +98,18 @@ export function CredentialDialog({ source: given, onClose }: { source: string; o
         value={source}
         onChange={setSource}
       />
-      <SelectField label="Kind" options={KINDS.map(({ label }) => label)} value={kind} onChange={setKind} />
-      {names.map((name) => (
+      <SelectField
+        label="Kind"
+        options={forms.map(({ label }) => label)}
+        value={form?.label ?? ""}
+        onChange={setKind}
+      />
+      {asked.map(({ name, required, secret }) => (
         <TextField
           key={name}
           label={words(name).replace("url", "URL")}
-          required={name !== "scope" && name !== "password"}
-          {...(SECRET.includes(name) && { type: "password", autoComplete: "new-password" })}
+          required={required}
+          {...(secret && { type: "password", autoComplete: "new-password" })}
           value={values[name] ?? ""}
           onChange={(value) => setValues({ ...values, [name]: value })}
         />

@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** Sends requests, tries them again when a server asks for that, and makes each only once. */
+/** Sends web requests with their credentials, retries those that may pass, and keeps each answer for the rest of the run. */
 final class WebClient {
     private static final Retries RETRIES = new Retries(4, Duration.ofMillis(250), Duration.ofMinutes(5));
 

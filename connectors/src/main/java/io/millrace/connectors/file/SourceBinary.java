@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Bytes in a file of a source. The door is asked on every read, so that every reader observes the file. */
+/** Bytes in a file of a source. The sources are asked on every read, so that each entity that reads the file has it in its fingerprint. */
 public final class SourceBinary extends BinaryValue {
     private final Supplier<Path> locate;
 

@@ -45,10 +45,4 @@ public final class XmlAnswers {
         }
         return found;
     }
-
-    /** The text of the first descendant of a name; empty text if there is none. */
-    public static String text(Element parent, String name) {
-        List<Element> found = descendants(parent, name);
-        return found.isEmpty() ? "" : found.get(0).getTextContent();
-    }
 }

@@ -1,6 +1,6 @@
 package io.millrace.connectors.scaffold;
 
-import io.millrace.connectors.scaffold.Reading.Family;
+import io.millrace.connectors.scaffold.CellFormat.Family;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.Literals;
@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tries every reading of one column on all of its values. */
+/** Finds the formats that fit all the values of one column. */
 final class ColumnProfile {
     private static final List<String> NUMBER_CULTURES = List.of("en-US", "en-GB", "de-DE", "fr-FR", "de-CH");
     private static final List<String> DATE_CULTURES =
@@ -24,7 +24,7 @@ final class ColumnProfile {
 
     final String name;
     private final boolean convertsText;
-    private final List<Reading> readings = new ArrayList<>();
+    private final List<CellFormat> readings = new ArrayList<>();
     private boolean hasCodes;
     private boolean nested;
     private String disputed = "";
@@ -40,7 +40,7 @@ final class ColumnProfile {
                     : family == Family.DATE ? DATE_CULTURES : List.of("en-US");
             Stream.concat(Stream.ofNullable(given), usual.stream().map(Culture::of))
                     .distinct()
-                    .forEach(culture -> readings.add(new Reading(family, culture)));
+                    .forEach(culture -> readings.add(new CellFormat(family, culture)));
         }
     }
 
@@ -61,9 +61,9 @@ final class ColumnProfile {
         }
         Value trimmed =
                 value instanceof TextValue text ? TextValue.of(text.text().strip()) : value;
-        hasCodes |= trimmed instanceof TextValue && (!convertsText || Reading.isCode(trimmed.asText()));
+        hasCodes |= trimmed instanceof TextValue && (!convertsText || CellFormat.isCode(trimmed.asText()));
         Object agreed = null;
-        for (Reading reading : readings) {
+        for (CellFormat reading : readings) {
             Object meaning = reading.add(trimmed, row);
             if (meaning != null && reading.failed == 0) {
                 disputed = disputed.isEmpty() && agreed != null && !agreed.equals(meaning)
@@ -76,15 +76,15 @@ final class ColumnProfile {
     }
 
     /** The readings that fit every value, all of one family. If there are none, the column is text. */
-    List<Reading> fitting() {
-        List<Reading> fitting =
+    List<CellFormat> fitting() {
+        List<CellFormat> fitting =
                 candidates().filter(reading -> reading.failed == 0).toList();
         return fitting.stream()
                 .filter(reading -> reading.family == fitting.get(0).family)
                 .toList();
     }
 
-    private Stream<Reading> candidates() {
+    private Stream<CellFormat> candidates() {
         return readings.stream()
                 .filter(reading -> reading.read > 0)
                 .filter(reading -> !hasCodes || reading.family.compareTo(Family.NUMBER) > 0);
@@ -104,7 +104,7 @@ final class ColumnProfile {
         if (!firstError.isEmpty()) {
             query.note(firstError);
         }
-        List<Reading> fitting = fitting();
+        List<CellFormat> fitting = fitting();
         if (nested) {
             query.note(
                     "The column '" + name

@@ -1,6 +1,6 @@
 package io.millrace.connectors.scaffold;
 
-import io.millrace.connectors.scaffold.Reading.Family;
+import io.millrace.connectors.scaffold.CellFormat.Family;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.error.Remedy;
 import io.millrace.mashup.value.Cursor;
@@ -36,7 +36,7 @@ record ColumnTypes(@Nullable Culture given, boolean commasSeparate, boolean conv
         });
         List<ColumnProfile> kept =
                 all.stream().filter(column -> !removed.contains(column.name)).toList();
-        Map<String, List<Reading>> choices = new LinkedHashMap<>();
+        Map<String, List<CellFormat>> choices = new LinkedHashMap<>();
         for (ColumnProfile column : kept) {
             column.explain(query);
             if (!column.isNested()) {
@@ -49,7 +49,7 @@ record ColumnTypes(@Nullable Culture given, boolean commasSeparate, boolean conv
     }
 
     /** Types, and removes from the choices, all the columns that the most useful culture can read. */
-    private void addStep(QueryBuilder query, Map<String, List<Reading>> choices) {
+    private void addStep(QueryBuilder query, Map<String, List<CellFormat>> choices) {
         Map<Culture, Long> votes = choices.values().stream()
                 .flatMap(List::stream)
                 .collect(Collectors.groupingBy(reading -> reading.culture, LinkedHashMap::new, Collectors.counting()));
@@ -59,13 +59,13 @@ record ColumnTypes(@Nullable Culture given, boolean commasSeparate, boolean conv
                         .getKey();
         StringJoiner pairs = new StringJoiner(",\n        ", "{\n        ", "\n    }");
         for (String name : List.copyOf(choices.keySet())) {
-            List<Reading> readings = choices.getOrDefault(name, List.of());
+            List<CellFormat> readings = choices.getOrDefault(name, List.of());
             Optional<String> type = readings.isEmpty()
                     ? Optional.of("type text")
                     : readings.stream()
                             .filter(reading -> reading.culture == culture || isSameEverywhere(reading))
                             .findFirst()
-                            .map(Reading::type);
+                            .map(CellFormat::type);
             if (type.isPresent()) {
                 pairs.add("{" + Literals.text(name) + ", " + type.get() + "}");
                 choices.remove(name);
@@ -74,18 +74,18 @@ record ColumnTypes(@Nullable Culture given, boolean commasSeparate, boolean conv
         query.apply("Changed types", "Table.TransformColumnTypes", pairs.toString(), Literals.text(culture.name()));
     }
 
-    private static boolean isSameEverywhere(Reading reading) {
+    private static boolean isSameEverywhere(CellFormat reading) {
         return reading.family != Family.NUMBER && reading.family != Family.DATE;
     }
 
     /** The readings that agree with the given culture, or else with the columns that leave no doubt. */
-    private List<Reading> settled(ColumnProfile column, List<ColumnProfile> all, QueryBuilder query) {
-        List<Reading> fitting = column.fitting();
+    private List<CellFormat> settled(ColumnProfile column, List<ColumnProfile> all, QueryBuilder query) {
+        List<CellFormat> fitting = column.fitting();
         if (agree(fitting)) {
             return fitting;
         }
         Family family = fitting.get(0).family;
-        List<Reading> chosen = fitting.stream()
+        List<CellFormat> chosen = fitting.stream()
                 .filter(reading -> given != null && convention(family, reading.culture) == convention(family, given))
                 .toList();
         if (chosen.isEmpty()) {
@@ -117,12 +117,12 @@ record ColumnTypes(@Nullable Culture given, boolean commasSeparate, boolean conv
         return chosen;
     }
 
-    private static boolean agree(List<Reading> readings) {
+    private static boolean agree(List<CellFormat> readings) {
         return readings.stream().allMatch(reading -> reading.digest == readings.get(0).digest);
     }
 
-    private static boolean allows(ColumnProfile other, Reading reading) {
-        List<Reading> fitting = other.fitting();
+    private static boolean allows(ColumnProfile other, CellFormat reading) {
+        List<CellFormat> fitting = other.fitting();
         return fitting.isEmpty()
                 || fitting.get(0).family != reading.family
                 || fitting.stream()

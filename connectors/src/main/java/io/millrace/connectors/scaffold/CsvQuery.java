@@ -37,7 +37,7 @@ final class CsvQuery {
         }
         List<List<String>> sample =
                 rows(query, contents, options).limit(SAMPLE_ROWS).toList();
-        Header header = Header.find(sample.stream()
+        HeaderRow header = HeaderRow.find(sample.stream()
                 .map(row -> row.stream().<Lazy>map(TextValue::of).toList())
                 .toList());
         int width = sample.get(header.row()).size();

@@ -36,7 +36,7 @@ final class GridSteps {
         table.rows().forEach(this::survey);
     }
 
-    static void add(QueryBuilder query, Header header, ColumnTypes types) {
+    static void add(QueryBuilder query, HeaderRow header, ColumnTypes types) {
         if (header.row() > 0) {
             query.apply("Skipped rows above", "Table.Skip", Integer.toString(header.row()));
         }
@@ -82,7 +82,7 @@ final class GridSteps {
 
     private void survey(Lazy[] row) {
         rowCount++;
-        List<String> texts = Arrays.stream(row).map(Header::text).toList();
+        List<String> texts = Arrays.stream(row).map(HeaderRow::text).toList();
         boolean blank = true;
         for (int i = 0; i < row.length; i++) {
             String text = texts.get(i);
@@ -106,7 +106,7 @@ final class GridSteps {
                 .filter(i -> !lastRow.get(i).isBlank())
                 .findFirst()
                 .orElse(-1);
-        boolean hasTotal = label >= 0 && rowCount > 1 && Totals.isLabel(lastRow.get(label));
+        boolean hasTotal = label >= 0 && rowCount > 1 && TotalRows.isLabel(lastRow.get(label));
         TableValue untidy = query.value().asTable();
         if (hasTotal) {
             query.apply(
@@ -115,7 +115,7 @@ final class GridSteps {
                     "each " + QueryBuilder.field(names.get(label)) + " <> " + Literals.text(lastRow.get(label)));
             query.note("Rows that have " + Literals.text(lastRow.get(label)) + " in the column '" + names.get(label)
                     + "' are taken for totals and left out.");
-        } else if (Totals.lastRowIsASum(untidy, rowCount, lastRow)) {
+        } else if (TotalRows.lastRowIsASum(untidy, rowCount, lastRow)) {
             query.note(
                     "The last row is kept, but it holds the sum of the rows above. If it is a total, add Table.RemoveLastN.");
         }
@@ -140,7 +140,7 @@ final class GridSteps {
         Lazy[] skipped = new Lazy[names.size()];
         Arrays.fill(skipped, Value.NULL);
         Cursor<Lazy[]> rows = untidy.rows()
-                .map(row -> hasTotal && Header.text(row[label]).equals(lastRow.get(label)) ? skipped : row);
+                .map(row -> hasTotal && HeaderRow.text(row[label]).equals(lastRow.get(label)) ? skipped : row);
         types.add(query, names, rows, rowsAbove, unnamed);
     }
 

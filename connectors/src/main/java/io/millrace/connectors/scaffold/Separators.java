@@ -91,7 +91,7 @@ public final class Separators {
                         .thenComparingInt(rows -> rows.get(0).size()))
                 .filter(rows -> lines.get(0).size() > 1
                         || (rows.size() + 1) * 3 > lines.size()
-                                && lines.stream().anyMatch(row -> row.size() > 1 && Header.isLabels(row)))
+                                && lines.stream().anyMatch(row -> row.size() > 1 && HeaderRow.isLabels(row)))
                 .map(rows -> new Split(separator, rows));
     }
 

@@ -53,10 +53,10 @@ final class WorkbookQueries {
                 List<List<Lazy>> sample = sample(data);
                 if (sample.stream()
                         .flatMap(List::stream)
-                        .allMatch(cell -> Header.text(cell).isBlank())) {
+                        .allMatch(cell -> HeaderRow.text(cell).isBlank())) {
                     continue;
                 }
-                GridSteps.add(query, Header.find(sample), types);
+                GridSteps.add(query, HeaderRow.find(sample), types);
             }
             queries.add(query);
         }
@@ -81,7 +81,7 @@ final class WorkbookQueries {
         return item.get("Kind").asText().equals("Table")
                 || sample(item.get("Data").asTable()).stream()
                         .anyMatch(row -> row.stream()
-                                        .filter(cell -> !Header.text(cell).isBlank())
+                                        .filter(cell -> !HeaderRow.text(cell).isBlank())
                                         .count()
                                 > 1);
     }

@@ -55,13 +55,14 @@ final class Archive {
         return part.replace('\\', '/').replaceFirst("^/", "").toLowerCase(Locale.ROOT);
     }
 
-    Part open(String part) {
+    XmlPart open(String part) {
         ZipArchiveEntry entry = entries.get(key(part));
         if (entry == null) {
             throw unreadable("its part " + part + " is missing");
         }
         try {
-            return new Part(part, new LimitedStream(zip.getInputStream(entry), LimitedStream.MAX_DECOMPRESSED_BYTES));
+            return new XmlPart(
+                    part, new LimitedStream(zip.getInputStream(entry), LimitedStream.MAX_DECOMPRESSED_BYTES));
         } catch (IOException | XMLStreamException e) {
             throw unreadable("its part " + part + " is damaged");
         }
@@ -73,7 +74,7 @@ final class Archive {
         String list = folder + "_rels/" + part.substring(folder.length()) + ".rels";
         List<Link> links = new ArrayList<>();
         if (entries.containsKey(key(list))) {
-            try (Part xml = open(list)) {
+            try (XmlPart xml = open(list)) {
                 while (xml.nextElement()) {
                     String type = xml.attribute("Type");
                     links.add(new Link(

@@ -29,14 +29,14 @@ final class CellReader {
         this.countsFrom1904 = countsFrom1904;
         for (Archive.Link link : links) {
             if (link.type().equals("sharedStrings") || link.type().equals("styles")) {
-                try (Part xml = archive.open(link.target())) {
+                try (XmlPart xml = archive.open(link.target())) {
                     readShared(xml);
                 }
             }
         }
     }
 
-    private void readShared(Part xml) {
+    private void readShared(XmlPart xml) {
         Map<Integer, CellStyle> formats = new HashMap<>();
         while (xml.nextElement()) {
             switch (xml.name()) {
@@ -59,7 +59,7 @@ final class CellReader {
     }
 
     /** Reads the c element at which a sheet stands. */
-    Lazy read(Part xml) {
+    Lazy read(XmlPart xml) {
         String type = xml.attribute("t");
         int style = xml.number("s", 0);
         boolean hasFormula = false;
@@ -67,7 +67,7 @@ final class CellReader {
         while (xml.nextWithin("c")) {
             switch (xml.name()) {
                 case "f" -> hasFormula = true;
-                case "v" -> content = Part.unescape(xml.text());
+                case "v" -> content = XmlPart.unescape(xml.text());
                 case "is" -> content = xml.richText();
                 default -> {}
             }

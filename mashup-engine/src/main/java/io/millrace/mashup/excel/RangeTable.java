@@ -22,7 +22,7 @@ final class RangeTable extends TableValue {
     private final Workbook workbook;
     private final Workbook.Item item;
     private final Options options;
-    private volatile @Nullable Area area;
+    private volatile @Nullable CellArea area;
 
     RangeTable(Workbook workbook, Workbook.Item item, Options options) {
         this.workbook = workbook;
@@ -32,7 +32,7 @@ final class RangeTable extends TableValue {
 
     @Override
     protected Columns computeColumns() {
-        Area whole = area();
+        CellArea whole = area();
         Columns columns = item.headers().isEmpty() ? Columns.numbered(whole.width()) : Columns.untyped(item.headers());
         if (promotesHeaders()) {
             List<Lazy[]> first = workbook.scan(item.part()).rows(whole).limit(1).toList();
@@ -69,19 +69,19 @@ final class RangeTable extends TableValue {
                 .toList();
     }
 
-    private Area area() {
-        Area known = area;
+    private CellArea area() {
+        CellArea known = area;
         if (known == null) {
             known = item.area();
             if (known == null) {
                 known = usedArea();
-            } else if (known.bottom() == Area.ROWS - 1 || known.right() == Area.COLUMNS - 1) {
-                Area used = usedArea();
-                known = new Area(
+            } else if (known.bottom() == CellArea.ROWS - 1 || known.right() == CellArea.COLUMNS - 1) {
+                CellArea used = usedArea();
+                known = new CellArea(
                         known.top(),
                         known.left(),
                         Math.min(known.bottom(), used.bottom()),
-                        known.right() == Area.COLUMNS - 1 ? used.right() : known.right());
+                        known.right() == CellArea.COLUMNS - 1 ? used.right() : known.right());
             }
             area = known;
         }
@@ -89,14 +89,14 @@ final class RangeTable extends TableValue {
     }
 
     /** The stated area, widened to every value, so that a wrong statement never cuts data off. */
-    private Area usedArea() {
+    private CellArea usedArea() {
         try (SheetScan scan = workbook.scan(item.part())) {
-            Area values = Area.NONE;
+            CellArea values = CellArea.NONE;
             int lastRow = -1;
             while (scan.advance()) {
                 lastRow = scan.row();
                 if (!(scan.cell() instanceof Value value && value.isNull())) {
-                    values = values.union(new Area(lastRow, scan.column(), lastRow, scan.column()));
+                    values = values.union(new CellArea(lastRow, scan.column(), lastRow, scan.column()));
                 }
             }
             // Programs that do not work out the area state a single cell.
@@ -105,7 +105,7 @@ final class RangeTable extends TableValue {
             if (options.inferDimensions() || unstated || lastRow < 0) {
                 return values;
             }
-            Area both = values.union(scan.stated());
+            CellArea both = values.union(scan.stated());
             return both.withRows(both.top(), Math.min(both.bottom(), lastRow));
         }
     }

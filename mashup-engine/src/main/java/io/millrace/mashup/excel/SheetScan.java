@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over the cells that a sheet's file holds, in the order of their rows. */
 final class SheetScan implements AutoCloseable {
-    private final Part xml;
+    private final XmlPart xml;
     private final CellReader reader;
-    private Area stated = Area.NONE;
+    private CellArea stated = CellArea.NONE;
     private int row = -1;
     private int column = -1;
     private Lazy cell = Value.NULL;
 
-    SheetScan(Part xml, CellReader reader) {
+    SheetScan(XmlPart xml, CellReader reader) {
         this.xml = xml;
         this.reader = reader;
     }
@@ -23,10 +23,10 @@ final class SheetScan implements AutoCloseable {
     boolean advance() {
         while (xml.nextWithin("sheetData")) {
             switch (xml.name()) {
-                case "dimension" -> stated = Area.parse(xml.attribute("ref"));
+                case "dimension" -> stated = CellArea.parse(xml.attribute("ref"));
                 case "row" -> {
                     int next = xml.number("r", row + 2) - 1;
-                    if (next < Math.max(row, 0) || next >= Area.ROWS) {
+                    if (next < Math.max(row, 0) || next >= CellArea.ROWS) {
                         throw xml.damaged("row " + (next + 1) + " is out of order or out of range");
                     }
                     row = next;
@@ -34,8 +34,8 @@ final class SheetScan implements AutoCloseable {
                 }
                 case "c" -> {
                     String reference = xml.attribute("r");
-                    column = reference.isEmpty() ? column + 1 : Area.column(reference);
-                    if (row < 0 || column < 0 || column >= Area.COLUMNS) {
+                    column = reference.isEmpty() ? column + 1 : CellArea.column(reference);
+                    if (row < 0 || column < 0 || column >= CellArea.COLUMNS) {
                         throw xml.damaged("there is no cell '" + reference + "'");
                     }
                     cell = reader.read(xml);
@@ -60,12 +60,12 @@ final class SheetScan implements AutoCloseable {
     }
 
     /** The area that the sheet says it uses. Some programs get it wrong. */
-    Area stated() {
+    CellArea stated() {
         return stated;
     }
 
     /** The rows of an area, with nulls where the file has no cell. Closing them closes this scan. */
-    Cursor<Lazy[]> rows(Area area) {
+    Cursor<Lazy[]> rows(CellArea area) {
         return new Cursor<>() {
             private int next = area.top();
             private boolean pending = advance();

@@ -18,7 +18,7 @@ final class Workbook {
             String kind,
             boolean hidden,
             String part,
-            @Nullable Area area,
+            @Nullable CellArea area,
             List<String> headers) {}
 
     private record Sheet(String name, String linkId, boolean hidden) {}
@@ -43,13 +43,13 @@ final class Workbook {
             throw Archive.unreadable("it is a binary .xlsb file. Save it as .xlsx");
         }
         links = archive.links(main);
-        try (Part xml = archive.open(main)) {
+        try (XmlPart xml = archive.open(main)) {
             while (xml.nextElement()) {
                 switch (xml.name()) {
                     case "workbookPr" -> countsFrom1904 |= xml.flag("date1904");
                     case "sheet" ->
                         sheets.add(new Sheet(
-                                Part.unescape(xml.attribute("name")),
+                                XmlPart.unescape(xml.attribute("name")),
                                 xml.attribute("id"),
                                 xml.attribute("state").endsWith("idden")));
                     case "definedName" ->
@@ -93,7 +93,7 @@ final class Workbook {
             String sheet = name.formula().substring(0, Math.max(mark, 0));
             String part = parts.get(
                     sheet.matches("'.*'") ? sheet.substring(1, mark - 1).replace("''", "'") : sheet);
-            Area area = Area.parse(name.formula().substring(mark + 1));
+            CellArea area = CellArea.parse(name.formula().substring(mark + 1));
             if (part != null && area.width() > 0) {
                 String scope =
                         name.scope() >= 0 && name.scope() < sheets.size() ? scopeOf(sheets.get(name.scope())) : "";
@@ -112,16 +112,16 @@ final class Workbook {
     }
 
     private Item table(String tablePart, String sheetPart) {
-        try (Part xml = archive.open(tablePart)) {
+        try (XmlPart xml = archive.open(tablePart)) {
             xml.nextElement();
             String name = xml.attribute("displayName").isEmpty() ? xml.attribute("name") : xml.attribute("displayName");
-            Area whole = Area.parse(xml.attribute("ref"));
-            Area body = whole.withRows(
+            CellArea whole = CellArea.parse(xml.attribute("ref"));
+            CellArea body = whole.withRows(
                     whole.top() + xml.number("headerRowCount", 1), whole.bottom() - xml.number("totalsRowCount", 0));
             List<String> headers = new ArrayList<>();
             while (xml.nextElement()) {
                 if (xml.name().equals("tableColumn")) {
-                    headers.add(Part.unescape(xml.attribute("name")));
+                    headers.add(XmlPart.unescape(xml.attribute("name")));
                 }
             }
             if (headers.size() != body.width()) {

@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 
 /**
- * What library functions know of the world.
+ * The culture, the clock and the sources with which library functions run.
  *
  * @param clock the current time, in the time zone that M calls local
  * @param started the moment that the "fixed" clock functions give throughout an evaluation

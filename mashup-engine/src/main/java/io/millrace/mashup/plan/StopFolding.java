@@ -4,7 +4,7 @@ import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.TableValue;
 
-/** The same rows, behind a wall: no later step is sent to the source that they come from. */
+/** Table.StopFolding: the same rows, but no later step is sent to the source that they come from. */
 public final class StopFolding extends UnaryTable {
     public StopFolding(TableValue input) {
         super(input);

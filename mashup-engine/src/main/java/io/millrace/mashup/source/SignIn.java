@@ -5,22 +5,22 @@ import java.util.Set;
 
 /** The forms of {@link Credential}, with the fields that settings and the web page give for each. */
 public enum SignIn {
-    PASSWORD("User and password", new Field("user", true, false), new Field("password", false, true)),
-    TOKEN("Bearer token", new Field("token", true, true)),
-    KEY("Key", new Field("key", true, true)),
+    PASSWORD("User and password", new FormField("user", true, false), new FormField("password", false, true)),
+    TOKEN("Bearer token", new FormField("token", true, true)),
+    KEY("Key", new FormField("key", true, true)),
     OAUTH_CLIENT(
             "OAuth client",
-            new Field("clientId", true, false),
-            new Field("clientSecret", true, true),
-            new Field("tokenUrl", true, false),
-            new Field("scope", false, false));
+            new FormField("clientId", true, false),
+            new FormField("clientSecret", true, true),
+            new FormField("tokenUrl", true, false),
+            new FormField("scope", false, false));
 
-    public record Field(String name, boolean required, boolean secret) {}
+    public record FormField(String name, boolean required, boolean secret) {}
 
     private final String label;
-    private final List<Field> fields;
+    private final List<FormField> fields;
 
-    SignIn(String label, Field... fields) {
+    SignIn(String label, FormField... fields) {
         this.label = label;
         this.fields = List.of(fields);
     }
@@ -29,13 +29,13 @@ public enum SignIn {
         return label;
     }
 
-    public List<Field> fields() {
+    public List<FormField> fields() {
         return fields;
     }
 
     /** Whether some names are its required fields, and perhaps its others. */
     boolean fits(Set<String> given) {
         return fields.stream().allMatch(field -> !field.required() || given.contains(field.name()))
-                && fields.stream().map(Field::name).toList().containsAll(given);
+                && fields.stream().map(FormField::name).toList().containsAll(given);
     }
 }

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * The one door through which connectors reach the outside. It applies {@code map} and credentials, and records what
- * was observed. Something that does not exist is an M error; being refused or cut off is a fault.
+ * The only way in which connectors reach the outside. It applies {@code map}, credentials and grants, and records what
+ * was read. Something that does not exist is an M error; being refused or cut off is a fault.
  */
 public interface Sources {
     /** Refuses everything. */
@@ -28,7 +28,7 @@ public interface Sources {
         throw refused(request.url());
     }
 
-    /** Where a database server really is, and how to sign in to it. */
+    /** Where a server is after {@code map}, and how to sign in to it. Its host has been checked against the grants. */
     default ResolvedServer server(String address, String database) {
         throw refused(address);
     }
@@ -50,7 +50,7 @@ public interface Sources {
 
     /** The same sources, for a dataflow that may send SQL of its own. */
     default Sources allowingNativeQueries() {
-        return new NativeQueries(this);
+        return new NativeQuerySources(this);
     }
 
     /** Notes that the result depends on something that cannot be checked later, such as the clock or chance. */

@@ -38,7 +38,7 @@ public record WebRequest(
         return new WebRequest("GET", url, headers, null, null, DEFAULT_TIMEOUT, Set.of(), false, Set.of(), true);
     }
 
-    /** The same request, content with an earlier answer. */
+    /** The same request, for which an earlier answer will do. */
     public WebRequest cached() {
         return new WebRequest(
                 method,

@@ -1,2 +1,2 @@
-/** The one door to files, the web and databases. */
+/** The interface through which connectors reach files, the web and servers, with its requests, answers and credentials. */
 package io.millrace.mashup.source;

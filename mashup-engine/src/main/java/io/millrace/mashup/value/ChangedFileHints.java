@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** Tells from the names that a table does have why one is missing, when the cause is a file saved in another way. */
+/** Explains a missing column when the other columns' names show that the file was saved in another format. */
 final class ChangedFileHints {
     private static final Map<String, String> SEPARATORS =
             new TreeMap<>(Map.of(",", "commas", ";", "semicolons", "\t", "tabs", "|", "bars"));

@@ -18,7 +18,7 @@ final class ConnectorRoutes {
     /** @param type as in a source of the lineage */
     record ShownConnector(String type, Connector.Address address, List<SignIn> signIns, List<String> functions) {}
 
-    record SignInForm(SignIn id, String label, List<SignIn.Field> fields) {}
+    record SignInForm(SignIn id, String label, List<SignIn.FormField> fields) {}
 
     @Needs(value = Access.SIGNED_IN, to = "list the connectors and their forms of sign-in")
     @GetMapping("/api/connectors")

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 
-/** Functions that make lists from nothing but a rule. */
+/** Functions that generate lists, such as List.Numbers and List.Generate. */
 final class ListGenerators {
     private ListGenerators() {}
 

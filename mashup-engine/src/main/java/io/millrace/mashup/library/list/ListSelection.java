@@ -40,7 +40,7 @@ final class ListSelection {
                 args -> select(args.list(0), item -> Sequences.containsText(item.force(), args.text(1))));
         library.function(
                 "List.Range(list as list, offset as number, optional count as nullable number) as list",
-                args -> Window.of(args.list(0), args.count(1), args.has(2) ? args.count(2) : ALL));
+                args -> ListSlice.of(args.list(0), args.count(1), args.has(2) ? args.count(2) : ALL));
         library.function(
                 "List.Alternate(list as list, count as number, optional repeatInterval as nullable number, optional offset as nullable number) as list",
                 args -> {
@@ -81,21 +81,21 @@ final class ListSelection {
                 args -> args.get(1) instanceof FunctionValue
                         ? ListValue.streamed(
                                 () -> Sequences.leading(args.list(0).cursor(), args.get(1), Lazy::force))
-                        : Window.of(args.list(0), 0, args.count(1)));
+                        : ListSlice.of(args.list(0), 0, args.count(1)));
         library.function("List.Skip(list as list, optional countOrCondition as any) as list", ListSelection::skip);
         library.function(
                 "List.RemoveFirstN(list as list, optional countOrCondition as any) as list", ListSelection::skip);
         library.function("List.LastN(list as list, optional countOrCondition as any) as any", args -> {
             ListValue list = args.list(0);
             return list.isIndexed() && !(args.get(1) instanceof FunctionValue)
-                    ? Window.of(list, Math.max(0, list.count() - args.count(1)), ALL)
+                    ? ListSlice.of(list, Math.max(0, list.count() - args.count(1)), ALL)
                     : ListValue.of(Sequences.trailing(list.cursor(), args.get(1), Lazy::force)
                             .toList());
         });
         library.function("List.RemoveLastN(list as list, optional countOrCondition as any) as list", args -> {
             ListValue list = args.list(0);
             return list.isIndexed() && !(args.get(1) instanceof FunctionValue)
-                    ? Window.of(list, 0, Math.max(0, list.count() - (args.has(1) ? args.count(1) : 1)))
+                    ? ListSlice.of(list, 0, Math.max(0, list.count() - (args.has(1) ? args.count(1) : 1)))
                     : ListValue.streamed(() -> Sequences.withoutTrailing(list.cursor(), args.get(1), Lazy::force));
         });
     }
@@ -103,7 +103,7 @@ final class ListSelection {
     private static Value skip(Args args) {
         return args.get(1) instanceof FunctionValue condition
                 ? ListValue.streamed(() -> args.list(0).cursor().dropWhile(Sequences.test(condition, Lazy::force)))
-                : Window.of(args.list(0), args.has(1) ? args.count(1) : 1, ALL);
+                : ListSlice.of(args.list(0), args.has(1) ? args.count(1) : 1, ALL);
     }
 
     static ListValue select(ListValue list, Predicate<Lazy> keep) {

@@ -1,2 +1,2 @@
-/** Arithmetic, rounding and conversion to numbers. */
+/** The Number functions, and the precision of arithmetic. */
 package io.millrace.mashup.library.number;

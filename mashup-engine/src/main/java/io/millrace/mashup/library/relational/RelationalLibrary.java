@@ -11,7 +11,7 @@ public final class RelationalLibrary implements Library.Family {
         ColumnLayout.declare(library);
         ColumnValues.declare(library);
         RowSelection.declare(library);
-        Combining.declare(library);
+        CombiningFunctions.declare(library);
         library.function(
                 "#table(columns as any, rows as any) as any", args -> TableShapes.fromRows(args.list(1), args.get(0)));
     }

@@ -18,29 +18,29 @@ public final class SpatialFunctions implements Library.Family {
     public void declare(Library library) {
         library.nullPropagating(
                 "Geography.FromWellKnownText(input as nullable text) as nullable record",
-                args -> new WellKnownTextReader(args.text(0), Space.GEOGRAPHY).read());
+                args -> new WellKnownTextReader(args.text(0), CoordinateSystem.GEOGRAPHY).read());
         library.nullPropagating(
                 "Geometry.FromWellKnownText(input as nullable text) as nullable record",
-                args -> new WellKnownTextReader(args.text(0), Space.GEOMETRY).read());
+                args -> new WellKnownTextReader(args.text(0), CoordinateSystem.GEOMETRY).read());
         library.nullPropagating(
                 "Geography.ToWellKnownText(input as nullable record, optional omitSRID as nullable logical) as nullable text",
-                args -> toText(args, Space.GEOGRAPHY));
+                args -> toText(args, CoordinateSystem.GEOGRAPHY));
         library.nullPropagating(
                 "Geometry.ToWellKnownText(input as nullable record, optional omitSRID as nullable logical) as nullable text",
-                args -> toText(args, Space.GEOMETRY));
+                args -> toText(args, CoordinateSystem.GEOMETRY));
         library.function(
                 "GeographyPoint.From(longitude as number, latitude as number, optional z as nullable number, optional m as nullable number, optional srid as nullable number) as record",
-                args -> point(args, Space.GEOGRAPHY));
+                args -> point(args, CoordinateSystem.GEOGRAPHY));
         library.function(
                 "GeometryPoint.From(x as number, y as number, optional z as nullable number, optional m as nullable number, optional srid as nullable number) as record",
-                args -> point(args, Space.GEOMETRY));
+                args -> point(args, CoordinateSystem.GEOMETRY));
     }
 
-    private static Value point(Args args, Space space) {
+    private static Value point(Args args, CoordinateSystem space) {
         return space.withSrid(space.point(args.get(0), args.get(1), args.get(2), args.get(3)), args.get(4));
     }
 
-    private static Value toText(Args args, Space space) {
+    private static Value toText(Args args, CoordinateSystem space) {
         Value srid = args.record(0).getOrNull("SRID");
         boolean omitted = srid.isNull()
                 || srid.asInt() == space.defaultSrid()
@@ -48,18 +48,18 @@ public final class SpatialFunctions implements Library.Family {
         return TextValue.of((omitted ? "" : "SRID=" + srid.asInt() + ";") + tagged(args.record(0), space));
     }
 
-    private static String tagged(RecordValue shape, Space space) {
+    private static String tagged(RecordValue shape, CoordinateSystem space) {
         String body = body(shape, space);
         return shape.get("Kind").asText() + (body.equals("EMPTY") ? " " : "") + body;
     }
 
-    private static String body(RecordValue shape, Space space) {
+    private static String body(RecordValue shape, CoordinateSystem space) {
         String kind = shape.get("Kind").asText();
         if (kind.equals("POINT")) {
             return shape.get(space.x()).isNull() ? "EMPTY" : "(" + coordinates(shape, space) + ")";
         }
         StringJoiner parts = new StringJoiner(", ", "(", ")").setEmptyValue("EMPTY");
-        for (Value part : shape.get(Space.partsField(kind)).asList().values()) {
+        for (Value part : shape.get(CoordinateSystem.partsField(kind)).asList().values()) {
             parts.add(
                     switch (kind) {
                         case "LINESTRING" -> coordinates(part.asRecord(), space);
@@ -70,7 +70,7 @@ public final class SpatialFunctions implements Library.Family {
         return parts.toString();
     }
 
-    private static String coordinates(RecordValue point, Space space) {
+    private static String coordinates(RecordValue point, CoordinateSystem space) {
         Value z = point.getOrNull("Z");
         Value m = point.getOrNull("M");
         return Stream.of(point.get(space.x()), point.get(space.y()), z, m)

@@ -23,11 +23,11 @@ final class WellKnownTextReader {
     private static final int MAX_DEPTH = 1000;
 
     private final String text;
-    private final Space space;
+    private final CoordinateSystem space;
     private final Deque<String> tokens = new ArrayDeque<>();
     private boolean onlyMeasures;
 
-    WellKnownTextReader(String text, Space space) {
+    WellKnownTextReader(String text, CoordinateSystem space) {
         this.text = text;
         this.space = space;
         TOKEN.matcher(text.toUpperCase(Locale.ROOT)).results().forEach(token -> tokens.add(token.group()));
@@ -69,7 +69,7 @@ final class WellKnownTextReader {
             expect(")");
             return point;
         }
-        Names names = Names.of("Kind", Space.partsField(kind));
+        Names names = Names.of("Kind", CoordinateSystem.partsField(kind));
         List<Value> parts = new ArrayList<>();
         if (!take("EMPTY")) {
             expect("(");

@@ -45,19 +45,20 @@ final class CellRepairs {
 
     private static Value inColumns(
             Args args, List<String> names, BiFunction<Cursor<Lazy[]>, int[], Cursor<Lazy[]>> change) {
-        return new Derived(
+        return new DerivedTable(
                 args.table(0),
-                Derived.requiring(names),
+                DerivedTable.requiring(names),
                 self -> change.apply(self.input().rows(), self.columns().positionsOf(names)));
     }
 
     private static Value byErrors(Args args, boolean wanted) {
-        return new Derived(args.table(0), Derived.requiring(args.has(1) ? args.names(1) : List.of()), self -> {
-            Columns columns = self.columns();
-            int[] positions = columns.positionsOf(
-                    args.has(1) ? args.names(1) : columns.names().list());
-            return self.input().rows().filter(row -> hasError(row, positions) == wanted);
-        });
+        return new DerivedTable(
+                args.table(0), DerivedTable.requiring(args.has(1) ? args.names(1) : List.of()), self -> {
+                    Columns columns = self.columns();
+                    int[] positions = columns.positionsOf(
+                            args.has(1) ? args.names(1) : columns.names().list());
+                    return self.input().rows().filter(row -> hasError(row, positions) == wanted);
+                });
     }
 
     private static Lazy outcome(Lazy cell) {

@@ -31,7 +31,7 @@ final class ColumnNaming {
                 ColumnNaming::transform);
         library.function(
                 "Table.DemoteHeaders(table as table) as table",
-                args -> new Derived(args.table(0), columns -> Columns.numbered(columns.size()), self -> {
+                args -> new DerivedTable(args.table(0), columns -> Columns.numbered(columns.size()), self -> {
                     Lazy[] header = self.input().columns().names().list().stream()
                             .map(TextValue::of)
                             .toArray(Lazy[]::new);

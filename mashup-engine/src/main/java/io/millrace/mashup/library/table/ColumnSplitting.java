@@ -70,16 +70,17 @@ final class ColumnSplitting {
 
     /** One column gives way to several, whose cells come from its cell. */
     private static Value widen(
-            Args args, Function<TypeValue, Columns> inserted, BiFunction<Derived, Lazy, Lazy[]> cells) {
+            Args args, Function<TypeValue, Columns> inserted, BiFunction<DerivedTable, Lazy, Lazy[]> cells) {
         String column = args.text(1);
-        return new Derived(
+        return new DerivedTable(
                 args.table(0),
-                columns -> Derived.replacing(columns, column, inserted.apply(columns.type(columns.positionOf(column)))),
+                columns -> DerivedTable.replacing(
+                        columns, column, inserted.apply(columns.type(columns.positionOf(column)))),
                 self -> {
                     int position = self.input().columns().positionOf(column);
                     return self.input()
                             .rows()
-                            .map(row -> Derived.replacing(row, position, cells.apply(self, row[position])));
+                            .map(row -> DerivedTable.replacing(row, position, cells.apply(self, row[position])));
                 });
     }
 
@@ -123,11 +124,12 @@ final class ColumnSplitting {
                     : type.base() == Kind.LIST ? type.inner() : TypeValue.ANY;
             return columns.withType(position, item.nullable()).withKeys(List.of());
         };
-        return new Derived(args.table(0), shape, self -> {
+        return new DerivedTable(args.table(0), shape, self -> {
             int position = self.columns().positionOf(args.text(1));
             return self.input()
                     .rows()
-                    .flatMap(row -> items(self, row[position]).map(item -> Derived.replacing(row, position, item)));
+                    .flatMap(
+                            row -> items(self, row[position]).map(item -> DerivedTable.replacing(row, position, item)));
         });
     }
 
@@ -200,7 +202,7 @@ final class ColumnSplitting {
         };
         return widen(args, inserted, (self, source) -> {
             int width = self.columns().size() - self.input().columns().size() + 1;
-            return Derived.spread(
+            return DerivedTable.spread(
                     self, width, () -> extra.fit(split.apply(source).items(), width, args.get(4)));
         });
     }
@@ -235,16 +237,16 @@ final class ColumnSplitting {
             String name,
             Function<Columns, TypeValue> type,
             Function<Lazy[], Value> combiner) {
-        TableValue added = new Derived(
+        TableValue added = new DerivedTable(
                 table,
-                columns -> Derived.picking(columns, Derived.others(columns, sources))
-                        .plus(name, type.apply(Derived.picking(columns, columns.positionsOf(sources)))),
+                columns -> DerivedTable.picking(columns, DerivedTable.others(columns, sources))
+                        .plus(name, type.apply(DerivedTable.picking(columns, columns.positionsOf(sources)))),
                 self -> {
-                    int[] kept = Derived.others(table.columns(), sources);
+                    int[] kept = DerivedTable.others(table.columns(), sources);
                     int[] read = table.columns().positionsOf(sources);
                     return table.rows()
-                            .map(row -> Derived.picking(
-                                    row, kept, self.cell(() -> combiner.apply(Derived.picking(row, read)))));
+                            .map(row -> DerivedTable.picking(
+                                    row, kept, self.cell(() -> combiner.apply(DerivedTable.picking(row, read)))));
                 });
         return new Reshape(added, columns -> {
             List<Reshape.Pick> picks = Reshape.all(columns);

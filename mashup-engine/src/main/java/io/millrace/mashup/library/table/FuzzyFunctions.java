@@ -72,7 +72,7 @@ final class FuzzyFunctions {
     private static Value addCluster(Args args) {
         RecordValue options = args.options(3);
         OptionNames.check(options, GROUP_OPTIONS);
-        return new Derived(
+        return new DerivedTable(
                 args.table(0),
                 columns -> withSimilarity(columns.plus(args.text(2), TypeValue.TEXT.nullable()), options),
                 self -> {
@@ -84,8 +84,8 @@ final class FuzzyFunctions {
                     return Cursor.<Lazy[]>of(rows).map(row -> {
                         Cluster cluster = clusters.get(FuzzyIndex.key(row, key));
                         Lazy[] longest = cluster == null
-                                ? Derived.picking(row, all, Value.NULL, Value.NULL)
-                                : Derived.picking(
+                                ? DerivedTable.picking(row, all, Value.NULL, Value.NULL)
+                                : DerivedTable.picking(
                                         row,
                                         all,
                                         TextValue.of(cluster.representative().get(0)),
@@ -100,7 +100,7 @@ final class FuzzyFunctions {
         OptionNames.check(options, GROUP_OPTIONS);
         List<Group.Aggregate> aggregates = Group.Aggregate.listed(args.list(2));
         TableValue shape = new Group(args.table(0), args.get(1), aggregates, false, null);
-        return new Derived(args.table(0), columns -> shape.columns(), self -> {
+        return new DerivedTable(args.table(0), columns -> shape.columns(), self -> {
             int[] key = self.input().columns().positionsOf(args.names(1));
             Columns nested = withSimilarity(self.input().columns(), options);
             int[] all = IntStream.range(0, self.input().columns().size()).toArray();
@@ -114,7 +114,8 @@ final class FuzzyFunctions {
                         : new ValueKey(cluster.representative().stream()
                                 .map(TextValue::of)
                                 .toArray(Value[]::new));
-                Lazy[] scored = Derived.picking(row, all, cluster == null ? Value.NULL : score(cluster.similarity()));
+                Lazy[] scored =
+                        DerivedTable.picking(row, all, cluster == null ? Value.NULL : score(cluster.similarity()));
                 groups.computeIfAbsent(label, unused -> new ArrayList<>()).add(Arrays.copyOf(scored, nested.size()));
             }
             return Cursor.<Map.Entry<ValueKey, List<Lazy[]>>>of(groups.entrySet())

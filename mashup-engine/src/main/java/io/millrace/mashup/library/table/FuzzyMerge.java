@@ -43,7 +43,8 @@ final class FuzzyMerge {
                     int[] left = IntStream.range(0, columns.size() - 1).toArray();
                     Columns right = rightColumns();
                     return matches()
-                            .map(match -> Derived.picking(match.left(), left, TableValue.of(right, match.right())));
+                            .map(match ->
+                                    DerivedTable.picking(match.left(), left, TableValue.of(right, match.right())));
                 });
     }
 
@@ -71,7 +72,7 @@ final class FuzzyMerge {
         int[] all = IntStream.range(0, sides.right().columns().size()).toArray();
         int width = rightColumns().size();
         BiFunction<Integer, Value, Lazy[]> scored =
-                (entry, score) -> Arrays.copyOf(Derived.picking(right.get(entry), all, score), width);
+                (entry, score) -> Arrays.copyOf(DerivedTable.picking(right.get(entry), all, score), width);
         Map<List<String>, List<FuzzyIndex.Hit>> known = new HashMap<>();
         BitSet matched = new BitSet();
         JoinKind kind = sides.kind();

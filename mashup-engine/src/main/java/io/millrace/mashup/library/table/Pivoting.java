@@ -48,12 +48,12 @@ final class Pivoting {
                 "Table.UnpivotOtherColumns(table as table, " + PAIR,
                 args -> unpivot(
                         args,
-                        columns -> Derived.picking(columns, Derived.others(columns, args.names(1)))
+                        columns -> DerivedTable.picking(columns, DerivedTable.others(columns, args.names(1)))
                                 .names()
                                 .list()));
         library.function("Table.Transpose(table as table, optional columns as any) as table", args -> {
             Lazy held = Lazy.of(args.table(0)::buffered);
-            return new Derived(
+            return new DerivedTable(
                     args.table(0),
                     columns -> TableConstruction.columnsFor(
                             args.get(1), Math.toIntExact(held.force().asTable().rowCount())),
@@ -70,18 +70,18 @@ final class Pivoting {
     private static Value unpivot(Args args, Function<Columns, List<String>> chooser) {
         UnaryOperator<Columns> shape = columns -> {
             List<String> turned = chooser.apply(columns);
-            TypeValue common = Derived.picking(columns, columns.positionsOf(turned)).types().stream()
+            TypeValue common = DerivedTable.picking(columns, columns.positionsOf(turned)).types().stream()
                     .reduce(TypeFunctions::union)
                     .filter(type -> type.base() != Kind.ANYNONNULL)
                     .orElse(TypeValue.ANY);
-            return Derived.picking(columns, Derived.others(columns, turned))
+            return DerivedTable.picking(columns, DerivedTable.others(columns, turned))
                     .plus(args.text(2), TypeValue.TEXT)
                     .plus(args.text(3), common);
         };
-        return new Derived(args.table(0), shape, self -> {
+        return new DerivedTable(args.table(0), shape, self -> {
             Columns columns = self.input().columns();
             List<String> turned = chooser.apply(columns);
-            int[] kept = Derived.others(columns, turned);
+            int[] kept = DerivedTable.others(columns, turned);
             int[] positions = columns.positionsOf(turned);
             List<TextValue> attributes = turned.stream().map(TextValue::of).toList();
             return self.input().rows().flatMap(row -> {
@@ -89,7 +89,7 @@ final class Pivoting {
                 for (int i = 0; i < positions.length; i++) {
                     Lazy cell = Lazy.attempt(row[positions[i]]);
                     if (!(cell instanceof Value value && value.isNull())) {
-                        rows.add(Derived.picking(row, kept, attributes.get(i), cell));
+                        rows.add(DerivedTable.picking(row, kept, attributes.get(i), cell));
                     }
                 }
                 return Cursor.of(rows);
@@ -101,7 +101,7 @@ final class Pivoting {
         List<String> pair = List.of(args.text(2), args.text(3));
         Names headings = Names.of(args.list(1).texts());
         UnaryOperator<Columns> shape = columns -> {
-            Columns kept = Derived.picking(columns, Derived.others(columns, pair));
+            Columns kept = DerivedTable.picking(columns, DerivedTable.others(columns, pair));
             TypeValue type = args.has(4)
                     ? aggregateType(args.function(4), columns.type(columns.positionOf(args.text(3))))
                     : columns.type(columns.positionOf(args.text(3)));
@@ -111,8 +111,8 @@ final class Pivoting {
                     Stream.concat(kept.types().stream(), Collections.nCopies(headings.size(), type.nullable()).stream())
                             .toList());
         };
-        return new Derived(args.table(0), shape, self -> {
-            int[] kept = Derived.others(self.input().columns(), pair);
+        return new DerivedTable(args.table(0), shape, self -> {
+            int[] kept = DerivedTable.others(self.input().columns(), pair);
             int[] positions = self.input().columns().positionsOf(pair);
             Map<ValueKey, Map<Integer, List<Lazy>>> groups = new LinkedHashMap<>();
             self.input().rows().forEach(row -> {

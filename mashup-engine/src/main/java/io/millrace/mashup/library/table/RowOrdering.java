@@ -58,11 +58,11 @@ final class RowOrdering {
         RankKind kind = option.isNull() ? RankKind.COMPETITION : Choices.of(option, RankKind.values(), "RankKind");
         List<SortKey> order = Criteria.comparison(args.get(2));
         TableValue sorted = new Sort(args.table(0), order);
-        return new Derived(sorted, columns -> columns.plus(args.text(1), TypeValue.INT64), self -> {
-            Function<Lazy[], Value> asRecord = Derived.asRecord(sorted);
+        return new DerivedTable(sorted, columns -> columns.plus(args.text(1), TypeValue.INT64), self -> {
+            Function<Lazy[], Value> asRecord = DerivedTable.asRecord(sorted);
             int[] all = IntStream.range(0, sorted.columns().size()).toArray();
             Ranks ranks = new Ranks(kind, order);
-            return sorted.rows().map(row -> Derived.picking(row, all, ranks.next(asRecord.apply(row))));
+            return sorted.rows().map(row -> DerivedTable.picking(row, all, ranks.next(asRecord.apply(row))));
         });
     }
 

@@ -25,11 +25,13 @@ final class RowRanges {
     static void declare(Library library) {
         library.function(
                 "Table.LastN(table as table, countOrCondition as any) as table",
-                args -> rows(args, rows -> Sequences.trailing(rows, args.get(1), Derived.asRecord(args.table(0)))));
+                args -> rows(
+                        args, rows -> Sequences.trailing(rows, args.get(1), DerivedTable.asRecord(args.table(0)))));
         library.function(
                 "Table.RemoveLastN(table as table, optional countOrCondition as any) as table",
                 args -> rows(
-                        args, rows -> Sequences.withoutTrailing(rows, args.get(1), Derived.asRecord(args.table(0)))));
+                        args,
+                        rows -> Sequences.withoutTrailing(rows, args.get(1), DerivedTable.asRecord(args.table(0)))));
         library.function("Table.ReverseRows(table as table) as table", args -> rows(args, Sequences::reversed));
         library.function(
                 "Table.AlternateRows(table as table, offset as number, skip as number, take as number) as table",
@@ -37,7 +39,7 @@ final class RowRanges {
         library.function("Table.Repeat(table as table, count as number) as table", args -> {
             TableValue table = args.table(0);
             long times = args.count(1);
-            return new Derived(
+            return new DerivedTable(
                     table,
                     columns -> columns.withKeys(List.of()),
                     self -> Sequences.repeat((times > 1 ? table.buffered() : table)::rows, times));
@@ -86,7 +88,7 @@ final class RowRanges {
     }
 
     static TableValue rows(Args args, UnaryOperator<Cursor<Lazy[]>> change) {
-        return Derived.rows(args.table(0), () -> change.apply(args.table(0).rows()));
+        return DerivedTable.rows(args.table(0), () -> change.apply(args.table(0).rows()));
     }
 
     private static Value splice(Args args, long count, ListValue records) {

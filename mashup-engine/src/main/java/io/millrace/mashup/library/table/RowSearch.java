@@ -71,13 +71,13 @@ final class RowSearch {
                 RowSearch::positions);
         library.function(
                 "Table.RemoveMatchingRows(table as table, rows as list" + CRITERIA + "table",
-                args -> Derived.rows(args.table(0), () -> {
+                args -> DerivedTable.rows(args.table(0), () -> {
                     RowExamples examples = examples(args, 2);
                     return args.table(0).rows().filter(row -> !examples.matches(row));
                 }));
         library.function(
                 "Table.ReplaceMatchingRows(table as table, replacements as list" + CRITERIA + "table",
-                args -> Derived.rows(args.table(0), () -> replaced(args)));
+                args -> DerivedTable.rows(args.table(0), () -> replaced(args)));
     }
 
     private static Cursor<Lazy[]> replaced(Args args) {
@@ -104,7 +104,7 @@ final class RowSearch {
     }
 
     private static Predicate<Lazy[]> condition(Args args) {
-        return Sequences.test(args.function(1), Derived.asRecord(args.table(0)));
+        return Sequences.test(args.function(1), DerivedTable.asRecord(args.table(0)));
     }
 
     private static boolean any(Args args, Predicate<Lazy[]> test) {

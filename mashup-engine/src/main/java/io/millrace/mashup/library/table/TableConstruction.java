@@ -151,7 +151,7 @@ final class TableConstruction {
             protected Cursor<Lazy[]> stream() {
                 int width = columns().size();
                 return list.cursor()
-                        .map(item -> Derived.spread(
+                        .map(item -> DerivedTable.spread(
                                 this, width, () -> extra.fit(split.apply(item).items(), width, args.get(3))));
             }
         };

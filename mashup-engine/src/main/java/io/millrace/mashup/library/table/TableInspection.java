@@ -59,7 +59,7 @@ final class TableInspection {
     }
 
     private static Value record(Args args, Lazy @Nullable [] row) {
-        return row == null ? args.get(1) : Derived.asRecord(args.table(0)).apply(row);
+        return row == null ? args.get(1) : DerivedTable.asRecord(args.table(0)).apply(row);
     }
 
     private static void declareColumns(Library library) {

@@ -20,7 +20,7 @@ public final class TableLibrary implements Library.Family {
         ColumnNaming.declare(library);
         ColumnSplitting.declare(library);
         Pivoting.declare(library);
-        Profile.declare(library);
+        TableProfile.declare(library);
         FuzzyFunctions.declare(library);
         library.function(
                 "Table.View(table as nullable table, handlers as record) as table",

@@ -20,7 +20,7 @@ final class CombinerFunctions {
                 args -> delimited(List.of(args.text(0)), true, args.get(1)));
         library.function(
                 "Combiner.CombineTextByEachDelimiter(delimiters as list, optional quoteStyle as nullable number) as function",
-                args -> delimited(Texts.delimiters(args.list(0)), false, args.get(1)));
+                args -> delimited(TextArguments.delimiters(args.list(0)), false, args.get(1)));
         library.function(
                 "Combiner.CombineTextByLengths(lengths as list, optional template as nullable text) as function",
                 args -> fixedWidth(TextRange.ofLengths(args.list(0)), args.text(1, "")));
@@ -44,7 +44,7 @@ final class CombinerFunctions {
     }
 
     private static Value delimited(List<String> delimiters, boolean repeating, Value quoteStyle) {
-        boolean quoting = Texts.isCsv(quoteStyle, true);
+        boolean quoting = TextArguments.isCsv(quoteStyle, true);
         List<String> special = Stream.concat(Stream.of("\"", "\r", "\n"), delimiters.stream())
                 .filter(text -> !text.isEmpty())
                 .toList();
@@ -69,8 +69,8 @@ final class CombinerFunctions {
             StringBuilder out = new StringBuilder(template);
             for (int i = 0; i < ranges.size(); i++) {
                 TextRange range = ranges.get(i);
-                String item = i < items.size() ? Texts.clamped(items.get(i), 0, range.length()) : "";
-                int end = Texts.allowedLength(range.offset() + item.length());
+                String item = i < items.size() ? TextArguments.clamped(items.get(i), 0, range.length()) : "";
+                int end = TextArguments.allowedLength(range.offset() + item.length());
                 out.append(" ".repeat(Math.max(0, end - out.length())));
                 out.replace((int) range.offset(), (int) range.offset() + item.length(), item);
             }

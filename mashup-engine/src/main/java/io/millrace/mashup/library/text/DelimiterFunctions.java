@@ -52,8 +52,8 @@ final class DelimiterFunctions {
                 skipped = pair.values().get(0);
                 fromEnd = Choices.isSecond(pair.values().get(1), false, "RelativePosition");
             }
-            int count = skipped.isNull() ? 0 : skipped.asInt() == -1 ? -1 : Texts.size(skipped);
-            return new Cut(Texts.delimiter(delimiter), count, fromEnd);
+            int count = skipped.isNull() ? 0 : skipped.asInt() == -1 ? -1 : TextArguments.size(skipped);
+            return new Cut(TextArguments.delimiter(delimiter), count, fromEnd);
         }
 
         String before(String text) {

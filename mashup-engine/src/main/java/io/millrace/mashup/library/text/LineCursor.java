@@ -44,7 +44,7 @@ final class LineCursor implements Cursor<Lazy> {
             boolean counts = c == '"' && options.quotes() != DelimitedText.PLAIN && (quoted || mayOpenQuote);
             quoted ^= counts;
             mayOpenQuote = counts || c == options.delimiter() || options.quotes() == DelimitedText.QUOTES_ANYWHERE;
-            Texts.allowedLength(line.append(c).length());
+            TextArguments.allowedLength(line.append(c).length());
         }
         return TextValue.of(line.toString());
     }

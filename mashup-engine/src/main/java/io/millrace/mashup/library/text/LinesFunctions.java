@@ -52,7 +52,7 @@ final class LinesFunctions {
 
     private static LineCursor.Options options(Args args) {
         if (!(args.get(1) instanceof RecordValue record)) {
-            boolean csv = Texts.isCsv(args.get(1), false);
+            boolean csv = TextArguments.isCsv(args.get(1), false);
             return new LineCursor.Options(
                     csv ? DelimitedText.QUOTES_ANYWHERE : DelimitedText.PLAIN,
                     ',',
@@ -65,8 +65,8 @@ final class LinesFunctions {
                 ? DelimitedText.QUOTES_ANYWHERE
                 : DelimitedText.QUOTES_AFTER_DELIMITER;
         return new LineCursor.Options(
-                Texts.isCsv(record.getOrNull("QuoteStyle"), !csvStyle.isNull()) ? quotes : DelimitedText.PLAIN,
-                delimiter.isNull() ? ',' : Texts.character(delimiter),
+                TextArguments.isCsv(record.getOrNull("QuoteStyle"), !csvStyle.isNull()) ? quotes : DelimitedText.PLAIN,
+                delimiter.isNull() ? ',' : TextArguments.character(delimiter),
                 record.getOrNull("IncludeLineSeparators").holds());
     }
 

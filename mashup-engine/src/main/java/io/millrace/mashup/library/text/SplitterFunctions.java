@@ -29,12 +29,12 @@ final class SplitterFunctions {
         library.function(
                 "Splitter.SplitTextByDelimiter(delimiter as text, optional quoteStyle as nullable number, optional csvStyle as nullable number) as function",
                 args -> {
-                    if (args.has(2) && !Texts.isCsv(args.get(1), true)) {
+                    if (args.has(2) && !TextArguments.isCsv(args.get(1), true)) {
                         throw MError.expression(
                                 "A CsvStyle has no meaning with QuoteStyle.None. Leave one of them out.");
                     }
                     boolean anywhere = Choices.isSecond(args.get(2), true, "CsvStyle");
-                    DelimitedText quotes = Texts.isCsv(args.get(1), true) && !anywhere
+                    DelimitedText quotes = TextArguments.isCsv(args.get(1), true) && !anywhere
                             ? DelimitedText.QUOTES_AFTER_DELIMITER
                             : quotes(args.get(1));
                     List<String> delimiter = List.of(args.text(0));
@@ -85,23 +85,25 @@ final class SplitterFunctions {
                 return ListValue.ofTexts(split.apply(text));
             }
             Deque<String> pieces = new ArrayDeque<>();
-            split.apply(Texts.reversed(text)).forEach(piece -> pieces.addFirst(Texts.reversed(piece)));
+            split.apply(TextArguments.reversed(text)).forEach(piece -> pieces.addFirst(TextArguments.reversed(piece)));
             return ListValue.ofTexts(pieces);
         });
     }
 
     private static DelimitedText quotes(Value quoteStyle) {
-        return Texts.isCsv(quoteStyle, true) ? DelimitedText.QUOTES_ANYWHERE : DelimitedText.PLAIN;
+        return TextArguments.isCsv(quoteStyle, true) ? DelimitedText.QUOTES_ANYWHERE : DelimitedText.PLAIN;
     }
 
     private static List<String> delimiters(Args args) {
-        List<String> delimiters = Texts.delimiters(args.list(0));
-        return args.get(2).holds() ? delimiters.stream().map(Texts::reversed).toList() : delimiters;
+        List<String> delimiters = TextArguments.delimiters(args.list(0));
+        return args.get(2).holds()
+                ? delimiters.stream().map(TextArguments::reversed).toList()
+                : delimiters;
     }
 
     private static int whitespaceAt(String text, int start) {
         int end = start;
-        while (end < text.length() && Texts.isWhitespace(text.charAt(end))) {
+        while (end < text.length() && TextArguments.isWhitespace(text.charAt(end))) {
             end++;
         }
         return end - start;
@@ -111,7 +113,7 @@ final class SplitterFunctions {
         return splitter(
                 args.get(1).holds(),
                 text -> ranges.stream()
-                        .map(range -> Texts.clamped(text, range.offset(), range.length()))
+                        .map(range -> TextArguments.clamped(text, range.offset(), range.length()))
                         .toList());
     }
 
@@ -123,7 +125,7 @@ final class SplitterFunctions {
         return splitter(
                 args.get(1).holds(),
                 text -> IntStream.rangeClosed(0, Math.max(0, text.length() - 1) / length)
-                        .mapToObj(i -> Texts.clamped(text, (long) i * length, length))
+                        .mapToObj(i -> TextArguments.clamped(text, (long) i * length, length))
                         .toList());
     }
 
@@ -147,6 +149,6 @@ final class SplitterFunctions {
     private static IntPredicate characterTest(Value test) {
         return test instanceof FunctionValue function
                 ? c -> function.invoke(TextValue.of(Character.toString(c))).holds()
-                : Texts.characters(test);
+                : TextArguments.characters(test);
     }
 }

@@ -65,16 +65,19 @@ final class TextEditFunctions {
         text(
                 library,
                 "Text.Select(text as nullable text, selectChars as any) as nullable text",
-                args -> keep(args.text(0), Texts.characters(args.get(1))));
+                args -> keep(args.text(0), TextArguments.characters(args.get(1))));
         text(
                 library,
                 "Text.Remove(text as nullable text, removeChars as any) as nullable text",
-                args -> keep(args.text(0), Texts.characters(args.get(1)).negate()));
-        text(library, "Text.Reverse(text as nullable text) as nullable text", args -> Texts.reversed(args.text(0)));
+                args -> keep(args.text(0), TextArguments.characters(args.get(1)).negate()));
+        text(
+                library,
+                "Text.Reverse(text as nullable text) as nullable text",
+                args -> TextArguments.reversed(args.text(0)));
         text(
                 library,
                 "Text.Repeat(text as nullable text, count as number) as nullable text",
-                args -> repeat(args.text(0), Texts.size(args.get(1))));
+                args -> repeat(args.text(0), TextArguments.size(args.get(1))));
         text(
                 library,
                 "Text.Format(formatString as text, arguments as any, optional culture as nullable text) as text",
@@ -110,7 +113,7 @@ final class TextEditFunctions {
 
     private static String trim(Args args, boolean atStart, boolean atEnd) {
         String text = args.text(0);
-        IntPredicate trimmed = args.has(1) ? Texts.characters(args.get(1)) : Texts::isWhitespace;
+        IntPredicate trimmed = args.has(1) ? TextArguments.characters(args.get(1)) : TextArguments::isWhitespace;
         int start = 0;
         int end = text.length();
         while (atStart && start < end && trimmed.test(text.charAt(start))) {
@@ -123,14 +126,14 @@ final class TextEditFunctions {
     }
 
     private static String padding(Args args) {
-        char filler = args.has(2) ? Texts.character(args.get(2)) : ' ';
+        char filler = args.has(2) ? TextArguments.character(args.get(2)) : ' ';
         return repeat(
                 String.valueOf(filler),
-                Math.max(0, Texts.size(args.get(1)) - args.text(0).length()));
+                Math.max(0, TextArguments.size(args.get(1)) - args.text(0).length()));
     }
 
     private static String repeat(String text, int count) {
-        Texts.allowedLength((long) text.length() * count);
+        TextArguments.allowedLength((long) text.length() * count);
         return text.repeat(count);
     }
 

@@ -15,8 +15,8 @@ record TextRange(long offset, long length) {
         List<TextRange> ranges = new ArrayList<>();
         long offset = 0;
         for (Value length : lengths.values()) {
-            ranges.add(new TextRange(offset, Texts.size(length)));
-            offset += Texts.size(length);
+            ranges.add(new TextRange(offset, TextArguments.size(length)));
+            offset += TextArguments.size(length);
         }
         return ranges;
     }
@@ -25,8 +25,8 @@ record TextRange(long offset, long length) {
         List<Value> positions = list.values();
         List<TextRange> ranges = new ArrayList<>();
         for (int i = 0; i < positions.size(); i++) {
-            int offset = Texts.size(positions.get(i));
-            long length = i + 1 < positions.size() ? Texts.size(positions.get(i + 1)) - offset : REST;
+            int offset = TextArguments.size(positions.get(i));
+            long length = i + 1 < positions.size() ? TextArguments.size(positions.get(i + 1)) - offset : REST;
             if (length < 0) {
                 throw MError.expression("Positions must be in ascending order.", positions.get(i + 1));
             }
@@ -45,6 +45,7 @@ record TextRange(long offset, long length) {
         if (pair.size() != 2) {
             throw MError.expression("A range is a list of an offset and a length.");
         }
-        return new TextRange(Texts.size(pair.get(0)), pair.get(1).isNull() ? REST : Texts.size(pair.get(1)));
+        return new TextRange(
+                TextArguments.size(pair.get(0)), pair.get(1).isNull() ? REST : TextArguments.size(pair.get(1)));
     }
 }

@@ -38,7 +38,7 @@ final class TextSearchFunctions {
                 "Text.PositionOfAny(text as text, characters as list, optional occurrence as nullable number) as any",
                 args -> {
                     String text = args.text(0);
-                    IntPredicate wanted = Texts.characters(args.get(1));
+                    IntPredicate wanted = TextArguments.characters(args.get(1));
                     return positions(text, 1, at -> at < text.length() && wanted.test(text.charAt(at)), args.get(2));
                 });
     }

@@ -23,26 +23,26 @@ final class TextSliceFunctions {
         text(
                 library,
                 "Text.Start(text as nullable text, count as number) as nullable text",
-                args -> Texts.clamped(args.text(0), 0, Texts.size(args.get(1))));
+                args -> TextArguments.clamped(args.text(0), 0, TextArguments.size(args.get(1))));
         text(
                 library,
                 "Text.End(text as nullable text, count as number) as nullable text",
-                args -> args.text(0).substring(Math.max(0, args.text(0).length() - Texts.size(args.get(1)))));
+                args -> args.text(0).substring(Math.max(0, args.text(0).length() - TextArguments.size(args.get(1)))));
         text(
                 library,
                 "Text.Middle(text as nullable text, start as number, optional count as nullable number) as nullable text",
-                args -> Texts.clamped(
+                args -> TextArguments.clamped(
                         args.text(0),
-                        Texts.size(args.get(1)),
-                        args.has(2) ? Texts.size(args.get(2)) : Integer.MAX_VALUE));
+                        TextArguments.size(args.get(1)),
+                        args.has(2) ? TextArguments.size(args.get(2)) : Integer.MAX_VALUE));
         text(
                 library,
                 "Text.Range(text as nullable text, offset as number, optional count as nullable number) as nullable text",
                 args -> range(
                         args,
                         args.has(2)
-                                ? Texts.size(args.get(2))
-                                : Math.max(0, args.text(0).length() - Texts.size(args.get(1)))));
+                                ? TextArguments.size(args.get(2))
+                                : Math.max(0, args.text(0).length() - TextArguments.size(args.get(1)))));
         text(
                 library,
                 "Text.Insert(text as nullable text, offset as number, newText as text) as nullable text",
@@ -50,7 +50,7 @@ final class TextSliceFunctions {
         text(
                 library,
                 "Text.RemoveRange(text as nullable text, offset as number, optional count as nullable number) as nullable text",
-                args -> splice(args, args.has(2) ? Texts.size(args.get(2)) : 1, ""));
+                args -> splice(args, args.has(2) ? TextArguments.size(args.get(2)) : 1, ""));
         text(
                 library,
                 "Text.ReplaceRange(text as nullable text, offset as number, count as number, newText as text) as nullable text",
@@ -91,9 +91,9 @@ final class TextSliceFunctions {
     /** Unlike its relatives, it accepts a range that reaches past the end. */
     private static String replaceRange(Args args) {
         String text = args.text(0);
-        long offset = Texts.size(args.get(1));
-        long end = offset + Texts.size(args.get(2));
-        return Texts.clamped(text, 0, offset) + args.text(3) + Texts.clamped(text, end, text.length());
+        long offset = TextArguments.size(args.get(1));
+        long end = offset + TextArguments.size(args.get(2));
+        return TextArguments.clamped(text, 0, offset) + args.text(3) + TextArguments.clamped(text, end, text.length());
     }
 
     private static String splice(Args args, int count, String replacement) {
@@ -103,7 +103,7 @@ final class TextSliceFunctions {
 
     /** The second argument, after which the text must have {@code count} characters. */
     private static int offset(Args args, int count) {
-        int offset = Texts.size(args.get(1));
+        int offset = TextArguments.size(args.get(1));
         int length = args.text(0).length();
         if ((long) offset + count > length) {
             throw MError.expression(

@@ -1,2 +1,2 @@
-/** Functions for types, values, functions and expressions. */
+/** The library's constants, and the functions for types, values, functions and expressions. */
 package io.millrace.mashup.library.type;

@@ -21,23 +21,23 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** A table that the mashup engine computes from one other, with no plan node of its own. */
-final class Derived extends UnaryTable {
+final class DerivedTable extends UnaryTable {
     private final UnaryOperator<Columns> shape;
-    private final Function<Derived, Cursor<Lazy[]>> pass;
+    private final Function<DerivedTable, Cursor<Lazy[]>> pass;
 
     /**
      * @param shape gets the input's columns, when this table's are first needed
      * @param pass gets this table, for its columns and to make its cells
      */
-    Derived(TableValue input, UnaryOperator<Columns> shape, Function<Derived, Cursor<Lazy[]>> pass) {
+    DerivedTable(TableValue input, UnaryOperator<Columns> shape, Function<DerivedTable, Cursor<Lazy[]>> pass) {
         super(input);
         this.shape = shape;
         this.pass = pass;
     }
 
     /** Other rows under the same columns. */
-    static Derived rows(TableValue input, Supplier<Cursor<Lazy[]>> pass) {
-        return new Derived(input, columns -> columns, self -> pass.get());
+    static DerivedTable rows(TableValue input, Supplier<Cursor<Lazy[]>> pass) {
+        return new DerivedTable(input, columns -> columns, self -> pass.get());
     }
 
     /** For a function that needs some columns to exist, and changes none. */

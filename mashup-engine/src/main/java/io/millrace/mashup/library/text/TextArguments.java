@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.function.IntPredicate;
 
 /** Argument handling that the text functions share. */
-final class Texts {
+final class TextArguments {
     /** The longest text that Power Query holds. */
     private static final int MAX_LENGTH = 1 << 28;
 
-    private Texts() {}
+    private TextArguments() {}
 
     /** A count or an offset. */
     static int size(Value number) {
@@ -53,7 +53,7 @@ final class Texts {
     }
 
     static List<String> delimiters(ListValue list) {
-        return list.values().stream().map(Texts::delimiter).toList();
+        return list.values().stream().map(TextArguments::delimiter).toList();
     }
 
     /** One character, or a list of them. */

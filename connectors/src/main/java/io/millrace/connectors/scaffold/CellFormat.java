@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One way to read a column's values: as numbers, dates, times or logicals, in one culture. */
-public final class Reading {
+public final class CellFormat {
     enum Family {
         LOGICAL,
         NUMBER,
@@ -56,7 +56,7 @@ public final class Reading {
     private boolean timed;
     private boolean zoned;
 
-    Reading(Family family, Culture culture) {
+    CellFormat(Family family, Culture culture) {
         this.family = family;
         this.culture = culture;
     }

@@ -13,14 +13,14 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
 /** One pass over an XML part of a workbook. Names are matched without their namespace, which differs in strict files. */
-final class Part implements AutoCloseable {
+final class XmlPart implements AutoCloseable {
     private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
     private final String part;
     private final InputStream in;
     private final XMLStreamReader xml;
 
-    Part(String part, InputStream in) throws XMLStreamException {
+    XmlPart(String part, InputStream in) throws XMLStreamException {
         this.part = part;
         this.in = in;
         this.xml = XmlReaders.of(in);

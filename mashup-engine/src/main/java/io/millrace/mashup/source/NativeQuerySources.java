@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The sources of a dataflow that may send SQL of its own to databases. */
-record NativeQueries(Sources sources) implements Sources {
+record NativeQuerySources(Sources sources) implements Sources {
     @Override
     public boolean allowsNativeQueries() {
         return true;

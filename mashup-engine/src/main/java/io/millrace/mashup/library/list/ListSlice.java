@@ -7,13 +7,13 @@ import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.ListValue;
 import org.jspecify.annotations.Nullable;
 
-/** Part of a list whose items are found by position. A window on a window looks straight at the list beneath. */
-public final class Window extends ListValue {
+/** Part of a list whose items are found by position. A slice of a slice reads the original list directly. */
+public final class ListSlice extends ListValue {
     private final ListValue whole;
     private final long offset;
     private final long most;
 
-    private Window(ListValue whole, long offset, long most) {
+    private ListSlice(ListValue whole, long offset, long most) {
         this.whole = whole;
         this.offset = offset;
         this.most = most;
@@ -24,10 +24,10 @@ public final class Window extends ListValue {
         if (list instanceof ColumnList column && column.isUnread()) {
             return ListValue.streamed(() -> list.cursor().skip(offset).limit(count));
         }
-        return list instanceof Window window
-                ? new Window(
+        return list instanceof ListSlice window
+                ? new ListSlice(
                         window.whole, plus(window.offset, offset), Math.min(count, Math.max(0, window.most - offset)))
-                : new Window(list, offset, count);
+                : new ListSlice(list, offset, count);
     }
 
     private static long plus(long a, long b) {

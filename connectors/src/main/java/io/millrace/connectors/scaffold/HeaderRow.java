@@ -15,15 +15,15 @@ import java.util.regex.Pattern;
  * @param named whether that row names the columns, rather than holding data
  * @param above the first text above that row, or empty text
  */
-public record Header(int row, boolean named, String above) {
+public record HeaderRow(int row, boolean named, String above) {
     private static final Pattern DATUM = Pattern.compile("[-−+($€£]*\\s?\\d[-\\d\\s.,:/TZ+)%€]*");
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
     /** The first row that is nearly as full as any. Titles and export details above it are sparser. */
-    static Header find(List<List<Lazy>> rows) {
+    static HeaderRow find(List<List<Lazy>> rows) {
         List<List<String>> filled = rows.stream()
                 .map(row -> row.stream()
-                        .map(Header::text)
+                        .map(HeaderRow::text)
                         .filter(text -> !text.isBlank())
                         .toList())
                 .toList();
@@ -46,7 +46,7 @@ public record Header(int row, boolean named, String above) {
         }
         List<String> first = filled.get(row);
         boolean named = isLabels(first) || row + 1 < filled.size() && data(first) < data(filled.get(row + 1));
-        return new Header(
+        return new HeaderRow(
                 row,
                 named,
                 filled.subList(0, row).stream()

@@ -9,9 +9,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** What tells geography from geometry: the names of the axes and the usual reference system. */
-record Space(String x, String y, int defaultSrid) {
-    static final Space GEOGRAPHY = new Space("Longitude", "Latitude", 4326);
-    static final Space GEOMETRY = new Space("X", "Y", 0);
+record CoordinateSystem(String x, String y, int defaultSrid) {
+    static final CoordinateSystem GEOGRAPHY = new CoordinateSystem("Longitude", "Latitude", 4326);
+    static final CoordinateSystem GEOMETRY = new CoordinateSystem("X", "Y", 0);
 
     RecordValue point(Value first, Value second, Value z, Value m) {
         Map<String, Value> fields = new LinkedHashMap<>();

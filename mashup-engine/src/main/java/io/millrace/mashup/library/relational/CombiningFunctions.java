@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Functions that bring rows together: merges, appends and groups. */
-final class Combining {
-    private Combining() {}
+final class CombiningFunctions {
+    private CombiningFunctions() {}
 
     static void declare(Library library) {
         library.function(
@@ -42,7 +42,7 @@ final class Combining {
                         args.has(1) ? TableShapes.columns(args.get(1)) : null));
         library.function(
                 "Table.Group(table as table, key as any, aggregatedColumns as list, optional groupKind as nullable number, optional comparer as nullable function) as table",
-                Combining::group);
+                CombiningFunctions::group);
     }
 
     private static Merge merge(Args args, JoinKind kind, Value comparerList) {

@@ -4,15 +4,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A rectangle of cells, counted from 0 and including its last row and column. */
-record Area(int top, int left, int bottom, int right) {
+record CellArea(int top, int left, int bottom, int right) {
     static final int ROWS = 1 << 20;
     static final int COLUMNS = 1 << 14;
-    static final Area NONE = new Area(ROWS, COLUMNS, -1, -1);
+    static final CellArea NONE = new CellArea(ROWS, COLUMNS, -1, -1);
 
     private static final Pattern RANGE = Pattern.compile("([A-Z]{0,3})(\\d{0,7})(?::([A-Z]{0,3})(\\d{0,7}))?");
 
     /** The area of {@code B2}, {@code $A$1:$C$9}, {@code A:C} or {@code 1:3}; {@link #NONE} for other text. */
-    static Area parse(String reference) {
+    static CellArea parse(String reference) {
         Matcher range = RANGE.matcher(reference.replace("$", ""));
         if (!range.matches()
                 || range.group(3) == null
@@ -20,7 +20,7 @@ record Area(int top, int left, int bottom, int right) {
             return NONE;
         }
         int last = range.group(3) == null ? 1 : 3;
-        Area area = new Area(
+        CellArea area = new CellArea(
                 range.group(2).isEmpty() ? 0 : Integer.parseInt(range.group(2)) - 1,
                 Math.max(column(range.group(1)), 0),
                 range.group(last + 1).isEmpty() ? ROWS - 1 : Integer.parseInt(range.group(last + 1)) - 1,
@@ -41,15 +41,15 @@ record Area(int top, int left, int bottom, int right) {
         return Math.max(0, right - left + 1);
     }
 
-    Area union(Area other) {
-        return new Area(
+    CellArea union(CellArea other) {
+        return new CellArea(
                 Math.min(top, other.top),
                 Math.min(left, other.left),
                 Math.max(bottom, other.bottom),
                 Math.max(right, other.right));
     }
 
-    Area withRows(int first, int last) {
-        return new Area(first, left, last, right);
+    CellArea withRows(int first, int last) {
+        return new CellArea(first, left, last, right);
     }
 }

@@ -22,10 +22,10 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** {@code Table.Profile}: a row of statistics for each column, as far as its declared type allows. */
-final class Profile {
+final class TableProfile {
     private record Statistic(String name, Predicate<TypeValue> applies, Function<ListValue, Value> compute) {}
 
-    private Profile() {}
+    private TableProfile() {}
 
     static void declare(Library library) {
         library.function(
@@ -34,11 +34,11 @@ final class Profile {
                     Columns columns = Columns.untyped(Stream.concat(
                                     Stream.of("Column"), statistics.stream().map(Statistic::name))
                             .toList());
-                    return new Derived(args.table(0), input -> columns, self -> rows(self, statistics));
+                    return new DerivedTable(args.table(0), input -> columns, self -> rows(self, statistics));
                 });
     }
 
-    private static Cursor<Lazy[]> rows(Derived self, List<Statistic> statistics) {
+    private static Cursor<Lazy[]> rows(DerivedTable self, List<Statistic> statistics) {
         TableValue held = self.input().buffered();
         return Cursor.<String>of(new TreeSet<>(held.columns().names().list())).map(name -> {
             TypeValue type = held.columns().type(held.columns().positionOf(name));

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Tells a row of totals from a row of data. */
-public final class Totals {
+public final class TotalRows {
     /** What spreadsheets and their pivot tables write, in their commonest languages. */
     private static final Pattern LABEL = Pattern.compile("(?iu)\\s*("
             + "((grand|sub)[ -]?)?(totals?|sum)|(gesamt|zwischen|end)?(summe|ergebnis)|(ins)?gesamt|gesamtbetrag"
@@ -24,7 +24,7 @@ public final class Totals {
     /** Reports have totals. Larger files are extracts, and are not read once more for this. */
     private static final int MOST_ROWS = 50_000;
 
-    private Totals() {}
+    private TotalRows() {}
 
     static boolean isLabel(String text) {
         return LABEL.matcher(text).matches();
@@ -48,7 +48,7 @@ public final class Totals {
         int[] counts = new int[last.length];
         table.rows().forEach(row -> {
             for (int i = 0; i < last.length; i++) {
-                double number = last[i] == 0 ? 0 : number(Header.text(row[i]), culture);
+                double number = last[i] == 0 ? 0 : number(HeaderRow.text(row[i]), culture);
                 sums[i] += number;
                 counts[i] += number == 0 ? 0 : 1;
             }
