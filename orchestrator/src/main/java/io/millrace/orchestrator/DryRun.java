@@ -1,5 +1,7 @@
 package io.millrace.orchestrator;
 
+import io.millrace.orchestrator.evaluate.Resumption;
+
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
@@ -42,8 +44,9 @@ final class DryRun {
     }
 
     List<PlannedWork> of(Preparation prepared) {
-        List<PlannedWork> lines = new ArrayList<>();
-        for (Entity entity : prepared.plan().entities()) {
+        Resumption resumption = new Resumption(evaluator, prepared.plan(), request.options(), audit);
+List<PlannedWork> lines = new ArrayList<>();
+for (Entity entity : prepared.plan().entities()) {
             Optional<String> inputChange = entity.reads().stream()
                     .filter(changing::contains)
                     .findFirst()
@@ -51,7 +54,12 @@ final class DryRun {
             if (inputChange.isEmpty() && isHelper(entity, prepared.base())) {
                 continue;
             }
-            boolean full = prepared.plan().inFull().contains(entity.name());
+            Optional<String> resumed = inputChange.isEmpty() ? resumption.takeOver(entity) : Optional.empty();
+            if (resumed.isPresent()) {
+                lines.add(new PlannedWork(entity.name().toString(), "", "Resume", resumed.get()));
+                continue;
+            }
+boolean full = prepared.plan().inFull().contains(entity.name());
             List<PlannedWork> own = entity.query().settings().incremental() == null
                     ? List.of(whole(entity, full, inputChange))
                     : partitions(entity, full, inputChange);

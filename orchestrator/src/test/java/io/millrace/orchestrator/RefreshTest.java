@@ -178,13 +178,13 @@ class RefreshTest extends InWorkspace {
 
     @Test
     void aSourceThatBreaksOffIsAskedAgainButNotForEver() throws IOException {
-        // The web connector itself asks four times.
-        AtomicInteger failures = new AtomicInteger(4);
-        try (WebSource web = new WebSource(path -> failures.getAndDecrement() > 0 ? null : "N\n7\n")) {
+        AtomicInteger failures = new AtomicInteger(3);
+try (WebSource web = new WebSource(path -> failures.getAndDecrement() > 0 ? null : "N\n7\n")) {
             section("Flow", "shared A = " + csv(web.contents("\"a\""), NUMBERS) + ";");
-            assertThat(refresh().outcomes().get(0).note()).contains("Attempt 1 failed");
-            failures.set(1000);
-            assertThat(failure()).contains("Flow/A failed");
+            refresh();
+failures.set(1000);
+assertThat(failure()).contains("Flow/A failed");
+assertThat(failures).as("the run does not multiply the four attempts of the web client").hasValue(996);
             assertThat(rows("SELECT N FROM A")).containsExactly("7");
         }
     }

@@ -37,10 +37,10 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
     private final MappedRequests mappedRequests = new MappedRequests();
     private final AccessPolicy policy;
     private final WebClient web;
-    private final Map<String, Set<String>> observed = new ConcurrentHashMap<>();
+    private final Map<Object, Set<String>> observed = new ConcurrentHashMap<>();
     private final Map<Path, String> firstSeen = new ConcurrentHashMap<>();
     private final Map<Object, Object> remembered = new ConcurrentHashMap<>();
-    private final InheritableThreadLocal<String> reader = new InheritableThreadLocal<>();
+    private final InheritableThreadLocal<Object> reader = new InheritableThreadLocal<>();
 
     /**
      * @param map prefixes of paths, URLs and servers, and what replaces each
@@ -63,8 +63,8 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
     }
 
     /** Runs work, and notes under {@code name} what this thread and the threads that it starts observe. */
-    public <T> T readingAs(String name, Supplier<T> work) {
-        String previous = reader.get();
+    public <T> T readingAs(Object name, Supplier<T> work) {
+        Object previous = reader.get();
         reader.set(name);
         try {
             return work.get();
@@ -73,8 +73,13 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
         }
     }
 
+    /** The name under which the work at hand is reading. */
+    public <N> N reader(Class<N> type) {
+        return type.cast(reader.get());
+    }
+
     /** What has been observed so far under a name, sorted. {@link Observations#stillHolds} checks each. */
-    public List<String> observations(String name) {
+    public List<String> observations(Object name) {
         return observed.getOrDefault(name, Set.of()).stream().sorted().toList();
     }
 
@@ -85,12 +90,12 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
 
     @Override
     public boolean hasObservedLive() {
-        String name = reader.get();
+        Object name = reader.get();
         return name != null && observations(name).contains(Observations.LIVE);
     }
 
     private void observe(String observation) {
-        String name = reader.get();
+        Object name = reader.get();
         if (name != null) {
             observed.computeIfAbsent(name, key -> ConcurrentHashMap.newKeySet()).add(observation);
         }

@@ -126,12 +126,12 @@ public final class Fingerprints {
     /** A value that entities share is read by whichever asks first, so what one of them saw counts for all. */
     private List<String> observations(Entity entity) {
         Set<EntityName> shared = sharedValues(entity);
-        Set<String> seen = new TreeSet<>(sources.observations(entity.name().toString()));
+        Set<String> seen = new TreeSet<>(sources.observations(entity.name()));
         if (!shared.isEmpty()) {
             workspace.entities().stream()
                     .filter(other -> !Collections.disjoint(shared, sharedValues(other)))
                     .forEach(other ->
-                            seen.addAll(sources.observations(other.name().toString())));
+                            seen.addAll(sources.observations(other.name())));
         }
         boolean namesAtRunTime = withHelpers(entity)
                 .flatMap(user -> user.parts().stream())

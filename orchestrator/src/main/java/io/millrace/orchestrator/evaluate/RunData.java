@@ -45,7 +45,7 @@ public final class RunData implements DataflowNavigation.Entities {
     private final Map<EntityName, StoredEntity> written = new ConcurrentHashMap<>();
     private final Map<EntityName, Value> helpers = new ConcurrentHashMap<>();
     private final Map<String, Held> tables = new ConcurrentHashMap<>();
-    private final InheritableThreadLocal<Entity> reader = new InheritableThreadLocal<>();
+    private final Supplier<Entity> reader;
 
     /** A linked entity has its source's data, so the two share one table and one place in the cache. */
     private final class Held {
@@ -65,14 +65,16 @@ public final class RunData implements DataflowNavigation.Entities {
         }
     }
 
-    RunData(
+    /** @param reader gives the entity that is being evaluated, which may read only what was foreseen for it */
+RunData(
             Workspace workspace,
             WorkspaceStore store,
             Manifest base,
             OtherWorkspaces others,
             ComputeEngine engine,
-            Sources sources) {
-        this.workspace = workspace;
+            Sources sources, Supplier<Entity> reader) {
+this.reader = reader;
+this.workspace = workspace;
         this.store = store;
         this.base = base;
         this.others = others;
@@ -125,16 +127,6 @@ public final class RunData implements DataflowNavigation.Entities {
             }
         }
         return inputs;
-    }
-
-    /** Runs work for an entity, which may then read only what was foreseen for it. */
-    <T> T readingFor(Entity entity, Supplier<T> work) {
-        reader.set(entity);
-        try {
-            return work.get();
-        } finally {
-            reader.remove();
-        }
     }
 
     /** What M gets when it names a loaded query. */

@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** The work on one entity or partition: a row of the history in the making. */
 final class EntityTask {
     private static final int ATTEMPTS = 4;
+private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
     /** How long a cancelled evaluation may take to notice, before the run goes on without it. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
@@ -118,17 +119,19 @@ final class EntityTask {
         return result;
     }
 
+    /** Each attempt is an evaluation of its own, since one that was stopped for memory stays stopped. */
     private <T> T withRetries(Supplier<T> evaluation) {
+        Retries retries = new Retries(ATTEMPTS, run.firstBackOff(), LONGEST_PAUSE);
         for (int attempt = 1; ; attempt++) {
             try {
                 return evaluation.get();
             } catch (Fault fault) {
-                if (!Retries.isWorthRetrying(fault) || attempt == ATTEMPTS) {
+                if (!Retries.isWorthRetrying(fault) || attempt == retries.attempts()) {
                     throw fault;
                 }
-                Duration pause = run.firstBackOff().multipliedBy(1L << (attempt - 1));
                 run.progress().warn(label + ": " + fault.summary() + " Trying again.");
                 note("Attempt " + attempt + " failed: " + fault.summary());
+                Duration pause = retries.pauseAfter(attempt);
                 Evaluation.run(cancellation, () -> {
                     Pause.of(pause);
                     return pause;

@@ -70,7 +70,7 @@ final class IncrementalRefresh {
                             outcome -> cached && outcome.status() == Status.COMPLETED ? outcome.asCached() : outcome)
                     .toList();
         } catch (RuntimeException e) {
-            if (e instanceof RefreshRun.StepFailed && sorted().anyMatch(RefreshRun::isUnsuccessful)) {
+            if (sorted().anyMatch(RefreshRun::isUnsuccessful)) {
                 whole.drop("");
                 return sorted().toList();
             }
@@ -106,7 +106,8 @@ final class IncrementalRefresh {
                             () -> steps.put(each.range().label(), () -> step(plan, each)));
         }
         if (!steps.isEmpty() && !run.job().runPartitions(entity.name(), steps)) {
-            throw new RefreshRun.StepFailed("A partition could not be made.");
+            deadline.cancellation().check();
+throw new RefreshRun.StepFailed("A partition could not be made.");
         }
         if (!run.request().options().allowExpiry()) {
             plan.requireTimeHasPassed(partitions.values());

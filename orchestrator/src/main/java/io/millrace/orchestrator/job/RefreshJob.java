@@ -1,5 +1,7 @@
 package io.millrace.orchestrator.job;
 
+import io.millrace.orchestrator.support.Failures;
+
 import io.millrace.orchestrator.support.Background;
 import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
@@ -20,6 +22,7 @@ import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.AbstractJob;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.job.JobExecutionException;
+import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.core.repository.JobRepository;
@@ -44,7 +47,8 @@ final class RefreshJob extends AbstractJob {
     private final AtomicInteger stepCount = new AtomicInteger();
     private final CompletableFuture<JobExecution> started = new CompletableFuture<>();
     private final Map<EntityName, CompletableFuture<Boolean>> entities = new HashMap<>();
-    private CompletableFuture<Boolean> last = CompletableFuture.completedFuture(true);
+    private volatile @Nullable BatchStatus end;
+private CompletableFuture<Boolean> last = CompletableFuture.completedFuture(true);
 
     /** @param onFailure told of whatever fails a step, or the job's own bookkeeping */
     RefreshJob(JobRepository repository, Consumer<Throwable> onFailure) {
@@ -98,11 +102,14 @@ final class RefreshJob extends AbstractJob {
         // A tasklet step would hold a connection and a transaction for as long as its entity takes.
         AbstractStep step = new AbstractStep(repository) {
             @Override
-            protected void doExecute(StepExecution execution) {
+            protected void doExecute(StepExecution execution) throws JobInterruptedException {
                 try {
                     work.accept(execution);
                 } catch (RuntimeException | Error e) {
                     onFailure.accept(e);
+                    if (Failures.isCancellation(e)) {
+                        throw new JobInterruptedException("The job was stopped.");
+                    }
                     throw e;
                 }
             }
@@ -116,14 +123,24 @@ final class RefreshJob extends AbstractJob {
         return stepCount.incrementAndGet() + " " + name.substring(0, Math.min(name.length(), LONGEST_NAME));
     }
 
+    /** No step starts after this. Those that are under way end when their evaluations notice the cancellation. */
+    void stop(boolean failed) {
+        end = failed ? BatchStatus.FAILED : BatchStatus.STOPPED;
+    }
+
     private boolean run(Step step, JobExecution execution) {
+        if (end != null) {
+            return false;
+        }
         try {
             StepExecution done = handleStep(step, execution);
-            done.getFailureExceptions().forEach(onFailure);
+            done.getFailureExceptions().stream().filter(failure -> !(failure instanceof JobInterruptedException)).forEach(onFailure);
             return done.getStatus() == BatchStatus.COMPLETED;
-        } catch (JobExecutionException | RuntimeException e) {
-            onFailure.accept(e);
-            return false;
+        } catch (JobInterruptedException stopped) {
+return false;
+} catch (JobExecutionException | RuntimeException e) {
+onFailure.accept(e);
+return false;
         }
     }
 
@@ -145,10 +162,10 @@ final class RefreshJob extends AbstractJob {
     @Override
     protected void doExecute(JobExecution execution) {
         started.complete(execution);
-        boolean completed = Background.await(last);
-        execution.setStatus(completed ? BatchStatus.COMPLETED : BatchStatus.FAILED);
-        execution.setExitStatus(completed ? ExitStatus.COMPLETED : ExitStatus.FAILED);
-    }
+        BatchStatus status = Background.await(last) ? BatchStatus.COMPLETED : Objects.requireNonNullElse(end, BatchStatus.FAILED);
+        execution.setStatus(status);
+        execution.setExitStatus(new ExitStatus(status.name()));
+}
 
     @Override
     public @Nullable Step getStep(String name) {

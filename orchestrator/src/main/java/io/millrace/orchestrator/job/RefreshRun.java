@@ -1,5 +1,8 @@
 package io.millrace.orchestrator.job;
 
+import java.util.Optional;
+import io.millrace.orchestrator.evaluate.Resumption;
+
 import io.millrace.history.HistoryException;
 import io.millrace.history.Outcome;
 import io.millrace.history.Status;
@@ -34,7 +37,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 
-/** One refresh from its first step to its publish. The first failure cancels the rest, and nothing is published. */
+/** One refresh from its first step to its publish. The first failure stops the rest, and nothing is published. */
 public final class RefreshRun {
     private final RefreshRequest request;
     private final RefreshPlan plan;
@@ -42,6 +45,7 @@ public final class RefreshRun {
     private final Evaluator evaluator;
     private final Transaction transaction;
     private final StorageAudit audit;
+private final Resumption resumption;
     private final RunLog log;
     private final Progress progress;
     private final Duration firstBackOff;
@@ -77,7 +81,8 @@ public final class RefreshRun {
         this.evaluator = evaluator;
         this.transaction = transaction;
         this.audit = new StorageAudit(evaluator.store());
-        this.log = log;
+        this.resumption = new Resumption(evaluator, plan, request.options(), audit);
+this.log = log;
         this.progress = progress;
         this.firstBackOff = firstBackOff;
         this.slots = new Semaphore(request.options().atOnce(), true);
@@ -89,7 +94,8 @@ public final class RefreshRun {
      */
     public RunResult execute(Session session, Cancellation byUser) {
 
-        Map<EntityName, CompletableFuture<List<Outcome>>> begun = new HashMap<>();
+        resumption.forgetLiveReads();
+Map<EntityName, CompletableFuture<List<Outcome>>> begun = new HashMap<>();
         Cancellation.Registration forwarded = byUser.onCancel(() -> stop(byUser));
         try (forwarded) {
             plan.entities().stream()
@@ -129,12 +135,19 @@ public final class RefreshRun {
         steps.addLast("publish", this::publish);
         progress.began(log.begin());
         job.complete(steps);
+cancellation.onCancel(() -> steps.stop(error.get() != null));
         steps.launch(log.id());
     }
 
     private List<Outcome> refresh(Entity entity) {
         cancellation.check();
-        EntityTimeout deadline = new EntityTimeout(entity);
+        Optional<String> resumed = resumption.takeOver(entity);
+        if (resumed.isPresent()) {
+            Outcome outcome = RunLog.outcome(entity, Status.SKIPPED, "", resumed.get());
+            progress.finished(entity.name().toString(), outcome);
+            return List.of(outcome);
+        }
+EntityTimeout deadline = new EntityTimeout(entity);
         Cancellation.Registration forwarded = cancellation.onCancel(() -> deadline.cancellation()
                 .cancel(
                         Fault.Reason.CANCELLED,
@@ -146,7 +159,10 @@ public final class RefreshRun {
                     : new IncrementalRefresh(this, entity, deadline).run();
             if (outcomes.stream().noneMatch(RefreshRun::isUnsuccessful)) {
                 evaluator.data().current(entity.name()).ifPresent(stored -> addChecksums(entity, stored));
-            }
+if (outcomes.stream().anyMatch(outcome -> outcome.status() == Status.COMPLETED)) {
+resumption.keep(entity, transaction);
+}
+}
             return outcomes;
         }
     }
@@ -170,7 +186,7 @@ public final class RefreshRun {
 
     static void requireSuccess(Outcome outcome) {
         if (isUnsuccessful(outcome)) {
-            throw new StepFailed(outcome.status().label() + ". " + outcome.error());
+            throw outcome.status() == Status.CANCELLED ? new Fault(Fault.Reason.CANCELLED, "The step was stopped.") : new StepFailed(outcome.error());
         }
     }
 
@@ -193,6 +209,7 @@ public final class RefreshRun {
             throw fault;
         }
         published = true;
+resumption.forgetAll();
         removed.forEach(key -> progress.warn(key + " is no longer an entity, so its data was removed."));
     }
 

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
  * need.
  */
 final class Retention {
-    /** How long a failed first load can be resumed. */
+    /** How long the work of a run that did not complete can be taken over. */
     static final Duration RESUMABLE = Duration.ofDays(30);
 
     private final WorkspaceStore store;
@@ -104,10 +104,12 @@ final class Retention {
 
     private List<String> resumableFiles(Manifest current) {
         List<String> files = new ArrayList<>();
-        for (Storage.Entry entry : storage.list(WorkspaceStore.UNFINISHED)) {
+        List<Storage.Entry> records = new ArrayList<>(storage.list(WorkspaceStore.UNFINISHED));
+records.addAll(storage.list(FinishedEntities.FOLDER));
+for (Storage.Entry entry : records) {
             Manifest record = store.readUnfinished(entry.key()).orElse(Manifest.EMPTY);
             for (StoredEntity entity : record.entities().values()) {
-                boolean finished = current.entity(entity.key())
+                boolean finished = entry.key().startsWith(WorkspaceStore.UNFINISHED) && current.entity(entity.key())
                         .filter(published -> published.window() != null)
                         .isPresent();
                 if (finished || record.publishedAt().plus(RESUMABLE).isBefore(cleanUp.oldestRefreshBegan())) {

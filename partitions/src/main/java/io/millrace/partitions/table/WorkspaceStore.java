@@ -109,7 +109,11 @@ public final class WorkspaceStore {
 
     /** The partitions that a first load finished before it failed. No reader sees them. */
     public Optional<StoredEntity> unfinished(EntityName key) {
-        return readUnfinished(unfinishedKey(key))
+        return resumable(unfinishedKey(key), key);
+}
+
+Optional<StoredEntity> resumable(String place, EntityName key) {
+return readUnfinished(place)
                 .filter(record -> record.publishedAt().plus(Retention.RESUMABLE).isAfter(clock.instant()))
                 .flatMap(manifest -> manifest.entity(key));
     }
@@ -164,7 +168,7 @@ public final class WorkspaceStore {
         return ManifestJson.read(entry.content(), log.place(entry.number())).withDataflowNames(dataflowNames);
     }
 
-    /** Reads the record of an unfinished first load, which has the form of a manifest. */
+    /** Reads the record of unpublished work, which has the form of a manifest. */
     Optional<Manifest> readUnfinished(String key) {
         String place = storage.localFolder().resolve(key).toString();
         return storage.read(key).map(bytes -> ManifestJson.read(bytes, place).withDataflowNames(dataflowNames));
