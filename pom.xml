@@ -231,6 +231,44 @@
       </build>
     </profile>
     <profile>
+      <!-- With -Dtest, most modules have no such test and must pass. So the last one checks that some module ran one. -->
+      <id>named-tests</id>
+      <activation>
+        <property><name>test</name></property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>some-test-ran</id>
+                <phase>test</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target>
+                    <fail message="No test matches ${test}. Check its name, and the module after -pl.">
+                      <condition>
+                        <and>
+                          <contains string="${session.projects}" substring="${project.basedir}${file.separator}pom.xml]"/>
+                          <resourcecount count="0">
+                            <fileset dir="${maven.multiModuleProjectDirectory}" includes="*/target/surefire-reports/TEST-*.xml">
+                              <date datetime="${maven.build.timestamp}" pattern="yyyy-MM-dd'T'HH:mm:ssX" when="after"/>
+                              <contains text="&lt;testcase"/>
+                            </fileset>
+                          </resourcecount>
+                        </and>
+                      </condition>
+                    </fail>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>spark</id>
       <modules>
         <module>spark</module>

@@ -1,9 +1,10 @@
 package io.millrace.compute;
 
+import io.millrace.compute.targets.SqlSession;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.compute.backend.SqlSession;
 import io.millrace.compute.fold.Demand;
 import io.millrace.compute.fold.FoldedQuery;
 import io.millrace.compute.fold.ParquetCopy;

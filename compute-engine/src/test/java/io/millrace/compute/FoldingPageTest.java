@@ -1,17 +1,18 @@
 package io.millrace.compute;
 
+import io.millrace.compute.targets.h2.H2Dialect;
+import io.millrace.compute.targets.source.MySqlDialect;
+import io.millrace.compute.targets.source.PostgreSqlDialect;
+import io.millrace.compute.targets.SqlSession;
+import io.millrace.compute.targets.source.SqlServerDialect;
+import io.millrace.compute.targets.duckdb.DuckDbDialect;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.compute.backend.DuckDbDialect;
-import io.millrace.compute.backend.H2Dialect;
-import io.millrace.compute.backend.SqlSession;
 import io.millrace.compute.fold.Demand;
 import io.millrace.compute.fold.Placements;
 import io.millrace.compute.fold.PlanFolder;
 import io.millrace.compute.scalar.Translator;
-import io.millrace.compute.source.MySqlDialect;
-import io.millrace.compute.source.PostgreSqlDialect;
-import io.millrace.compute.source.SqlServerDialect;
 import io.millrace.compute.spark.SparkDialect;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.SqlTable;

@@ -1,10 +1,11 @@
 package io.millrace.compute;
 
+import io.millrace.compute.targets.duckdb.DuckDbDialect;
+import io.millrace.compute.targets.source.SourceSession;
+
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.millrace.compute.backend.DuckDbDialect;
 import io.millrace.compute.engine.Engines;
-import io.millrace.compute.source.SourceSession;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.connectors.database.Database;

@@ -109,7 +109,7 @@ public final class ComputeEngine implements AutoCloseable {
 
     /** Answers one read-only query over entities, given by dataflow name and then by entity name. */
     public QueryResult query(String sql, Map<String, Map<String, StoredTable>> dataflows) {
-        return new ReaderQuery(engines, dataflows).run(sql);
+        return new ReaderQuery(entities -> engines.open(engines.targetForReader(entities), statement -> {}), engines.hot(), dataflows).run(sql);
     }
 
     @Override

@@ -106,9 +106,8 @@ public final class EntityWriter {
     /** Empty if the table's last step folds on no target. */
     private <T> Optional<T> fold(
             TableValue table, StoredSchema schema, Execution execution, Function<FoldedQuery, T> use) {
-        Target engine = execution.adopt(table);
-        for (Target target : List.of(Target.SOURCE, Target.SPARK, engine)) {
-            while (execution.mayFold(table, target)) {
+        for (Target target : execution.adopt(table)) {
+while (execution.mayFold(table, target)) {
                 try (PlanFolder folder = execution.folder(table, target)) {
                     return Optional.of(use.apply(folder.table(
                             table,

@@ -1,5 +1,11 @@
 package io.millrace.compute.engine;
 
+import io.millrace.compute.targets.SqlTarget;
+import java.util.EnumMap;
+import io.millrace.compute.sql.Advice;
+
+import io.millrace.compute.targets.source.SourceSession;
+
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.EngineChoice;
@@ -17,7 +23,6 @@ import io.millrace.compute.fold.Plans;
 import io.millrace.compute.fold.SourcePlans;
 import io.millrace.compute.formula.Aggregates;
 import io.millrace.compute.formula.Formula;
-import io.millrace.compute.source.SourceSession;
 import io.millrace.compute.spark.SparkSqlSession;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.library.Context;
@@ -46,8 +51,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Executes the tables that one entity reads on the way to its own: each in SQL as far as it folds. */
 final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
-    static final String OFF = "the compute engine is off for this dataflow";
-    static final String NOTHING_TO_GAIN = "it reads no stored entity and no large file, so SQL has nothing to gain";
+    private static final Unfoldable OFF = Unfoldable.because(Advice.TURN_ENGINE_ON, "the compute engine is off for this dataflow");
+    private static final Unfoldable NOTHING_TO_GAIN = Unfoldable.because(Advice.NONE, "it reads no stored entity and no large file, so SQL has nothing to gain");
+    private static final Unfoldable NOT_NEEDED = Unfoldable.because(Advice.NONE, "the step after it needed none of its rows from SQL");
 
     /** A step that asks for a table for each of its rows gains nothing from a statement for each. */
     private static final int MOST_FOLDS_OF_A_STEP = 8;
@@ -63,31 +69,30 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
     private final Set<TableValue> ownPlan = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Map<Site, Integer> folds = new IdentityHashMap<>();
     private final Map<TableValue, Optional<TableValue>> readBefore = new IdentityHashMap<>();
-    private Target ownTarget = Target.MASHUP;
+    private final Map<Target, SqlTarget> targets = new EnumMap<>(Target.class);
+private final List<Target> remote;
+private Target ownTarget = Target.MASHUP;
 
     Execution(Engines engines, WriteRequest request) {
         this.engines = engines;
         this.request = request;
-        this.loads = new Loads(engines.scratch(), this, placements);
+        List<SqlTarget> others = SqlTargets.remote(engines, request);
+this.remote = others.stream().map(SqlTarget::name).toList();
+others.forEach(target -> targets.put(target.name(), target));
+Stream.of(Target.H2, Target.DUCKDB).forEach(name -> targets.put(name, new SqlTargets.Embedded(name, engines)));
+this.loads = new Loads(engines.scratch(), this, placements);
     }
 
-    /** Chooses the target of the entity's own plan. */
-    Target adopt(TableValue root) {
+    /** Takes on the entity's own plan, and gives the targets to try for it in their order. */
+    List<Target> adopt(TableValue root) {
         ownPlan.addAll(Plans.nodesOf(root));
         ownTarget = request.fold() ? engines.targets().targetFor(root, true) : Target.MASHUP;
-        return ownTarget;
+        return Stream.concat(remote.stream(), Stream.of(ownTarget)).toList();
     }
 
-    boolean mayFold(TableValue node, Target target) {
-        return target != Target.MASHUP
-                && placements.refusalOf(node, target) == null
-                && (target != Target.SOURCE || SourcePlans.databaseOf(node).isPresent())
-                && (target != Target.SPARK || suitsSpark(node));
-    }
-
-    private boolean suitsSpark(TableValue plan) {
-        SparkCluster cluster = request.spark();
-        return cluster != null && request.fold() && engines.targets().suitsSpark(plan, cluster);
+    boolean mayFold(TableValue node, Target name) {
+        SqlTarget target = targets.get(name);
+        return target != null && placements.refusalOf(node, name) == null && target.takes(node);
     }
 
     private boolean isRefused(TableValue node) {
@@ -99,24 +104,9 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
         return new Demand(columns, order, cheap ? Demand.Loading.WORTHWHILE : Demand.Loading.WASTEFUL);
     }
 
-    PlanFolder folder(TableValue plan, Target target) {
-        Context context = request.context();
-        return switch (target) {
-            case SOURCE ->
-                new PlanFolder(
-                        new SourceSession(SourcePlans.databaseOf(plan).orElseThrow(), sql::add),
-                        context,
-                        placements,
-                        null);
-            case SPARK ->
-                new PlanFolder(
-                        new SparkSqlSession(
-                                requireNonNull(request.spark()), engines.scratch(), request.moreFiles(), sql::add),
-                        context,
-                        placements,
-                        null);
-            default -> new PlanFolder(engines.open(target, sql::add), context, placements, loads);
-        };
+    PlanFolder folder(TableValue plan, Target name) {
+        SqlTarget target = requireNonNull(targets.get(name));
+        return new PlanFolder(target.open(plan, sql::add), request.context(), placements, target.takesRows() ? loads : null);
     }
 
     @Override
@@ -264,7 +254,7 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
         if (table instanceof BufferedTable) {
             return Optional.empty();
         }
-        return Stream.of(Target.SOURCE, Target.SPARK)
+        return remote.stream()
                 .filter(target -> mayFold(table, target))
                 .flatMap(target -> aggregate(table, formula, step, target).stream())
                 .findFirst()
@@ -281,22 +271,22 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
                     .toList()
                     .get(0)[0]
                     .force();
-            placements.onTheWay(step, target, "");
+            placements.onTheWay(step, target, null);
             return Optional.of(result);
         } catch (Unfoldable refusal) {
-            placements.onTheWay(step, Target.MASHUP, refusal.reason());
+            placements.onTheWay(step, Target.MASHUP, refusal);
             return Optional.empty();
         }
     }
 
-    private String reasonWithoutSql() {
+    private Unfoldable reasonWithoutSql() {
         return request.fold() ? NOTHING_TO_GAIN : OFF;
     }
 
     FoldReport report(TableValue root) {
         return placements.report(
                 root,
-                ownTarget == Target.MASHUP ? reasonWithoutSql() : "the step after it needed none of its rows from SQL",
+                ownTarget == Target.MASHUP ? reasonWithoutSql() : NOT_NEEDED,
                 List.copyOf(sql));
     }
 

@@ -1,6 +1,7 @@
 package io.millrace.compute.engine;
 
-import io.millrace.compute.backend.DuckDbDialect;
+import io.millrace.compute.targets.duckdb.DuckDbDialect;
+
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Expressions;

@@ -1,5 +1,7 @@
 package io.millrace.compute.files;
 
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
@@ -37,7 +39,7 @@ public final class FileGuard implements AutoCloseable {
     /** Gives up at once if the first lines show that the fold would. */
     public void verifyStart() {
         scan(BUFFER_BYTES).ifPresent(fault -> {
-            throw Unfoldable.gaveUp(fault, null);
+            throw Unfoldable.gaveUp(Advice.CORRECT_LINE, fault, null);
         });
     }
 

@@ -1,8 +1,11 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.targets.source.SourceDialect;
+
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.scalar.Scalar;
-import io.millrace.compute.source.SourceDialect;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.Unfoldable;
@@ -36,7 +39,7 @@ final class CollatedSql {
 
     static CollatedSql of(FoldContext bench) {
         if (!(bench.sql.dialect() instanceof SourceDialect dialect)) {
-            throw Unfoldable.because("it compares text by the collation of its source database");
+            throw Unfoldable.because(Advice.NONE, "it compares text by the collation of its source database");
         }
         bench.sql.require("Collations");
         return new CollatedSql(bench, dialect);

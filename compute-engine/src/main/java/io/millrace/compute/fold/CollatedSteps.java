@@ -1,12 +1,13 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.targets.source.SourceSession;
+
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.formula.FormulaEvaluator;
 import io.millrace.compute.formula.FormulaReader;
 import io.millrace.compute.scalar.Scalar;
-import io.millrace.compute.source.SourceSession;
 import io.millrace.compute.sql.OrderKey;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.connectors.database.Database;

@@ -1,5 +1,7 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.formula.Aggregates;
 import io.millrace.compute.scalar.Pieces;
 import io.millrace.compute.scalar.Scalar;
@@ -108,7 +110,7 @@ final class ColumnSteps {
 
     private Scalar text(Scalar cell) {
         if (cell.sqlType() != ColumnType.TEXT) {
-            throw Unfoldable.because("a " + cell.typeName() + " stands where M needs text");
+            throw Unfoldable.because(Advice.ONE_TYPE, "a " + cell.typeName() + " stands where M needs text");
         }
         return cell;
     }
@@ -174,4 +176,13 @@ final class ColumnSteps {
                 shape.table(), demand.of(demand.columns().stream().mapToInt(sourceOf::applyAsInt)));
         return input.mapped(demand, column -> input.carried(sourceOf.applyAsInt(column)));
     }
+
+    public static final class Rules implements FoldRule.Family {
+@Override
+public List<FoldRule> rules() {
+return List.of(FoldRule.ofCall("Table.SplitColumn", (folder, context, node, call, demand) -> new ColumnSteps(folder, context).split(node, call, demand)).tracing("Splitter.SplitTextByDelimiter", "Splitter.SplitTextByEachDelimiter"),
+FoldRule.ofCall("Table.CombineColumns", (folder, context, node, call, demand) -> new ColumnSteps(folder, context).combine(node, call, demand)).tracing("Combiner.CombineTextByDelimiter"),
+FoldRule.ofCall("Table.AggregateTableColumn", (folder, context, node, call, demand) -> new ColumnSteps(folder, context).aggregate(node, call, demand)));
+}
+}
 }

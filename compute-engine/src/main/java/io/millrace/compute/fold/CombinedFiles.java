@@ -1,5 +1,7 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.scalar.Scalar;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.plan.Expand;
@@ -21,7 +23,7 @@ import java.util.function.IntPredicate;
 public final class CombinedFiles {
     private static final Set<String> LISTINGS = Set.of("Folder.Files", "Folder.Contents", "SharePoint.Files");
     private static final Unfoldable LISTS_FILES =
-            Unfoldable.because("it works on the list of files, and SQL on their rows");
+            Unfoldable.because(Advice.NONE, "it works on the list of files, and SQL on their rows");
 
     private final PlanFolder folder;
     private final FoldContext bench;

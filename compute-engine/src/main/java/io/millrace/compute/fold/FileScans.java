@@ -1,8 +1,12 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.targets.duckdb.DuckDbSession;
+
+import io.millrace.compute.sql.Advice;
+import java.util.Set;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.millrace.compute.backend.DuckDbSession;
 import io.millrace.compute.files.CsvGrammar;
 import io.millrace.compute.files.CsvLayout;
 import io.millrace.compute.files.FileGuard;
@@ -69,7 +73,7 @@ final class FileScans {
         if (bench.session instanceof DuckDbSession session) {
             return session;
         }
-        throw Unfoldable.because(bench.sql.dialect().title()
+        throw Unfoldable.because(Advice.NONE, bench.sql.dialect().title()
                 + " reads no source files, so the mashup engine reads and converts this one");
     }
 
@@ -109,7 +113,7 @@ final class FileScans {
         DuckDbSession session = duckDb();
         Path file = session.requireTrusted(fileOf(node.binary()));
         List<StoredColumn> schema = node.flatSchema()
-                .orElseThrow(() -> Unfoldable.because("the file has nested columns, or types that SQL would change"));
+                .orElseThrow(() -> Unfoldable.because(Advice.EXPAND_AT_ONCE, "the file has nested columns, or types that SQL would change"));
         Relation scan = bench.scan(
                 session.parquet(String.valueOf(file.getFileName()), schema, List.of(file)),
                 List.copyOf(Demand.all(node)),
@@ -191,4 +195,12 @@ final class FileScans {
             throw Unfoldable.gaveUp(file + " cannot be read", e);
         }
     }
+
+    public static final class Rules implements FoldRule.Family {
+@Override
+public List<FoldRule> rules() {
+return List.of(FoldRule.ofNode(ParquetTable.class, (folder, context, node, demand) -> new FileScans(folder, context).parquet(node, demand)).reading(),
+new FoldRule("", node -> csvOf(node).isPresent(), (folder, context, node, demand) -> new FileScans(folder, context).csv(node, null, demand), Set.of(), true));
+}
+}
 }

@@ -1,6 +1,7 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.backend.SqlSession;
+import io.millrace.compute.targets.SqlSession;
+
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.scalar.Scalar;
 import io.millrace.compute.scalar.Scalars;

@@ -1,5 +1,7 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.formula.Aggregates;
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.formula.FormulaReader;
@@ -35,7 +37,7 @@ final class GroupSteps {
 
     Relation group(Group node, Demand demand) {
         if (!node.isPlain()) {
-            throw Unfoldable.because("a local group, or one with a comparer, has no SQL twin");
+            throw Unfoldable.because(Advice.COMPARE_A_COLUMN, "a local group, or one with a comparer, has no SQL twin");
         }
         int[] keys = node.keyPositions();
         Map<Integer, Formula> formulas = new TreeMap<>();
@@ -45,7 +47,7 @@ final class GroupSteps {
                 Formula formula =
                         FormulaReader.read(node.aggregates().get(aggregate).function());
                 if (NestedColumns.isOne(position) && !(formula instanceof Formula.Argument)) {
-                    throw Unfoldable.because("of nested tables, SQL aggregates only those with all of a group's rows");
+                    throw Unfoldable.because(Advice.EXPAND_AT_ONCE, "of nested tables, SQL aggregates only those with all of a group's rows");
                 }
                 formulas.put(
                         position,
@@ -111,7 +113,7 @@ final class GroupSteps {
         RowEquation equation = node.equation();
         int[] keys = equation.positionsIn(node.columns());
         if (equation.selector() != null || !equation.comparers().isEmpty() || keys.length == 0) {
-            throw Unfoldable.because("it compares rows by a function, which has no SQL twin");
+            throw Unfoldable.because(Advice.COMPARE_A_COLUMN, "it compares rows by a function, which has no SQL twin");
         }
         List<Integer> keyList = Arrays.stream(keys).boxed().toList();
         Demand below = demand.regrouped().within(node.columns().size(), keys);
@@ -136,4 +138,12 @@ final class GroupSteps {
         return ranked.over(bench.algebra.filter(
                 ranked.base(), bench.sql.equal(Algebra.field(ranked.base(), 0), bench.sql.whole(1))));
     }
+
+    public static final class Rules implements FoldRule.Family {
+@Override
+public List<FoldRule> rules() {
+return List.of(FoldRule.ofNode(Group.class, (folder, context, node, demand) -> new GroupSteps(folder, context).group(node, demand)).reordering(),
+FoldRule.ofNode(Distinct.class, (folder, context, node, demand) -> new GroupSteps(folder, context).distinct(node, demand)).reordering());
+}
+}
 }

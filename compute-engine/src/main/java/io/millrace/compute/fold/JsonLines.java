@@ -1,6 +1,9 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.backend.DuckDbSession;
+import io.millrace.compute.targets.duckdb.DuckDbSession;
+
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.files.FileGuard;
 import io.millrace.compute.files.JsonLinesGrammar;
 import io.millrace.compute.formula.Formula;
@@ -56,14 +59,14 @@ public final class JsonLines {
                 || parsed.operations().size() != 1
                 || !FormulaReader.read(parsed.operations().get(0).function())
                         .equals(new Formula.Call("Json.Document", List.of(new Formula.Argument())))) {
-            throw Unfoldable.because("SQL has no records, but for those of a JSON Lines file");
+            throw Unfoldable.because(Advice.EXPAND_AT_ONCE, "SQL has no records, but for those of a JSON Lines file");
         }
         TableValue source =
                 parsed.input() instanceof Filter filter && dropsBlankLines(filter) ? filter.input() : parsed.input();
         Origin lines = linesOf(source)
                 .filter(call -> (call.argument(1).isNull() || call.argument(1).asInt() == 0)
                         && !call.argument(2).holds())
-                .orElseThrow(() -> Unfoldable.because("SQL has no records, but for those of a JSON Lines file"));
+                .orElseThrow(() -> Unfoldable.because(Advice.EXPAND_AT_ONCE, "SQL has no records, but for those of a JSON Lines file"));
         FileScans files = new FileScans(folder, bench);
         BinaryValue binary = lines.argument(0).asBinary();
         Path file = files.inUtf8(
@@ -128,7 +131,7 @@ public final class JsonLines {
                             case LOGICAL -> ColumnType.BOOLEAN;
                             default ->
                                 throw Unfoldable.because(
-                                        "the field '" + field.getKey() + "' holds nested values, which SQL lacks");
+                                        Advice.EXPAND_AT_ONCE, "the field '" + field.getKey() + "' holds nested values, which SQL lacks");
                         }))
                 .toList();
         if (fields.isEmpty() || fields.size() > MOST_FIELDS || !DuckDbSession.canName(fields)) {
@@ -137,4 +140,11 @@ public final class JsonLines {
         }
         return fields;
     }
+
+    public static final class Rules implements FoldRule.Family {
+@Override
+public List<FoldRule> rules() {
+return List.of(FoldRule.ofCall("Table.ExpandRecordColumn", (folder, context, node, call, demand) -> new JsonLines(folder, context).scan(node, call, demand)).tracing("Table.FromColumns", "Lines.FromBinary").reading());
+}
+}
 }

@@ -1,5 +1,7 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.formula.Aggregates;
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.scalar.Scalar;
@@ -90,7 +92,7 @@ final class MergeSteps {
         boolean aggregated = NestedColumns.areIn(demand) || kind == JoinKind.LEFT_OUTER;
         if (demand.wants(leftWidth) || kind.mayLackLeft() || (aggregated && !kind.pairsMatches())) {
             throw Unfoldable.because(
-                    "SQL has no nested tables; a merge folds when the next step expands or aggregates it and folds too");
+                    Advice.EXPAND_AT_ONCE, "SQL has no nested tables; a merge folds when the next step expands or aggregates it and folds too");
         }
         return aggregated
                 ? aggregated(merge, demand)
@@ -159,7 +161,7 @@ final class MergeSteps {
 
     private void requirePlainKeys(Merge merge) {
         if (!merge.comparers().isEmpty() || merge.leftKeys().isEmpty()) {
-            throw Unfoldable.because("a merge folds only on keys that are compared by equality");
+            throw Unfoldable.because(Advice.COMPARE_A_COLUMN, "a merge folds only on keys that are compared by equality");
         }
         collated = CollatedSql.atSource(bench.collations.keysOf(merge), bench);
     }
@@ -237,7 +239,7 @@ final class MergeSteps {
         }
         return bench.scalars
                 .comparable(left, right)
-                .orElseThrow(() -> Unfoldable.because("it merges a " + left.typeName() + " key with a "
+                .orElseThrow(() -> Unfoldable.because(Advice.ONE_TYPE, "it merges a " + left.typeName() + " key with a "
                         + right.typeName() + " key, which can match only on null"));
     }
 
@@ -311,4 +313,13 @@ final class MergeSteps {
                         .toList(),
                 side.nullable());
     }
+
+    public static final class Rules implements FoldRule.Family {
+@Override
+public List<FoldRule> rules() {
+return List.of(FoldRule.ofNode(Expand.class, (folder, context, node, demand) -> CombinedFiles.listingOf(node).isPresent() ? new CombinedFiles(folder, context).expand(node, demand) : new MergeSteps(folder, context).expand(node, demand)).tracing("Folder.Files", "Folder.Contents", "SharePoint.Files"),
+FoldRule.ofNode(NestedJoin.class, (folder, context, node, demand) -> new MergeSteps(folder, context).unexpanded(node, demand)).reordering(),
+FoldRule.ofNode(Join.class, (folder, context, node, demand) -> new MergeSteps(folder, context).join(node, demand)).reordering());
+}
+}
 }

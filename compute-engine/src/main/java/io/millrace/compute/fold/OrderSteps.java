@@ -1,5 +1,7 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.scalar.Scalar;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
@@ -35,7 +37,7 @@ final class OrderSteps {
     Relation sort(Sort node, Demand demand) {
         if (node.keys().stream()
                 .anyMatch(key -> key.column() == null || key.selector() != null || key.comparer() != null)) {
-            throw Unfoldable.because("it sorts by a function, which has no SQL twin");
+            throw Unfoldable.because(Advice.COMPARE_A_COLUMN, "it sorts by a function, which has no SQL twin");
         }
         Columns columns = node.columns();
         int[] positions = columns.positionsOf(node.keys().stream()
@@ -117,4 +119,14 @@ final class OrderSteps {
         node.absorbed().forEach(folder::absorb);
         return bench.union(parts, keyed);
     }
+
+    public static final class Rules implements FoldRule.Family {
+@Override
+public List<FoldRule> rules() {
+return List.of(FoldRule.ofNode(Sort.class, (folder, context, node, demand) -> new OrderSteps(folder, context).sort(node, demand)).reordering(),
+FoldRule.ofNode(Slice.class, (folder, context, node, demand) -> new OrderSteps(folder, context).slice(node, demand)),
+FoldRule.ofNode(AddIndex.class, (folder, context, node, demand) -> new OrderSteps(folder, context).addIndex(node, demand)).reordering(),
+FoldRule.ofNode(Append.class, (folder, context, node, demand) -> new OrderSteps(folder, context).append(node, demand)));
+}
+}
 }

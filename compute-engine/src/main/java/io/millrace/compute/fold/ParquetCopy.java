@@ -1,6 +1,7 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.backend.ParquetWriting;
+import io.millrace.compute.targets.ParquetWriting;
+
 import io.millrace.compute.scalar.Casts;
 import io.millrace.compute.scalar.Scalar;
 import io.millrace.compute.sql.Expressions;

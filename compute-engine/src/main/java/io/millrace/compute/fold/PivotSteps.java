@@ -155,4 +155,13 @@ final class PivotSteps {
             throw Unfoldable.because("it turns " + columns + " columns, and SQL takes 1 to " + MOST_COLUMNS);
         }
     }
+
+    public static final class Rules implements FoldRule.Family {
+@Override
+public List<FoldRule> rules() {
+return List.of(FoldRule.ofCall("Table.Pivot", (folder, context, node, call, demand) -> new PivotSteps(folder, context).pivot(node, call, demand)).reordering(),
+FoldRule.ofCall("Table.Unpivot", (folder, context, node, call, demand) -> new PivotSteps(folder, context).unpivot(node, call, demand)).reordering(),
+FoldRule.ofCall("Table.UnpivotOtherColumns", (folder, context, node, call, demand) -> new PivotSteps(folder, context).unpivot(node, call, demand)).reordering());
+}
+}
 }

@@ -1,5 +1,7 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.FoldReport;
 import io.millrace.compute.Target;
 import io.millrace.compute.sql.Unfoldable;
@@ -59,11 +61,8 @@ public final class Placements {
     synchronized void refuse(TableValue node, Target target, Unfoldable why) {
         forget(node, target);
         if (refusals(target).putIfAbsent(node, why) == null && why.hasGivenUp()) {
-            notes.add("At step \"" + Plans.stepOf(node) + "\" " + why.reason() + ". That part ran again "
-                    + (target == Target.SOURCE
-                            ? "outside its source."
-                            : target == Target.SPARK ? "on this machine." : "in the mashup engine."));
-        }
+            notes.add("At step \"" + Plans.stepOf(node) + "\" " + why.reason() + ". That part ran again " + target.fallback() + ".");
+}
     }
 
     private void forget(TableValue node, Target target) {
@@ -93,11 +92,10 @@ public final class Placements {
     }
 
     /** Why a node ran in the mashup engine, if SQL was offered it. */
-    public synchronized Optional<String> reasonFor(TableValue node) {
+    public synchronized Optional<Unfoldable> reasonFor(TableValue node) {
         return Stream.of(Target.DUCKDB, Target.SOURCE)
                 .flatMap(target -> Stream.ofNullable(refusalOf(node, target)))
-                .findFirst()
-                .map(Unfoldable::reason);
+                .findFirst();
     }
 
     synchronized void ranOn(List<TableValue> statement, Target target) {
@@ -105,17 +103,21 @@ public final class Placements {
             foldedOnStored |= node instanceof StoredTable;
             nodes.put(node, target);
             if (isStep(node)) {
-                onTheWay(node.site(), target, "");
+                onTheWay(node.site(), target, null);
             }
         }
     }
 
-    public synchronized void onTheWay(@Nullable Site site, Target target, String reason) {
+    public synchronized void onTheWay(@Nullable Site site, Target target, @Nullable Unfoldable why) {
         if (site != null) {
             Place place = Place.of(site);
-            onTheWay.put(place, new FoldReport.Step(place.step(), target, reason, Advice.on(reason), null, null));
-        }
-    }
+            onTheWay.put(place, step(place.step(), target, why, null, null));
+}
+}
+
+private static FoldReport.Step step(String name, Target target, @Nullable Unfoldable why, @Nullable Long rows, @Nullable Duration time) {
+return new FoldReport.Step(name, target, why == null ? "" : why.reason(), why == null ? "" : why.advice().text(), rows, time);
+}
 
     public synchronized void counted(TableValue node, long count) {
         rows.put(node, count);
@@ -148,20 +150,14 @@ public final class Placements {
     }
 
     /** @param otherwise why a node that was never offered to SQL was not */
-    public synchronized FoldReport report(TableValue root, String otherwise, List<String> sql) {
+    public synchronized FoldReport report(TableValue root, Unfoldable otherwise, List<String> sql) {
         Map<Place, FoldReport.Step> plan = new LinkedHashMap<>();
         for (TableValue node : Plans.nodesOf(root)) {
             Place place = Place.of(node);
             if (place != null && isStep(node)) {
-                String reason = nodes.containsKey(node) ? "" : reasonFor(node).orElse(otherwise);
-                FoldReport.Step step = new FoldReport.Step(
-                        Plans.stepOf(node),
-                        nodes.getOrDefault(node, Target.MASHUP),
-                        reason,
-                        Advice.on(reason),
-                        rows.get(node),
-                        times.get(node));
-                plan.merge(place, step, Placements::asOneStep);
+                Unfoldable why = nodes.containsKey(node) ? null : reasonFor(node).orElse(otherwise);
+FoldReport.Step step = step(Plans.stepOf(node), nodes.getOrDefault(node, Target.MASHUP), why, rows.get(node), times.get(node));
+plan.merge(place, step, Placements::asOneStep);
             }
         }
         Stream<FoldReport.Step> before = onTheWay.entrySet().stream()

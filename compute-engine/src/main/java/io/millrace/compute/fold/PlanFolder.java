@@ -1,7 +1,10 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.targets.SqlSession;
+
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.Target;
-import io.millrace.compute.backend.SqlSession;
 import io.millrace.compute.files.FileGuard;
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.sql.Unfoldable;
@@ -86,7 +89,7 @@ public final class PlanFolder implements AutoCloseable {
             Relation relation = checkpoints.translate(
                     node,
                     demand,
-                    () -> new Steps(this, bench).translate(node, demand).only(demand.columns()));
+                    () -> FoldRules.translate(this, bench, node, demand).only(demand.columns()));
             folded.add(node);
             return relation;
         } catch (Unfoldable refusal) {
@@ -133,7 +136,7 @@ public final class PlanFolder implements AutoCloseable {
 
     @SuppressWarnings("ReferenceEquality")
     private static Unfoldable follows(TableValue input, Unfoldable refusal, String why) {
-        return Unfoldable.because("it follows \"" + Plans.stepOf(input) + "\", which runs "
+        return Unfoldable.because(Advice.RESTORE_EARLIER_STEP, "it follows \"" + Plans.stepOf(input) + "\", which runs "
                 + (refusal == AT_SOURCE ? "at its source" : "in the mashup engine") + ", and " + why);
     }
 
@@ -178,7 +181,7 @@ public final class PlanFolder implements AutoCloseable {
     /** Waits for the checks. If one fails, only the steps that read its file are refused. */
     void verifyGuards() {
         guards.forEach((guard, nodes) -> guard.fault().ifPresent(fault -> {
-            Unfoldable refusal = Unfoldable.gaveUp(fault, null);
+            Unfoldable refusal = Unfoldable.gaveUp(Advice.CORRECT_LINE, fault, null);
             placements.refuseAll(nodes, target, refusal);
             throw refusal;
         }));

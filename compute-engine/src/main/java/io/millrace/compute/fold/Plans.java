@@ -19,9 +19,6 @@ import java.util.Set;
 
 /** Walks table plans. */
 public final class Plans {
-    private static final Set<String> REORDERING =
-            Set.of("Table.Pivot", "Table.Unpivot", "Table.UnpivotOtherColumns", "Table.FillDown", "Table.FillUp");
-
     private Plans() {}
 
     /** Each node of a plan once, after all that it reads. */
@@ -52,13 +49,6 @@ public final class Plans {
     /** Whether every step of a plan keeps its rows' order without keys for it. */
     static boolean isRowWise(TableValue plan) {
         return nodesOf(plan).stream()
-                .noneMatch(node -> node instanceof Sort
-                        || node instanceof AddIndex
-                        || node instanceof Group
-                        || node instanceof Distinct
-                        || node instanceof Join
-                        || node instanceof NestedJoin
-                        || node.origin() != null
-                                && REORDERING.contains(node.origin().function()));
-    }
+                .allMatch(node -> FoldRules.of(node).map(FoldRule::keepsOrder).orElse(true));
+}
 }

@@ -101,4 +101,15 @@ final class RepairSteps {
                 columns.put(position, bench.scalars.orOnError(input.column(position), bench.scalars.constant(value))));
         return input.with(columns);
     }
+
+    public static final class Rules implements FoldRule.Family {
+@Override
+public List<FoldRule> rules() {
+return List.of(FoldRule.ofCall("Table.FillDown", (folder, context, node, call, demand) -> new RepairSteps(folder, context).fill(call, false, demand)).reordering(),
+FoldRule.ofCall("Table.FillUp", (folder, context, node, call, demand) -> new RepairSteps(folder, context).fill(call, true, demand)).reordering(),
+FoldRule.ofCall("Table.RemoveRowsWithErrors", (folder, context, node, call, demand) -> new RepairSteps(folder, context).byErrors(call, false, demand)),
+FoldRule.ofCall("Table.SelectRowsWithErrors", (folder, context, node, call, demand) -> new RepairSteps(folder, context).byErrors(call, true, demand)),
+FoldRule.ofCall("Table.ReplaceErrorValues", (folder, context, node, call, demand) -> new RepairSteps(folder, context).replaceErrors(call, demand)));
+}
+}
 }

@@ -1,8 +1,11 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.targets.source.SourceDialect;
+import io.millrace.compute.targets.source.SourceSession;
+
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.scalar.Scalar;
-import io.millrace.compute.source.SourceDialect;
-import io.millrace.compute.source.SourceSession;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.Unfoldable;
@@ -30,7 +33,7 @@ final class SourceScan {
 
     Relation scan(DatabaseTable table, Demand demand) {
         if (!(bench.session instanceof SourceSession session)) {
-            throw Unfoldable.because("its rows come from a database");
+            throw Unfoldable.because(Advice.NONE, "its rows come from a database");
         }
         SourceDialect dialect = session.dialect();
         List<SqlColumn> own = table.sqlColumns();
@@ -78,4 +81,11 @@ final class SourceScan {
     private RexNode spelled(String template, ColumnType type, RexNode field) {
         return template.equals("{0}") ? field : bench.sql.template(template, type, List.of(field));
     }
+
+    public static final class Rules implements FoldRule.Family {
+@Override
+public List<FoldRule> rules() {
+return List.of(FoldRule.ofNode(DatabaseTable.class, (folder, context, node, demand) -> new SourceScan(context).scan(node, demand)).reading());
+}
+}
 }

@@ -1,5 +1,7 @@
 package io.millrace.compute.fold;
 
+import io.millrace.mashup.plan.Buffer;
+
 import io.millrace.compute.scalar.Scalar;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.mashup.parquet.ColumnType;
@@ -53,4 +55,13 @@ final class StoredScan {
                                 : parts[0],
                         rounded));
     }
+
+    public static final class Rules implements FoldRule.Family {
+@Override
+public List<FoldRule> rules() {
+return List.of(FoldRule.ofNode(StoredTable.class, (folder, context, node, demand) -> new StoredScan(context).scan(node, demand)).reading(),
+FoldRule.ofNode(SharedTable.class, (folder, context, node, demand) -> folder.held(node.input(), demand)).reading(),
+FoldRule.ofNode(Buffer.class, (folder, context, node, demand) -> folder.held(node.input(), demand)).reading());
+}
+}
 }

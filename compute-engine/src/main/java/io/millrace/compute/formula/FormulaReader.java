@@ -1,5 +1,7 @@
 package io.millrace.compute.formula;
 
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.eval.Accessors;
 import io.millrace.mashup.eval.Operators;
@@ -171,7 +173,7 @@ public final class FormulaReader {
         if (target instanceof Formula.Constant known) {
             return constant(() -> Accessors.field(known.value(), access.field(), access.optional()));
         }
-        throw Unfoldable.because(quoted(access) + " reads a nested value");
+        throw Unfoldable.because(Advice.EXPAND_AT_ONCE, quoted(access) + " reads a nested value");
     }
 
     private static Formula binary(BinaryOp operator, Formula left, Formula right) {

@@ -1,6 +1,7 @@
 package io.millrace.compute.readers;
 
-import io.millrace.compute.backend.SqlSession;
+import io.millrace.compute.targets.SqlSession;
+
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.parquet.StoredTable;

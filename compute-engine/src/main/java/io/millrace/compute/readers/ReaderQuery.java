@@ -1,9 +1,14 @@
 package io.millrace.compute.readers;
 
+import io.millrace.compute.targets.h2.HotPieces;
+import java.util.function.Function;
+import java.util.Set;
+
+import io.millrace.compute.targets.SqlSession;
+import io.millrace.compute.targets.Jdbc;
+
 import io.millrace.compute.QueryResult;
-import io.millrace.compute.backend.Jdbc;
-import io.millrace.compute.backend.SqlSession;
-import io.millrace.compute.engine.Engines;
+
 import io.millrace.compute.sql.SqlText;
 import io.millrace.compute.sql.StandardSql;
 import io.millrace.compute.sql.Types;
@@ -44,11 +49,14 @@ public final class ReaderQuery {
     private static final Pattern MISSING = Pattern.compile("(Object|Column) '(.*?)' not found");
     private static final Pattern UNNAMED = Pattern.compile("EXPR\\$\\d+");
 
-    private final Engines engines;
+    private final Function<Set<StoredTable>, SqlSession> sessions;
+private final HotPieces hot;
     private final ReaderCatalog catalog;
 
-    public ReaderQuery(Engines engines, Map<String, Map<String, StoredTable>> dataflows) {
-        this.engines = engines;
+    /** @param sessions opens a session on the engine that suits the entities which a query reads */
+public ReaderQuery(Function<Set<StoredTable>, SqlSession> sessions, HotPieces hot, Map<String, Map<String, StoredTable>> dataflows) {
+this.sessions = sessions;
+this.hot = hot;
         this.catalog = new ReaderCatalog(dataflows);
     }
 
@@ -70,9 +78,9 @@ public final class ReaderQuery {
                         : field.getName())
                 .toList();
         SqlSession session =
-                engines.open(engines.targetForReader(ReaderRewrite.entitiesOf(validated, validator)), statement -> {});
+                sessions.apply(ReaderRewrite.entitiesOf(validated, validator));
         try {
-            ReaderRewrite rewrite = new ReaderRewrite(validator, session, engines.hot());
+            ReaderRewrite rewrite = new ReaderRewrite(validator, session, hot);
             Cursor<Value[]> rows = session.query(
                     rewrite.statementFor(validated),
                     rewrite.tables(),
@@ -139,7 +147,7 @@ public final class ReaderQuery {
     private static Refusal failed(Unfoldable failure) {
         return new Refusal(
                 ErrorCode.QUERY_FAILED,
-                "The query failed: " + failure.reason().replace("the fold gave up: ", ""),
+                "The query failed: " + failure.getMessage(),
                 failure);
     }
 

@@ -1,10 +1,11 @@
 package io.millrace.compute.readers;
 
+import io.millrace.compute.targets.SqlSession;
+import io.millrace.compute.targets.h2.HotPieces;
+
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.Target;
-import io.millrace.compute.backend.HotPieces;
-import io.millrace.compute.backend.SqlSession;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.SqlTable;

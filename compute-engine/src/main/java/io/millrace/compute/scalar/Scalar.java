@@ -1,5 +1,7 @@
 package io.millrace.compute.scalar;
 
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.Lazy;
@@ -156,7 +158,7 @@ public record Scalar(
     /** The same value, or null where an outer join finds no row. */
     public Scalar orNull() {
         if (original != null && original.isRelationship()) {
-            throw Unfoldable.because("it brings a relationship column through an outer merge");
+            throw Unfoldable.because(Advice.EXPAND_AT_ONCE, "it brings a relationship column through an outer merge");
         }
         Set<May> wider = new HashSet<>(may);
         wider.add(May.BE_NULL);

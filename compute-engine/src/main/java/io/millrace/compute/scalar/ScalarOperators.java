@@ -1,5 +1,7 @@
 package io.millrace.compute.scalar;
 
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.Unfoldable;
@@ -75,7 +77,7 @@ public final class ScalarOperators {
     /** The value of something that must be a condition. */
     public RexNode logical(Scalar scalar) {
         if (scalar.type() != null && scalar.type() != ColumnType.BOOLEAN) {
-            throw Unfoldable.because("a " + scalar.typeName() + " stands where M needs a logical");
+            throw Unfoldable.because(Advice.ONE_TYPE, "a " + scalar.typeName() + " stands where M needs a logical");
         }
         return sql.asCondition(scalar.type() == null ? sql.nothing(ColumnType.BOOLEAN) : scalar.value());
     }
@@ -124,7 +126,7 @@ public final class ScalarOperators {
         }
         List<RexNode> pair = scalars.comparable(low, high)
                 .orElseThrow(() ->
-                        Unfoldable.because("M cannot compare a " + low.typeName() + " with a " + high.typeName()));
+                        Unfoldable.because(Advice.ONE_TYPE, "M cannot compare a " + low.typeName() + " with a " + high.typeName()));
         if (low.type() == ColumnType.TEXT) {
             Op order = ordersAlike(low) || ordersAlike(high) ? Op.CODE_POINT_ORDER : Op.TEXT_ORDER;
             pair = pair.stream()
@@ -197,7 +199,7 @@ public final class ScalarOperators {
             return scalars.strict(ColumnType.BOOLEAN, value, operand).never(Scalar.May.BE_NULL);
         }
         if (!fits && operand.type() != null) {
-            throw Unfoldable.because("a " + operand.typeName() + " stands where M asks for " + Literals.typeName(type));
+            throw Unfoldable.because(Advice.ONE_TYPE, "a " + operand.typeName() + " stands where M asks for " + Literals.typeName(type));
         }
         return nullFits ? operand : scalars.requiring(operand, operand).never(Scalar.May.BE_NULL);
     }

@@ -1,5 +1,7 @@
 package io.millrace.compute.scalar;
 
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.spool.ColumnShape;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
@@ -193,7 +195,7 @@ public final class Scalars {
             case DOUBLE -> number.value();
             case INT64 -> sql.cast(number.value(), ColumnType.DOUBLE);
             case DECIMAL -> sql.call(Op.DECIMAL_TO_DOUBLE, ColumnType.DOUBLE, number.value());
-            default -> throw Unfoldable.because("a " + number.typeName() + " stands where SQL needs a number");
+            default -> throw Unfoldable.because(Advice.ONE_TYPE, "a " + number.typeName() + " stands where SQL needs a number");
         };
     }
 
@@ -235,7 +237,7 @@ public final class Scalars {
         if (typed.stream().allMatch(Scalar::isNumber)) {
             return ColumnType.DOUBLE;
         }
-        throw Unfoldable.because("one column would hold values of several types: "
+        throw Unfoldable.because(Advice.ONE_TYPE, "one column would hold values of several types: "
                 + typed.stream().map(Scalar::typeName).distinct().collect(Collectors.joining(" and ")));
     }
 
@@ -276,7 +278,7 @@ public final class Scalars {
 
     public void requireComparable(Scalar scalar) {
         if (scalar.type() == ColumnType.DATETIMEZONE && !sql.dialect().comparesInstants()) {
-            throw Unfoldable.because("datetimezone values are stored as text, which SQL cannot compare as M does");
+            throw Unfoldable.because(Advice.ONE_TYPE, "datetimezone values are stored as text, which SQL cannot compare as M does");
         }
     }
 }

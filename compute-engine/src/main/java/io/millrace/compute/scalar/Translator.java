@@ -1,5 +1,7 @@
 package io.millrace.compute.scalar;
 
+import io.millrace.compute.sql.Advice;
+
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.library.Context;
@@ -49,7 +51,7 @@ public final class Translator {
                     || formula instanceof Formula.Column
                     || formula instanceof Formula.InnerColumn
                     || formula instanceof Formula.Nested) {
-                throw Unfoldable.because("its function uses a whole row, a whole group or a nested value");
+                throw Unfoldable.because(Advice.EXPAND_AT_ONCE, "its function uses a whole row, a whole group or a nested value");
             }
             try {
                 formula.parts().forEach(part -> precheck(part, isInput));
@@ -103,7 +105,7 @@ public final class Translator {
             scalars.sql.require(call.function());
             return DelimiterTwins.piece(new Invocation(call, this), item.index(), item.optional());
         }
-        throw Unfoldable.because("its function gives a nested value");
+        throw Unfoldable.because(Advice.EXPAND_AT_ONCE, "its function gives a nested value");
     }
 
     Scalars scalars() {

@@ -1,9 +1,10 @@
 package io.millrace.compute.spark;
 
+import io.millrace.compute.targets.SqlSession;
+import io.millrace.compute.targets.ParquetWriting;
+
 import io.millrace.compute.SparkCluster;
 import io.millrace.compute.Target;
-import io.millrace.compute.backend.ParquetWriting;
-import io.millrace.compute.backend.SqlSession;
 import io.millrace.compute.spool.Scratch;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.Dialect;

@@ -10,20 +10,30 @@ public final class Unfoldable extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     private final boolean gaveUp;
+    private final Advice advice;
 
-    private Unfoldable(String reason, boolean gaveUp, @Nullable Throwable cause) {
+    private Unfoldable(Advice advice, String reason, boolean gaveUp, @Nullable Throwable cause) {
         super(reason, cause, false, false);
+        this.advice = advice;
         this.gaveUp = gaveUp;
     }
 
     /** The plan shows it. The reason is a clause for explain, such as "Text.Proper has no exact SQL twin". */
     public static Unfoldable because(String reason) {
-        return new Unfoldable(reason, false, null);
+        return because(Advice.REWRITE, reason);
+    }
+
+    public static Unfoldable because(Advice advice, String reason) {
+        return new Unfoldable(advice, reason, false, null);
     }
 
     /** Only the data showed it. */
     public static Unfoldable gaveUp(String reason, @Nullable Throwable cause) {
-        return new Unfoldable("the fold gave up: " + reason, true, cause);
+        return gaveUp(Advice.CLEAN_VALUES, reason, cause);
+    }
+
+    public static Unfoldable gaveUp(Advice advice, String reason, @Nullable Throwable cause) {
+        return new Unfoldable(advice, reason, true, cause);
     }
 
     public static Unfoldable oddValue() {
@@ -32,12 +42,16 @@ public final class Unfoldable extends RuntimeException {
 
     /** The same refusal, met inside a function written in M. */
     public Unfoldable within(String function) {
-        return because("in " + function + ", " + reason());
+        return because(advice, "in " + function + ", " + reason());
     }
 
     public String reason() {
-        return String.valueOf(getMessage());
-    }
+        return (gaveUp ? "the fold gave up: " : "") + getMessage();
+}
+
+public Advice advice() {
+return advice;
+}
 
     public boolean hasGivenUp() {
         return gaveUp;

@@ -1,5 +1,8 @@
 package io.millrace.mashup.library;
 
+import java.util.stream.Collectors;
+import java.util.ServiceLoader;
+
 import io.millrace.mashup.value.Origin;
 import io.millrace.mashup.value.Value;
 import java.util.List;
@@ -7,37 +10,19 @@ import java.util.Set;
 
 /** The functions whose results remember their {@link Origin}. It is not all, since that would keep every argument alive. */
 final class Tracing {
-    private static final Set<String> TRACED = Set.of(
-            "Table.Pivot",
-            "Table.Unpivot",
-            "Table.UnpivotOtherColumns",
-            "Table.FillDown",
-            "Table.FillUp",
-            "Table.SplitColumn",
-            "Table.CombineColumns",
-            "Table.RemoveRowsWithErrors",
-            "Table.SelectRowsWithErrors",
-            "Table.ReplaceErrorValues",
-            "Table.AggregateTableColumn",
-            "Table.ExpandRecordColumn",
-            "Table.FromColumns",
-            "Lines.FromBinary",
-            "Folder.Files",
-            "Folder.Contents",
-            "SharePoint.Files",
-            "Splitter.SplitTextByDelimiter",
-            "Splitter.SplitTextByEachDelimiter",
-            "Combiner.CombineTextByDelimiter");
+    /** Found when a function first gives a table, a list or a function, so that plain evaluations load no engine. */
+    private static final class Wanted {
+        static final Set<String> FUNCTIONS = ServiceLoader.load(Origin.Tracer.class, Tracing.class.getClassLoader()).stream()
+                .flatMap(tracer -> tracer.get().functions().stream())
+                .collect(Collectors.toSet());
+    }
 
     private Tracing() {}
 
     static Library.Body of(String name, Library.Body body) {
-        if (!TRACED.contains(name)) {
-            return body;
-        }
         return args -> {
             Value result = body.apply(args);
-            if (result instanceof Origin.Traced traced && traced.origin() == null) {
+            if (result instanceof Origin.Traced traced && traced.origin() == null && Wanted.FUNCTIONS.contains(name)) {
                 traced.madeBy(new Origin(name, List.of(args.values())));
             }
             return result;

@@ -1,5 +1,7 @@
 package io.millrace.mashup.value;
 
+import java.util.Set;
+
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,11 @@ public record Origin(String function, List<Value> arguments) {
         Origin origin();
 
         void madeBy(Origin call);
+    }
+
+    /** An engine that wants to know the calls of some functions. Java's ServiceLoader finds it. */
+    public interface Tracer {
+        Set<String> functions();
     }
 
     /** The call that made a value, if it was one of this function. */

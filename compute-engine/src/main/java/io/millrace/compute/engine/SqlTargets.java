@@ -1,0 +1,75 @@
+package io.millrace.compute.engine;
+
+import io.millrace.compute.WriteRequest;
+import io.millrace.compute.targets.source.SourceSession;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.millrace.compute.spark.SparkSqlSession;
+import io.millrace.compute.fold.SourcePlans;
+import java.util.function.Supplier;
+import java.util.function.Consumer;
+import io.millrace.compute.Target;
+import java.nio.file.Path;
+import io.millrace.compute.targets.SqlSession;
+import io.millrace.compute.SparkCluster;
+import io.millrace.mashup.value.TableValue;
+import io.millrace.compute.targets.SqlTarget;
+
+/** The targets that one entity may fold to. */
+final class SqlTargets {
+    private SqlTargets() {}
+
+    /** Those that take whole plans away from this machine, in the order in which they are tried. */
+    static List<SqlTarget> remote(Engines engines, WriteRequest request) {
+        SparkCluster cluster = request.spark();
+        return cluster == null || !request.fold()
+                ? List.of(new SourceDatabase())
+                : List.of(new SourceDatabase(), new Spark(engines, cluster, request.moreFiles()));
+    }
+
+    record Embedded(Target name, Engines engines) implements SqlTarget {
+        @Override
+        public boolean takesRows() {
+            return true;
+        }
+
+        @Override
+        public SqlSession open(TableValue plan, Consumer<String> log) {
+            return engines.open(name, log);
+        }
+    }
+
+    private record SourceDatabase() implements SqlTarget {
+        @Override
+        public Target name() {
+            return Target.SOURCE;
+        }
+
+        @Override
+        public boolean takes(TableValue plan) {
+            return SourcePlans.databaseOf(plan).isPresent();
+        }
+
+        @Override
+        public SqlSession open(TableValue plan, Consumer<String> log) {
+            return new SourceSession(SourcePlans.databaseOf(plan).orElseThrow(), log);
+        }
+    }
+
+    private record Spark(Engines engines, SparkCluster cluster, @Nullable Supplier<Path> moreFiles) implements SqlTarget {
+        @Override
+        public Target name() {
+            return Target.SPARK;
+        }
+
+        @Override
+        public boolean takes(TableValue plan) {
+            return engines.targets().suitsSpark(plan, cluster);
+        }
+
+        @Override
+        public SqlSession open(TableValue plan, Consumer<String> log) {
+            return new SparkSqlSession(cluster, engines.scratch(), moreFiles, log);
+        }
+    }
+}

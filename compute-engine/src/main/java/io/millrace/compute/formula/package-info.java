@@ -1,0 +1,2 @@
+/** Reads an M function as an expression, with captured values worked out and calls inlined. */
+package io.millrace.compute.formula;

@@ -1,0 +1,2 @@
+/** Calcite's relational algebra, and the operations that a dialect spells. */
+package io.millrace.compute.sql;

@@ -1,0 +1,222 @@
+package io.millrace.compute.targets;
+
+import io.millrace.compute.sql.Advice;
+
+import io.millrace.compute.sql.Unfoldable;
+import io.millrace.mashup.parquet.ColumnType;
+import io.millrace.mashup.value.BinaryValue;
+import io.millrace.mashup.value.Cancellation;
+import io.millrace.mashup.value.Cursor;
+import io.millrace.mashup.value.DateTimeValue;
+import io.millrace.mashup.value.DateTimeZoneValue;
+import io.millrace.mashup.value.DateValue;
+import io.millrace.mashup.value.Evaluation;
+import io.millrace.mashup.value.LogicalValue;
+import io.millrace.mashup.value.NumberValue;
+import io.millrace.mashup.value.TextValue;
+import io.millrace.mashup.value.TimeValue;
+import io.millrace.mashup.value.Value;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements on the embedded engines so that they can be cancelled, and carries values in and out. */
+public final class Jdbc {
+    private static final int LONGEST_REASON = 200;
+    private static final long CANCEL_AGAIN_MILLIS = 200;
+
+    /** Reads one cell of the current row. */
+    public interface CellReader {
+        Value read(ResultSet result, int column) throws SQLException;
+    }
+
+    private interface Call<T> {
+        T run() throws SQLException;
+    }
+
+    private Jdbc() {}
+
+    public static CellReader reader(ColumnType type) {
+        return switch (type) {
+            case BINARY -> (result, column) -> orNull(result.getBytes(column), BinaryValue::of);
+            case TEXT, DURATION -> (result, column) -> orNull(result.getString(column), TextValue::of);
+            case INT64 ->
+                (result, column) -> {
+                    long number = result.getLong(column);
+                    return result.wasNull() ? Value.NULL : NumberValue.of(number);
+                };
+            case DOUBLE ->
+                (result, column) -> {
+                    double number = result.getDouble(column);
+                    return result.wasNull() ? Value.NULL : NumberValue.of(number);
+                };
+            case DECIMAL, WIDE_DECIMAL -> (result, column) -> orNull(result.getBigDecimal(column), NumberValue::of);
+            case BOOLEAN ->
+                (result, column) -> {
+                    boolean truth = result.getBoolean(column);
+                    return result.wasNull() ? Value.NULL : LogicalValue.of(truth);
+                };
+            case DATE -> (result, column) -> orNull(result.getObject(column, LocalDate.class), DateValue::of);
+            case TIME -> (result, column) -> orNull(result.getObject(column, LocalTime.class), TimeValue::of);
+            case DATETIME ->
+                (result, column) -> orNull(result.getObject(column, LocalDateTime.class), DateTimeValue::of);
+            case DATETIMEZONE ->
+                (result, column) ->
+                        orNull(result.getString(column), text -> DateTimeZoneValue.of(OffsetDateTime.parse(text)));
+        };
+    }
+
+    private static <T> Value orNull(@Nullable T cell, Function<T, Value> convert) {
+        return cell == null ? Value.NULL : convert.apply(cell);
+    }
+
+    public static @Nullable Object objectOf(Value value, ColumnType type) {
+        if (value.isNull()) {
+            return null;
+        }
+        return switch (type) {
+            case TEXT, DURATION -> value.asText();
+            case BINARY -> value.asBinary().bytes();
+            case INT64 -> value.asLong();
+            case DOUBLE -> value.asDouble();
+            case DECIMAL, WIDE_DECIMAL -> value.asNumber().decimalValue();
+            case BOOLEAN -> value.asLogical();
+            case DATE -> ((DateValue) value).date();
+            case TIME -> ((TimeValue) value).time();
+            case DATETIME -> ((DateTimeValue) value).dateTime();
+            case DATETIMEZONE -> DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(((DateTimeZoneValue) value).dateTime());
+        };
+    }
+
+    /** Gives the number of rows that the statement wrote. */
+    public static long execute(Connection connection, String sql) {
+        try (Statement statement = connection.createStatement()) {
+            return cancellable(statement, () -> statement.execute(sql) ? 0L : statement.getLargeUpdateCount());
+        } catch (SQLException e) {
+            throw gaveUp(e);
+        }
+    }
+
+    public static Cursor<Value[]> query(Connection connection, String sql, IntFunction<CellReader> readers) {
+        try {
+            Statement statement = connection.createStatement();
+            Cancellation.Registration registration = Evaluation.cancellation().onCancel(() -> cancel(statement));
+            try {
+                Evaluation.checkpoint();
+                ResultSet result = statement.executeQuery(sql);
+                CellReader[] cells = IntStream.range(0, result.getMetaData().getColumnCount())
+                        .mapToObj(readers)
+                        .toArray(CellReader[]::new);
+                return new Rows(statement, result, cells, registration);
+            } catch (SQLException | RuntimeException e) {
+                registration.close();
+                statement.close();
+                throw e;
+            }
+        } catch (SQLException e) {
+            throw gaveUp(e);
+        }
+    }
+
+    private static <T> T cancellable(Statement statement, Call<T> call) throws SQLException {
+        Cancellation.Registration registration = Evaluation.cancellation().onCancel(() -> cancel(statement));
+        try (registration) {
+            Evaluation.checkpoint();
+            return call.run();
+        }
+    }
+
+    /** A statement that is still being planned forgets a cancel, so it is told again until it has been closed. */
+    private static void cancel(Statement statement) {
+        try {
+            if (!statement.isClosed()) {
+                statement.cancel();
+                CompletableFuture.delayedExecutor(CANCEL_AGAIN_MILLIS, TimeUnit.MILLISECONDS)
+                        .execute(() -> cancel(statement));
+            }
+        } catch (SQLException alreadyOver) {
+            // The statement has ended by itself.
+        }
+    }
+
+    public static void close(AutoCloseable resource) {
+        try {
+            resource.close();
+        } catch (Exception alreadyBroken) {
+            // It held nothing but memory.
+        }
+    }
+
+    /** Whatever went wrong, the mashup engine can try, and has the better message if it fails too. */
+    public static Unfoldable gaveUp(SQLException failure) {
+        Evaluation.checkpoint();
+        String message = String.valueOf(failure.getMessage());
+        if (message.contains(Unfoldable.ODD_VALUE)) {
+            return Unfoldable.oddValue();
+        }
+        String line = message.lines()
+                .filter(text -> !text.contains("unsuccessful or closed pending query"))
+                .findFirst()
+                .orElse(message)
+                .replace("; SQL statement:", "")
+                .replaceFirst("^Error: ", "");
+        // DuckDB's driver has no code for running out of memory, and no state.
+return Unfoldable.gaveUp(line.contains("Out of Memory") ? Advice.MORE_MEMORY : Advice.CLEAN_VALUES, line.length() > LONGEST_REASON ? line.substring(0, LONGEST_REASON) + "..." : line, failure);
+    }
+
+    private static final class Rows implements Cursor<Value[]> {
+        private final Statement statement;
+        private final ResultSet result;
+        private final List<CellReader> cells;
+        private final Cancellation.Registration registration;
+        private boolean ended;
+
+        Rows(Statement statement, ResultSet result, CellReader[] cells, Cancellation.Registration registration) {
+            this.statement = statement;
+            this.result = result;
+            this.cells = List.of(cells);
+            this.registration = registration;
+        }
+
+        @Override
+        public Value @Nullable [] next() {
+            Evaluation.checkpoint();
+            try {
+                if (!ended && result.isClosed()) {
+                    throw Cursor.readAfterClosing();
+                } else if (ended || !result.next()) {
+                    // A driver may report a cancelled statement as one that has no more rows.
+                    Evaluation.checkpoint();
+                    ended = true;
+                    return null;
+                }
+                Value[] row = new Value[cells.size()];
+                for (int i = 0; i < row.length; i++) {
+                    row[i] = cells.get(i).read(result, i + 1);
+                }
+                return row;
+            } catch (SQLException e) {
+                throw gaveUp(e);
+            }
+        }
+
+        @Override
+        public void close() {
+            registration.close();
+            Jdbc.close(statement);
+        }
+    }
+}

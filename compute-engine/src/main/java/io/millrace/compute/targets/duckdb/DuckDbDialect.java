@@ -1,0 +1,83 @@
+package io.millrace.compute.targets.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.compute.sql.Dialect;
+import io.millrace.compute.sql.Op;
+import io.millrace.compute.sql.StandardSql;
+import io.millrace.mashup.parquet.ColumnType;
+import org.apache.calcite.sql.SqlDialect;
+import org.jspecify.annotations.Nullable;
+
+/** DuckDB's doubles are M's. Its text is not: it counts and orders code points. */
+public final class DuckDbDialect implements Dialect {
+    private static final String IS_ASCII = "strlen({0}) = length({0})";
+
+    @Override
+    public String title() {
+        return "DuckDB";
+    }
+
+    @Override
+    public SqlDialect calcite() {
+        return StandardSql.INSTANCE;
+    }
+
+    @Override
+    public @Nullable String spelling(Op op) {
+        return switch (op) {
+            case FENCE -> "(CASE WHEN random() < 2 THEN {0} END)";
+            case REMAINDER -> "({0} % {1})";
+            // Beyond 2^53 ten-thousandths, DuckDB's cast rounds twice.
+            case DECIMAL_TO_DOUBLE ->
+                "(CASE WHEN {0} BETWEEN -900000000000 AND 900000000000 THEN CAST({0} AS DOUBLE) ELSE CAST(CAST({0} AS VARCHAR) AS DOUBLE) END)";
+            case LENGTH ->
+                "(length({0}) + CASE WHEN " + IS_ASCII
+                        + " THEN 0 ELSE length(regexp_replace({0}, '[^\\x{010000}-\\x{10FFFF}]', '', 'g')) END)";
+            case CONTAINS -> "contains({0}, {1})";
+            case STARTS_WITH -> "starts_with({0}, {1})";
+            case ENDS_WITH -> "ends_with({0}, {1})";
+            case FINDS -> "regexp_matches({0}, {1})";
+            case REMOVE_ALL -> "regexp_replace({0}, {1}, '', 'g')";
+            // In UTF-16 these characters come after all others, so each is put behind the greatest code point.
+            case TEXT_ORDER ->
+                "(CASE WHEN " + IS_ASCII
+                        + " THEN {0} ELSE regexp_replace(replace({0}, chr(1114111), chr(1114111) || chr(1)), '([\\x{E000}-\\x{FFFF}])', chr(1114111) || '\\1', 'g') END)";
+            case PROPER ->
+                "array_to_string(list_transform(regexp_extract_all(lower({0}), '\\p{L}[\\p{L}0-9\\p{Mn}]*|\\P{L}+'), lambda w: upper(w[1]) || w[2:]), '')";
+            case EXTRACT -> "(CASE WHEN regexp_matches({0}, {1}) THEN regexp_extract({0}, {1}, 1) END)";
+            case MONTH_FIRST_TO_ISO, DAY_FIRST_TO_ISO ->
+                requireNonNull(op.usual()).replace('$', '\\');
+            case ADD_HOURS -> "({0} + to_hours({1}))";
+            case ADD_DAYS -> "({0} + to_days(CAST({1} AS INTEGER)))";
+            case ADD_MONTHS -> "({0} + to_months(CAST({1} AS INTEGER)))";
+            case DAYS_BETWEEN -> "date_diff('day', {0}, {1})";
+            default -> op.usual();
+        };
+    }
+
+    @Override
+    public String typeName(ColumnType type) {
+        return type == ColumnType.TIME ? "TIME" : Dialect.super.typeName(type);
+    }
+
+    @Override
+    public boolean followsIeee() {
+        return true;
+    }
+
+    @Override
+    public boolean countsUtf16() {
+        return false;
+    }
+
+    @Override
+    public boolean keepsRowOrder() {
+        return true;
+    }
+
+    @Override
+    public boolean joinsByIndex() {
+        return false;
+    }
+}

@@ -1,0 +1,2 @@
+/** DuckDB, which reads Parquet and CSV in place. */
+package io.millrace.compute.targets.duckdb;

@@ -1,0 +1,53 @@
+package io.millrace.compute.targets.h2;
+
+import io.millrace.compute.sql.Dialect;
+import io.millrace.compute.sql.Op;
+import io.millrace.compute.sql.StandardSql;
+import org.apache.calcite.sql.SqlDialect;
+import org.jspecify.annotations.Nullable;
+
+/** H2 is Java, so its text is M's. Its numbers are not: it has no negative zero, and dividing by zero raises. */
+public final class H2Dialect implements Dialect {
+    @Override
+    public String title() {
+        return "H2";
+    }
+
+    @Override
+    public SqlDialect calcite() {
+        return StandardSql.INSTANCE;
+    }
+
+    @Override
+    public @Nullable String spelling(Op op) {
+        return switch (op) {
+            case RAISE -> null;
+            case DAY_OF_WEEK -> "EXTRACT(ISO_DAY_OF_WEEK FROM {0})";
+            case START_OF_YEAR -> "DATE_TRUNC(YEAR, {0})";
+            case START_OF_QUARTER -> "DATE_TRUNC(QUARTER, {0})";
+            case START_OF_MONTH -> "DATE_TRUNC(MONTH, {0})";
+            case START_OF_DAY -> "DATE_TRUNC(DAY, {0})";
+            default -> op.usual();
+        };
+    }
+
+    @Override
+    public boolean followsIeee() {
+        return false;
+    }
+
+    @Override
+    public boolean countsUtf16() {
+        return true;
+    }
+
+    @Override
+    public boolean keepsRowOrder() {
+        return false;
+    }
+
+    @Override
+    public boolean joinsByIndex() {
+        return true;
+    }
+}

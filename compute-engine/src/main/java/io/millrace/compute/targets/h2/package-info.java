@@ -1,0 +1,2 @@
+/** H2, the in-memory SQL cache. */
+package io.millrace.compute.targets.h2;

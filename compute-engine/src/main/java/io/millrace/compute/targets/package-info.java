@@ -1,0 +1,2 @@
+/** What every place that runs SQL has in common. */
+package io.millrace.compute.targets;
