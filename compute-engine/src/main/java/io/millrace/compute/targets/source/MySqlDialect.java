@@ -1,6 +1,5 @@
 package io.millrace.compute.targets.source;
 
-import io.millrace.connectors.scaffold.Reading;
 
 import static java.util.Objects.requireNonNull;
 
