@@ -13,7 +13,16 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** The top package of each module. One may use only those before it. */
     private static final List<String> MODULES = List.of(
-            "mashup", "connectors", "workspaces", "partitions", "compute", "history", "streaming", "orchestrator", "server", "app");
+            "mashup",
+            "connectors",
+            "workspaces",
+            "partitions",
+            "compute",
+            "history",
+            "streaming",
+            "orchestrator",
+            "server",
+            "app");
 
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(place -> !place.contains("/test-classes/") && !place.contains("-tests.jar"))
@@ -32,10 +41,14 @@ class ArchitectureTest {
                     .resideInAPackage(packagesOf(MODULES.get(i)))
                     .should()
                     .dependOnClassesThat()
-                    .resideInAnyPackage(MODULES.stream().skip(i + 1L).map(ArchitectureTest::packagesOf).toArray(String[]::new))
+                    .resideInAnyPackage(MODULES.stream()
+                            .skip(i + 1L)
+                            .map(ArchitectureTest::packagesOf)
+                            .toArray(String[]::new))
                     .check(SOURCE);
         }
-        assertThat(SOURCE).allMatch(type -> MODULES.contains(type.getPackageName().split("\\.")[2]));
+        assertThat(SOURCE)
+                .allMatch(type -> MODULES.contains(type.getPackageName().split("\\.")[2]));
     }
 
     private static String packagesOf(String module) {
@@ -49,7 +62,8 @@ class ArchitectureTest {
                 .resideInAPackage(packagesOf("mashup"))
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("java\\.net\\.(http\\..*|.*Socket.*|.*URLConnection)|java\\.nio\\.channels\\..*Socket.*|java\\.sql\\.DriverManager")
+                .haveNameMatching(
+                        "java\\.net\\.(http\\..*|.*Socket.*|.*URLConnection)|java\\.nio\\.channels\\..*Socket.*|java\\.sql\\.DriverManager")
                 .check(SOURCE);
     }
 

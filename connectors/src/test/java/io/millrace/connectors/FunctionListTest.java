@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FunctionListTest {
@@ -27,6 +29,24 @@ class FunctionListTest {
                 .withFailMessage(
                         "docs/functions.md is stale. Run: mvn -pl connectors -am test -Dquick -Dtest=FunctionListTest -Dregenerate=true")
                 .isEqualTo(page);
+    }
+
+    @Test
+    void everyConnectorFunctionIsCalledByATest() throws IOException {
+        StringBuilder tests = new StringBuilder();
+        try (Stream<Path> files = Files.walk(Path.of("src/test/java"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                tests.append(Files.readString(file));
+            }
+        }
+        assertThat(Plugins.installed().library().signatures().keySet())
+                .filteredOn(name -> !Library.standard().signatures().containsKey(name))
+                .isNotEmpty()
+                .filteredOn(name -> !Pattern.compile(Pattern.quote(name) + "\\b")
+                        .matcher(tests)
+                        .find())
+                .as("the functions that no test uses")
+                .isEmpty();
     }
 
     private static String page(Library library) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.library.Context;
-import io.millrace.mashup.library.KnownConnectors;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.syntax.Source;
@@ -67,21 +66,16 @@ class MFilesTest {
         return tests;
     }
 
-    /** A function that needs a file or a server may have its case in a Java test. */
+    /** Excel.Workbook needs a file, so its cases are in a Java test. */
     @Test
     void everyFunctionHasACase() throws IOException {
         Set<String> inCases = namesIn(ROOT);
         Set<String> inJava = namesIn(Path.of("src/test/java"));
         assertThat(Library.standard().signatures().keySet())
                 .filteredOn(name -> !inCases.contains(name))
-                .filteredOn(name -> !(needsASource(name) && inJava.contains(name)))
+                .filteredOn(name -> !(name.equals("Excel.Workbook") && inJava.contains(name)))
                 .as("the functions that no .mtest file uses")
                 .isEmpty();
-    }
-
-    private static boolean needsASource(String function) {
-        return KnownConnectors.isConnector(function)
-                || function.matches("Excel[.]Workbook|Parquet[.]Document|Value[.]NativeQuery");
     }
 
     private static Set<String> namesIn(Path folder) throws IOException {

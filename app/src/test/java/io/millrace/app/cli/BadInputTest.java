@@ -3,6 +3,7 @@ package io.millrace.app.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.connectors.servers.MockWeb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -147,5 +148,15 @@ class BadInputTest extends AtCommandLine {
         assertThat(second.waitFor()).isZero();
         assertThat(fields(json("history"), "Status")).containsExactly("Completed", "Cancelled", "Completed");
         assertThat(row(ALL)).endsWith(",13");
+    }
+
+    @Test
+    void aRefreshDoesNotMultiplyTheAttemptsAtAWebRequest() throws IOException {
+        try (MockWeb web = new MockWeb().on("/down", MockWeb.answer(503, "", "Retry-After", "0"))) {
+            folder = Files.createDirectory(root.resolve("down"));
+            write("Web.pq", "section Section1; shared T = Csv.Document(Web.Contents(\"" + web.url("/down") + "\"));");
+            assertThat(attempt("refresh").status()).isEqualTo(1);
+            assertThat(web.requests()).hasSize(4);
+        }
     }
 }

@@ -1,9 +1,8 @@
 package io.millrace.mashup.value;
 
-import java.util.Set;
-
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The library call that made a table, a list or a function, for an engine that can do that call its own way. */
