@@ -105,6 +105,24 @@ test("a dataflow's rollback and full refresh say what they change, and change no
   await expect(field(page, "Runs").getByRole("button")).toHaveCount(4);
 });
 
+test("a run that would discard history is confirmed from its own page", async ({ admin: page }) => {
+  const policy = (store: string) => `entities: {T: {incremental: {column: At, store: ${store}, refresh: 1 month}}}`;
+  const folder = new Folder("Shortened", {
+    "Old.pq": `section S; shared T = #table(type table [At = date], {{Date.AddYears(Date.From(DateTime.LocalNow()), -2)}});`,
+    "Old.yaml": policy("5 years"),
+  });
+  await folder.refresh(page);
+  folder.write("Old.yaml", policy("1 year"));
+  await call(page, "POST", `${folder.api}/runs?wait=120`, { dataflow: "Old" });
+  await page.goto(`${folder.page}/dataflows/Old/history`);
+  await button(page, "Full refresh").click();
+  await expect(field(page, "What changes")).toContainText("Its stored history of 1 row");
+  await button(page, "Reload everything").click();
+  await expect(field(page, "Runs").getByRole("button")).toHaveCount(3);
+  await expect(field(page, "Runs").getByRole("button").first()).toHaveAccessibleName(/Completed/);
+  await expect(button(page, "Full refresh")).toHaveCount(0);
+});
+
 test("a dataflow and a workspace are renamed and deleted", async ({ admin: page }) => {
   await page.goto(new Folder("Before", { "workspace.yaml": "" }).page);
   await button(page, "New").click();

@@ -27,25 +27,13 @@ import org.springframework.web.bind.annotation.RestController;
 /** Signing in and out, for browsers. */
 @RestController
 @RequestMapping("/api/session")
-final class SessionRoutes {
+record SessionRoutes(AuthenticationManager passwords, Users users, AccessTokens tokens, HomeSettings settings) {
     record SignIn(@Required String name, @Required String password) {}
 
     record PasswordChange(
             @Required String current, @Required String password) {}
 
     record Me(String name, boolean admin, boolean readOnly) {}
-
-    private final AuthenticationManager passwords;
-    private final Users users;
-    private final AccessTokens tokens;
-    private final HomeSettings settings;
-
-    SessionRoutes(AuthenticationManager passwords, Users users, AccessTokens tokens, HomeSettings settings) {
-        this.passwords = passwords;
-        this.users = users;
-        this.tokens = tokens;
-        this.settings = settings;
-    }
 
     @Needs(value = Access.ANYONE, to = "sign in")
     @PostMapping

@@ -26,22 +26,12 @@ import org.springframework.web.bind.annotation.RestController;
 /** A workspace's members, credentials and grants. */
 @RestController
 @RequestMapping("/api/workspaces/{workspace}")
-final class AccessRoutes {
+record AccessRoutes(Members members, Vault vault, GrantEdits grants) {
     record Membership(String name, String role) {}
 
     record Assignment(@Required String role) {}
 
     record NewCredential(@Required String source, @Required Map<String, String> fields) {}
-
-    private final Members members;
-    private final Vault vault;
-    private final GrantEdits grants;
-
-    AccessRoutes(Members members, Vault vault, GrantEdits grants) {
-        this.members = members;
-        this.vault = vault;
-        this.grants = grants;
-    }
 
     @Needs(value = Access.VIEWER, to = "list the members")
     @GetMapping("/members")

@@ -22,7 +22,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Users and their tokens. */
 @RestController
 @RequestMapping("/api")
-final class AccountRoutes {
+record AccountRoutes(Users users, AccessTokens tokens) {
     record NewUser(@Required String name, @Nullable String password, boolean admin) {}
 
     record UserChange(@Nullable String password, @Nullable Boolean admin) {}
@@ -32,17 +32,9 @@ final class AccountRoutes {
             boolean readOnly,
             @Nullable Integer days) {}
 
-    private final Users users;
-    private final AccessTokens tokens;
-
-    AccountRoutes(Users users, AccessTokens tokens) {
-        this.users = users;
-        this.tokens = tokens;
-    }
-
     @Needs(value = Access.SERVER_ADMIN, to = "list the users")
     @GetMapping("/users")
-    List<Users.User> users() {
+    List<Users.User> listUsers() {
         return users.all();
     }
 

@@ -35,7 +35,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Published data: SQL, whole entities, their partitions, and how they were computed. */
 @RestController
 @RequestMapping("/api/workspaces/{workspace}")
-final class DataRoutes {
+record DataRoutes(PublishedData data) {
     private static final String ENTITY = "/dataflows/{dataflow}/entities/{entity}";
 
     /**
@@ -59,12 +59,6 @@ final class DataRoutes {
 
     record Explanation(
             String dataflow, String entity, String kind, List<Folding.Step> steps, List<String> sql, String note) {}
-
-    private final PublishedData data;
-
-    DataRoutes(PublishedData data) {
-        this.data = data;
-    }
 
     @Needs(value = Access.VIEWER, to = "run a read-only query")
     @PostMapping("/query")

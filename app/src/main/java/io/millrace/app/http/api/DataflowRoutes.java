@@ -36,7 +36,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Dataflows: their definitions and settings, and what can be told from those. */
 @RestController
 @RequestMapping("/api/workspaces/{workspace}")
-final class DataflowRoutes {
+record DataflowRoutes(WorkspaceRegistry registry, DataflowEdits edits, Overview overview, Home home) {
 
     record NewDataflow(@Required String name, @Required String text) {}
 
@@ -44,18 +44,6 @@ final class DataflowRoutes {
 
     /** @param settings a merge patch */
     record Draft(@Nullable String text, @Nullable Map<String, @Nullable Object> settings) {}
-
-    private final WorkspaceRegistry registry;
-    private final DataflowEdits edits;
-    private final Overview overview;
-    private final Home home;
-
-    DataflowRoutes(WorkspaceRegistry registry, DataflowEdits edits, Overview overview, Home home) {
-        this.registry = registry;
-        this.edits = edits;
-        this.overview = overview;
-        this.home = home;
-    }
 
     @Needs(value = Access.VIEWER, to = "list the dataflows, with their recent and next runs")
     @GetMapping("/dataflows")

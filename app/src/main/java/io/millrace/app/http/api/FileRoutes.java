@@ -29,14 +29,8 @@ import org.springframework.web.bind.annotation.RestController;
 /** The files of a workspace as they are, data files among them. */
 @RestController
 @RequestMapping("/api/workspaces/{workspace}/files")
-final class FileRoutes {
+record FileRoutes(WorkspaceFiles files) {
     record SavedFile(String path, String version) {}
-
-    private final WorkspaceFiles files;
-
-    FileRoutes(WorkspaceFiles files) {
-        this.files = files;
-    }
 
     /** Spring leaves the slash before it. */
     private static String relative(String path) {

@@ -51,7 +51,7 @@ import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 /** Starting runs, following them, and their history. */
 @RestController
 @RequestMapping("/api/workspaces/{workspace}")
-final class RunRoutes {
+record RunRoutes(Runs runs, RunReports reports, RunEvents events, EventStreams streams) {
 
     /** The options of a run, without those that only whoever can read the home may give, and those that the server sets. */
     @JsonIgnoreProperties({
@@ -76,18 +76,6 @@ final class RunRoutes {
     }
 
     record NewRollback(@Required String to, @Nullable String dataflow) {}
-
-    private final Runs runs;
-    private final RunReports reports;
-    private final RunEvents events;
-    private final EventStreams streams;
-
-    RunRoutes(Runs runs, RunReports reports, RunEvents events, EventStreams streams) {
-        this.runs = runs;
-        this.reports = reports;
-        this.events = events;
-        this.streams = streams;
-    }
 
     @Needs(value = Access.CONTRIBUTOR, to = "refresh")
     @PostMapping("/runs")

@@ -30,16 +30,8 @@ import org.springframework.web.bind.annotation.RestController;
 /** Workspaces and their settings. */
 @RestController
 @RequestMapping("/api/workspaces")
-final class WorkspaceRoutes {
+record WorkspaceRoutes(Admissions admissions, WorkspaceEdits edits) {
     record Naming(@Required String name) {}
-
-    private final Admissions admissions;
-    private final WorkspaceEdits edits;
-
-    WorkspaceRoutes(Admissions admissions, WorkspaceEdits edits) {
-        this.admissions = admissions;
-        this.edits = edits;
-    }
 
     @Needs(value = Access.SIGNED_IN, to = "list your workspaces")
     @GetMapping

@@ -20,14 +20,8 @@ import org.springframework.web.bind.annotation.RestController;
 /** A workspace's saved tiles. */
 @RestController
 @RequestMapping("/api/workspaces/{workspace}/dashboard")
-final class DashboardRoutes {
+record DashboardRoutes(Dashboards dashboards) {
     record NewTiles(@Required List<Dashboards.Tile> tiles) {}
-
-    private final Dashboards dashboards;
-
-    DashboardRoutes(Dashboards dashboards) {
-        this.dashboards = dashboards;
-    }
 
     @Needs(value = Access.VIEWER, to = "see the dashboard")
     @GetMapping

@@ -26,7 +26,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** What an editor asks about M and settings that are not saved yet. None of it stores anything. */
 @RestController
-final class DraftRoutes {
+record DraftRoutes(Previews previews, WorkspaceFiles files, Home home) {
     private static final String DRAFT = "/api/workspaces/{workspace}/dataflows/{dataflow}/draft";
 
     record DraftText(@Required String text) {}
@@ -46,16 +46,6 @@ final class DraftRoutes {
             @Nullable String culture,
             @Nullable Integer encoding,
             @Nullable String delimiter) {}
-
-    private final Previews previews;
-    private final WorkspaceFiles files;
-    private final Home home;
-
-    DraftRoutes(Previews previews, WorkspaceFiles files, Home home) {
-        this.previews = previews;
-        this.files = files;
-        this.home = home;
-    }
 
     @Needs(value = Access.CONTRIBUTOR, to = "list a draft's queries, and find its mistakes with their places")
     @PostMapping(DRAFT + "/check")

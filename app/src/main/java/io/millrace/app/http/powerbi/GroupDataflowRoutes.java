@@ -37,7 +37,7 @@ import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 /** Dataflows, their settings and their schedules. */
 @RestController
 @RequestMapping(ODataList.ROOT + "/groups/{workspace}/dataflows")
-final class GroupDataflowRoutes {
+record GroupDataflowRoutes(WorkspaceRegistry registry, DataflowEdits edits, Overview overview) {
     record ListedDataflow(
             String objectId,
             String name,
@@ -68,16 +68,6 @@ final class GroupDataflowRoutes {
             String datasourceType, Map<String, String> connectionDetails, String datasourceId, String gatewayId) {}
 
     record UpstreamDataflow(String targetDataflowId, String groupId) {}
-
-    private final WorkspaceRegistry registry;
-    private final DataflowEdits edits;
-    private final Overview overview;
-
-    GroupDataflowRoutes(WorkspaceRegistry registry, DataflowEdits edits, Overview overview) {
-        this.registry = registry;
-        this.edits = edits;
-        this.overview = overview;
-    }
 
     @Needs(value = Access.VIEWER, to = "list the dataflows")
     @GetMapping

@@ -35,7 +35,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Workspaces, which Power BI calls groups, and their users. */
 @RestController
 @RequestMapping(ODataList.ROOT + "/groups")
-final class GroupRoutes {
+record GroupRoutes(Admissions admissions, Members members, WorkspaceEdits edits) {
     record Group(
             String id,
             String name,
@@ -81,16 +81,6 @@ final class GroupRoutes {
                     .findFirst()
                     .orElseThrow(() -> ErrorCode.INVALID_REQUEST.because("Give emailAddress or identifier."));
         }
-    }
-
-    private final Admissions admissions;
-    private final Members members;
-    private final WorkspaceEdits edits;
-
-    GroupRoutes(Admissions admissions, Members members, WorkspaceEdits edits) {
-        this.admissions = admissions;
-        this.members = members;
-        this.edits = edits;
     }
 
     @Needs(value = Access.SIGNED_IN, to = "list your workspaces")

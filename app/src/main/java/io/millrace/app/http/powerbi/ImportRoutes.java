@@ -31,7 +31,7 @@ import org.springframework.web.util.UriComponentsBuilder;
 /** Imports of exported dataflows. */
 @RestController
 @RequestMapping(ODataList.ROOT + "/groups/{workspace}/imports")
-final class ImportRoutes {
+record ImportRoutes(Imports imports) {
     record ImportedDataflow(String objectId, String name) {}
 
     record ImportInfo(
@@ -54,12 +54,6 @@ final class ImportRoutes {
                     List.of(),
                     List.of(new ImportedDataflow(done.dataflowId(), done.name())));
         }
-    }
-
-    private final Imports imports;
-
-    ImportRoutes(Imports imports) {
-        this.imports = imports;
     }
 
     @Needs(value = Access.CONTRIBUTOR, to = "import a model.json, sent as the one part of a form")

@@ -40,7 +40,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Refreshes. Power BI calls one dataflow's part in a run a transaction. */
 @RestController
 @RequestMapping(ODataList.ROOT + "/groups/{workspace}/dataflows")
-final class TransactionRoutes {
+record TransactionRoutes(Runs runs) {
     private static final int USUALLY_LISTED = 1000;
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
@@ -68,12 +68,6 @@ final class TransactionRoutes {
             String transactionId, String state, @Nullable Failure exceptionData) {}
 
     record CancelStatus(String transactionId, String status) {}
-
-    private final Runs runs;
-
-    TransactionRoutes(Runs runs) {
-        this.runs = runs;
-    }
 
     /** A run's id in Power BI's form, which {@link #runOf} reverses. The leading 1 preserves leading zeros. */
     private static String idOf(String run, String dataflowId) {

@@ -30,20 +30,10 @@ import org.springframework.web.util.UriComponentsBuilder;
 
 /** The keyed push URL, and what Millrace adds to Power BI's dataset routes. */
 @RestController
-final class DatasetRoutes {
+record DatasetRoutes(StreamRegistry streams, PushDatasets datasets, EventStreams events) {
     private static final String DATASETS = "/api/workspaces/{workspace}/datasets";
 
     record PushUrl(String url, String key) {}
-
-    private final StreamRegistry streams;
-    private final PushDatasets datasets;
-    private final EventStreams events;
-
-    DatasetRoutes(StreamRegistry streams, PushDatasets datasets, EventStreams events) {
-        this.streams = streams;
-        this.datasets = datasets;
-        this.events = events;
-    }
 
     @Needs(value = Access.VIEWER, to = "list the push datasets with their tables")
     @GetMapping(DATASETS)

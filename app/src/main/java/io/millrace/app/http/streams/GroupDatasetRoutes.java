@@ -29,17 +29,9 @@ import tools.jackson.databind.JsonNode;
 /** Power BI's routes for the push datasets of a workspace. */
 @RestController
 @RequestMapping(ODataList.ROOT + "/groups/{workspace}/datasets")
-final class GroupDatasetRoutes {
+record GroupDatasetRoutes(StreamRegistry streams, DatasetEdits edits) {
 
     record TableName(String name) {}
-
-    private final StreamRegistry streams;
-    private final DatasetEdits edits;
-
-    GroupDatasetRoutes(StreamRegistry streams, DatasetEdits edits) {
-        this.streams = streams;
-        this.edits = edits;
-    }
 
     @Needs(value = Access.CONTRIBUTOR, to = "create a push dataset")
     @PostMapping

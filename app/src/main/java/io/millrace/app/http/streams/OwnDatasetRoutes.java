@@ -30,16 +30,8 @@ import tools.jackson.databind.JsonNode;
 /** Power BI's dataset routes that name no workspace. The dataset's id tells it, and the caller's role there counts. */
 @RestController
 @RequestMapping(ODataList.ROOT + "/datasets")
-final class OwnDatasetRoutes {
+record OwnDatasetRoutes(Admissions admissions, GroupDatasetRoutes group) {
     private static final String OWN = "My workspace";
-
-    private final Admissions admissions;
-    private final GroupDatasetRoutes group;
-
-    OwnDatasetRoutes(Admissions admissions, GroupDatasetRoutes group) {
-        this.admissions = admissions;
-        this.group = group;
-    }
 
     private HostedWorkspace holding(Caller caller, String id, Role needed) {
         return admissions.only(

@@ -33,7 +33,7 @@ import tools.jackson.databind.JsonNode;
 /** The definitions of streams, saved and unsaved. */
 @RestController
 @RequestMapping("/api/workspaces/{workspace}/streams/{stream}")
-final class StreamEditorRoutes {
+record StreamEditorRoutes(StreamEdits edits) {
 
     /** @param version the one that was read; null to create the stream */
     record StreamDraft(
@@ -50,12 +50,6 @@ final class StreamEditorRoutes {
             @Nullable JsonNode definition,
             @Nullable Map<String, JsonNode> samples,
             @Nullable Integer limit) {}
-
-    private final StreamEdits edits;
-
-    StreamEditorRoutes(StreamEdits edits) {
-        this.edits = edits;
-    }
 
     @Needs(value = Access.CONTRIBUTOR, to = "read a stream's definition")
     @GetMapping("/definition")

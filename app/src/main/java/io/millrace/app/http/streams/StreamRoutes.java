@@ -37,15 +37,7 @@ import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 /** Running streams: their life cycle, their HTTP inputs, their errors and their new rows. */
 @RestController
 @RequestMapping("/api/workspaces/{workspace}/streams")
-final class StreamRoutes {
-
-    private final StreamRegistry streams;
-    private final EventStreams events;
-
-    StreamRoutes(StreamRegistry streams, EventStreams events) {
-        this.streams = streams;
-        this.events = events;
-    }
+record StreamRoutes(StreamRegistry streams, EventStreams events) {
 
     @Needs(value = Access.VIEWER, to = "list the streams")
     @GetMapping
