@@ -1,12 +1,11 @@
 package io.millrace.orchestrator;
 
-import io.millrace.orchestrator.evaluate.Resumption;
-
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.evaluate.Evaluator;
 import io.millrace.orchestrator.evaluate.Fingerprints;
+import io.millrace.orchestrator.evaluate.Resumption;
 import io.millrace.orchestrator.incremental.IncrementalPlan;
 import io.millrace.orchestrator.plan.Damage;
 import io.millrace.orchestrator.plan.Preparation;
@@ -45,8 +44,8 @@ final class DryRun {
 
     List<PlannedWork> of(Preparation prepared) {
         Resumption resumption = new Resumption(evaluator, prepared.plan(), request.options(), audit);
-List<PlannedWork> lines = new ArrayList<>();
-for (Entity entity : prepared.plan().entities()) {
+        List<PlannedWork> lines = new ArrayList<>();
+        for (Entity entity : prepared.plan().entities()) {
             Optional<String> inputChange = entity.reads().stream()
                     .filter(changing::contains)
                     .findFirst()
@@ -59,7 +58,7 @@ for (Entity entity : prepared.plan().entities()) {
                 lines.add(new PlannedWork(entity.name().toString(), "", "Resume", resumed.get()));
                 continue;
             }
-boolean full = prepared.plan().inFull().contains(entity.name());
+            boolean full = prepared.plan().inFull().contains(entity.name());
             List<PlannedWork> own = entity.query().settings().incremental() == null
                     ? List.of(whole(entity, full, inputChange))
                     : partitions(entity, full, inputChange);

@@ -179,12 +179,14 @@ class RefreshTest extends InWorkspace {
     @Test
     void aSourceThatBreaksOffIsAskedAgainButNotForEver() throws IOException {
         AtomicInteger failures = new AtomicInteger(3);
-try (WebSource web = new WebSource(path -> failures.getAndDecrement() > 0 ? null : "N\n7\n")) {
+        try (WebSource web = new WebSource(path -> failures.getAndDecrement() > 0 ? null : "N\n7\n")) {
             section("Flow", "shared A = " + csv(web.contents("\"a\""), NUMBERS) + ";");
             refresh();
-failures.set(1000);
-assertThat(failure()).contains("Flow/A failed");
-assertThat(failures).as("the run does not multiply the four attempts of the web client").hasValue(996);
+            failures.set(1000);
+            assertThat(failure()).contains("Flow/A failed");
+            assertThat(failures)
+                    .as("the run does not multiply the four attempts of the web client")
+                    .hasValue(996);
             assertThat(rows("SELECT N FROM A")).containsExactly("7");
         }
     }

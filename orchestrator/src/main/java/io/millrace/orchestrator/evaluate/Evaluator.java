@@ -66,7 +66,14 @@ public final class Evaluator implements AutoCloseable {
         this.scratch = scratch;
         this.store = prepared.store();
         this.sources = prepared.home().sources(prepared.key(), workspace.folder(), map);
-        this.data = new RunData(workspace, store, prepared.base(), prepared.others(), engine, sources, () -> workspace.entity(sources.reader(EntityName.class)));
+        this.data = new RunData(
+                workspace,
+                store,
+                prepared.base(),
+                prepared.others(),
+                engine,
+                sources,
+                () -> workspace.entity(sources.reader(EntityName.class)));
         this.ordered = OrderUse.orderedIn(workspace);
         this.fingerprints = new Fingerprints(workspace, data, prepared.others(), sources, map, ordered);
         Clock clock = request.options().now() == null
@@ -128,8 +135,7 @@ public final class Evaluator implements AutoCloseable {
         if (entity.dataflow().computeMode() != ComputeMode.OFF) {
             ComputeEngine.warmUp();
         }
-        return Evaluation.run(
-                cancellation, () -> sources.readingAs(entity.name(), work));
+        return Evaluation.run(cancellation, () -> sources.readingAs(entity.name(), work));
     }
 
     /** Stores a table as the entity's settings say. Call it within {@link #run}. */

@@ -130,8 +130,7 @@ public final class Fingerprints {
         if (!shared.isEmpty()) {
             workspace.entities().stream()
                     .filter(other -> !Collections.disjoint(shared, sharedValues(other)))
-                    .forEach(other ->
-                            seen.addAll(sources.observations(other.name())));
+                    .forEach(other -> seen.addAll(sources.observations(other.name())));
         }
         boolean namesAtRunTime = withHelpers(entity)
                 .flatMap(user -> user.parts().stream())

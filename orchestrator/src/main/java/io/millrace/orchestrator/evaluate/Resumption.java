@@ -1,20 +1,20 @@
 package io.millrace.orchestrator.evaluate;
 
-import io.millrace.orchestrator.plan.RunOptions;
-import io.millrace.partitions.table.Transaction;
-import io.millrace.workspaces.settings.IncrementalSettings;
-import io.millrace.partitions.table.StorageAudit;
-import io.millrace.partitions.storage.Digest;
-import io.millrace.mashup.value.Fault;
-import io.millrace.partitions.table.Fingerprint;
-import io.millrace.workspaces.model.Entity;
-import io.millrace.orchestrator.plan.RefreshPlan;
 import io.millrace.connectors.access.Observations;
-import io.millrace.partitions.table.FinishedEntities;
+import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.plan.Policies;
-import java.util.Optional;
+import io.millrace.orchestrator.plan.RefreshPlan;
+import io.millrace.orchestrator.plan.RunOptions;
+import io.millrace.partitions.storage.Digest;
+import io.millrace.partitions.table.Fingerprint;
+import io.millrace.partitions.table.FinishedEntities;
+import io.millrace.partitions.table.StorageAudit;
 import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.Transaction;
+import io.millrace.workspaces.model.Entity;
+import io.millrace.workspaces.settings.IncrementalSettings;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Lets a refresh take over the entities that an earlier one finished before it failed, was cancelled or was killed. An
@@ -38,7 +38,10 @@ public final class Resumption {
     /** What was read from a database or the web may be kept only from the very last run, so each new start drops it. */
     public void forgetLiveReads() {
         if (!options.resume()) {
-            plan.entities().forEach(entity -> finished.forgetIf(entity.name(), found -> found.fingerprint().observations().contains(Observations.LIVE)));
+            plan.entities()
+                    .forEach(entity -> finished.forgetIf(
+                            entity.name(),
+                            found -> found.fingerprint().observations().contains(Observations.LIVE)));
         }
     }
 
@@ -49,7 +52,10 @@ public final class Resumption {
             return Optional.empty();
         }
         Optional<StoredEntity> earlier = finished.find(entity.name(), basis(entity))
-                .filter(found -> evaluator.fingerprints().changeSince(entity, checkable(found.fingerprint())).isEmpty())
+                .filter(found -> evaluator
+                        .fingerprints()
+                        .changeSince(entity, checkable(found.fingerprint()))
+                        .isEmpty())
                 .filter(found -> audit.damage(found).isEmpty());
         earlier.ifPresent(found -> evaluator.data().put(entity.name(), found));
         return earlier.map(found -> "Resumed: run " + found.run() + " finished it, but did not complete.");
@@ -69,16 +75,25 @@ public final class Resumption {
     private String basis(Entity entity) {
         IncrementalSettings policy = entity.query().settings().incremental();
         return Digest.of(List.of(
-                evaluator.data().published(entity.name()).map(StoredEntity::dataVersion).orElse(""),
-                
-                policy == null ? "" : Policies.of(policy) + " " + evaluator.today(entity) + " " + options.allowExpiry() + " " + plan.inFull().contains(entity.name())));
+                evaluator
+                        .data()
+                        .published(entity.name())
+                        .map(StoredEntity::dataVersion)
+                        .orElse(""),
+                policy == null
+                        ? ""
+                        : Policies.of(policy) + " " + evaluator.today(entity) + " " + options.allowExpiry() + " "
+                                + plan.inFull().contains(entity.name())));
     }
 
     /** Call it when an entity has been evaluated. */
     public void keep(Entity entity, Transaction transaction) {
         // A run of one entity has nothing left that could fail.
         if (options.partition() == null && plan.entities().size() > 1) {
-            evaluator.data().written(entity.name()).ifPresent(stored -> finished.record(transaction, stored, basis(entity)));
+            evaluator
+                    .data()
+                    .written(entity.name())
+                    .ifPresent(stored -> finished.record(transaction, stored, basis(entity)));
         }
     }
 

@@ -66,15 +66,16 @@ public final class RunData implements DataflowNavigation.Entities {
     }
 
     /** @param reader gives the entity that is being evaluated, which may read only what was foreseen for it */
-RunData(
+    RunData(
             Workspace workspace,
             WorkspaceStore store,
             Manifest base,
             OtherWorkspaces others,
             ComputeEngine engine,
-            Sources sources, Supplier<Entity> reader) {
-this.reader = reader;
-this.workspace = workspace;
+            Sources sources,
+            Supplier<Entity> reader) {
+        this.reader = reader;
+        this.workspace = workspace;
         this.store = store;
         this.base = base;
         this.others = others;

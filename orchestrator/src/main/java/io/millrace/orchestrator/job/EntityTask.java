@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** The work on one entity or partition: a row of the history in the making. */
 final class EntityTask {
     private static final int ATTEMPTS = 4;
-private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
     /** How long a cancelled evaluation may take to notice, before the run goes on without it. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);

@@ -107,7 +107,7 @@ final class IncrementalRefresh {
         }
         if (!steps.isEmpty() && !run.job().runPartitions(entity.name(), steps)) {
             deadline.cancellation().check();
-throw new RefreshRun.StepFailed("A partition could not be made.");
+            throw new RefreshRun.StepFailed("A partition could not be made.");
         }
         if (!run.request().options().allowExpiry()) {
             plan.requireTimeHasPassed(partitions.values());

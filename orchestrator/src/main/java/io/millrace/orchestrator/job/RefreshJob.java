@@ -1,8 +1,7 @@
 package io.millrace.orchestrator.job;
 
-import io.millrace.orchestrator.support.Failures;
-
 import io.millrace.orchestrator.support.Background;
+import io.millrace.orchestrator.support.Failures;
 import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
 import java.util.Collection;
@@ -48,7 +47,7 @@ final class RefreshJob extends AbstractJob {
     private final CompletableFuture<JobExecution> started = new CompletableFuture<>();
     private final Map<EntityName, CompletableFuture<Boolean>> entities = new HashMap<>();
     private volatile @Nullable BatchStatus end;
-private CompletableFuture<Boolean> last = CompletableFuture.completedFuture(true);
+    private CompletableFuture<Boolean> last = CompletableFuture.completedFuture(true);
 
     /** @param onFailure told of whatever fails a step, or the job's own bookkeeping */
     RefreshJob(JobRepository repository, Consumer<Throwable> onFailure) {
@@ -123,24 +122,24 @@ private CompletableFuture<Boolean> last = CompletableFuture.completedFuture(true
         return stepCount.incrementAndGet() + " " + name.substring(0, Math.min(name.length(), LONGEST_NAME));
     }
 
-    /** No step starts after this. Those that are under way end when their evaluations notice the cancellation. */
+    /** Says how the job will end. Each step still records its outcome, and stops when its work notices the cancellation. */
     void stop(boolean failed) {
         end = failed ? BatchStatus.FAILED : BatchStatus.STOPPED;
     }
 
     private boolean run(Step step, JobExecution execution) {
-        if (end != null) {
-            return false;
-        }
+
         try {
             StepExecution done = handleStep(step, execution);
-            done.getFailureExceptions().stream().filter(failure -> !(failure instanceof JobInterruptedException)).forEach(onFailure);
+            done.getFailureExceptions().stream()
+                    .filter(failure -> !(failure instanceof JobInterruptedException))
+                    .forEach(onFailure);
             return done.getStatus() == BatchStatus.COMPLETED;
         } catch (JobInterruptedException stopped) {
-return false;
-} catch (JobExecutionException | RuntimeException e) {
-onFailure.accept(e);
-return false;
+            return false;
+        } catch (JobExecutionException | RuntimeException e) {
+            onFailure.accept(e);
+            return false;
         }
     }
 
@@ -162,10 +161,11 @@ return false;
     @Override
     protected void doExecute(JobExecution execution) {
         started.complete(execution);
-        BatchStatus status = Background.await(last) ? BatchStatus.COMPLETED : Objects.requireNonNullElse(end, BatchStatus.FAILED);
+        BatchStatus status =
+                Background.await(last) ? BatchStatus.COMPLETED : Objects.requireNonNullElse(end, BatchStatus.FAILED);
         execution.setStatus(status);
         execution.setExitStatus(new ExitStatus(status.name()));
-}
+    }
 
     @Override
     public @Nullable Step getStep(String name) {

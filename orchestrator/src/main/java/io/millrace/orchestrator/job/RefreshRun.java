@@ -1,8 +1,5 @@
 package io.millrace.orchestrator.job;
 
-import java.util.Optional;
-import io.millrace.orchestrator.evaluate.Resumption;
-
 import io.millrace.history.HistoryException;
 import io.millrace.history.Outcome;
 import io.millrace.history.Status;
@@ -10,6 +7,7 @@ import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Fault;
 import io.millrace.orchestrator.evaluate.Evaluator;
+import io.millrace.orchestrator.evaluate.Resumption;
 import io.millrace.orchestrator.evaluate.RunData;
 import io.millrace.orchestrator.home.Session;
 import io.millrace.orchestrator.plan.Progress;
@@ -30,6 +28,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -45,7 +44,7 @@ public final class RefreshRun {
     private final Evaluator evaluator;
     private final Transaction transaction;
     private final StorageAudit audit;
-private final Resumption resumption;
+    private final Resumption resumption;
     private final RunLog log;
     private final Progress progress;
     private final Duration firstBackOff;
@@ -82,7 +81,7 @@ private final Resumption resumption;
         this.transaction = transaction;
         this.audit = new StorageAudit(evaluator.store());
         this.resumption = new Resumption(evaluator, plan, request.options(), audit);
-this.log = log;
+        this.log = log;
         this.progress = progress;
         this.firstBackOff = firstBackOff;
         this.slots = new Semaphore(request.options().atOnce(), true);
@@ -95,7 +94,7 @@ this.log = log;
     public RunResult execute(Session session, Cancellation byUser) {
 
         resumption.forgetLiveReads();
-Map<EntityName, CompletableFuture<List<Outcome>>> begun = new HashMap<>();
+        Map<EntityName, CompletableFuture<List<Outcome>>> begun = new HashMap<>();
         Cancellation.Registration forwarded = byUser.onCancel(() -> stop(byUser));
         try (forwarded) {
             plan.entities().stream()
@@ -135,7 +134,7 @@ Map<EntityName, CompletableFuture<List<Outcome>>> begun = new HashMap<>();
         steps.addLast("publish", this::publish);
         progress.began(log.begin());
         job.complete(steps);
-cancellation.onCancel(() -> steps.stop(error.get() != null));
+        cancellation.onCancel(() -> steps.stop(error.get() != null));
         steps.launch(log.id());
     }
 
@@ -147,7 +146,7 @@ cancellation.onCancel(() -> steps.stop(error.get() != null));
             progress.finished(entity.name().toString(), outcome);
             return List.of(outcome);
         }
-EntityTimeout deadline = new EntityTimeout(entity);
+        EntityTimeout deadline = new EntityTimeout(entity);
         Cancellation.Registration forwarded = cancellation.onCancel(() -> deadline.cancellation()
                 .cancel(
                         Fault.Reason.CANCELLED,
@@ -159,10 +158,10 @@ EntityTimeout deadline = new EntityTimeout(entity);
                     : new IncrementalRefresh(this, entity, deadline).run();
             if (outcomes.stream().noneMatch(RefreshRun::isUnsuccessful)) {
                 evaluator.data().current(entity.name()).ifPresent(stored -> addChecksums(entity, stored));
-if (outcomes.stream().anyMatch(outcome -> outcome.status() == Status.COMPLETED)) {
-resumption.keep(entity, transaction);
-}
-}
+                if (outcomes.stream().anyMatch(outcome -> outcome.status() == Status.COMPLETED)) {
+                    resumption.keep(entity, transaction);
+                }
+            }
             return outcomes;
         }
     }
@@ -186,7 +185,9 @@ resumption.keep(entity, transaction);
 
     static void requireSuccess(Outcome outcome) {
         if (isUnsuccessful(outcome)) {
-            throw outcome.status() == Status.CANCELLED ? new Fault(Fault.Reason.CANCELLED, "The step was stopped.") : new StepFailed(outcome.error());
+            throw outcome.status() == Status.CANCELLED
+                    ? new Fault(Fault.Reason.CANCELLED, "The step was stopped.")
+                    : new StepFailed(outcome.error());
         }
     }
 
@@ -209,7 +210,7 @@ resumption.keep(entity, transaction);
             throw fault;
         }
         published = true;
-resumption.forgetAll();
+        resumption.forgetAll();
         removed.forEach(key -> progress.warn(key + " is no longer an entity, so its data was removed."));
     }
 

@@ -32,7 +32,7 @@ import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Mono;
 
 /** Reads an event hub, or an IoT hub's built-in endpoint, over AMQP. A position is the next sequence number. */
-final class AmqpConnector implements Connector {
+final class AmqpConnector implements EventSource {
     private static final int TLS_PORT = 5671;
     private static final int PREFETCH = 1000;
     private static final Duration PATIENCE = Duration.ofSeconds(20);
@@ -51,7 +51,7 @@ final class AmqpConnector implements Connector {
         settings.access().checkHost(hub.host(), hub.portOr(hub.emulator() ? TLS_PORT + 1 : TLS_PORT));
     }
 
-    static Connector toHub(InputSettings settings) {
+    static EventSource toHub(InputSettings settings) {
         return new AmqpConnector(settings);
     }
 

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /** Reads files in the order of their names, and whatever is appended to them later. */
-record FileConnector(EventFiles files, PathMatcher pattern, LongSupplier clock) implements Connector {
+record FileConnector(EventFiles files, PathMatcher pattern, LongSupplier clock) implements EventSource {
     private static final int BYTES_AT_ONCE = 1 << 20;
     private static final int LARGEST_DOCUMENT = 256 << 20;
     private static final int SIGNED_BYTES = 256;

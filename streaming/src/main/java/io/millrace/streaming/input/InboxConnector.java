@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Reads what was sent to an HTTP input. A request whose key was seen lately is a repeat, and is passed over. */
-record InboxConnector(Inbox inbox) implements Connector {
+record InboxConnector(Inbox inbox) implements EventSource {
     private static final int KEYS_KEPT = 10_000;
     private static final long BYTES_AT_ONCE = 1 << 20;
     private static final Duration WAIT = Duration.ofMillis(100);

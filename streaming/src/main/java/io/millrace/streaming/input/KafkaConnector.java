@@ -23,7 +23,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Reads every partition of a topic. Offsets are part of the stream's commits, so it joins no consumer group. */
-final class KafkaConnector implements Connector {
+final class KafkaConnector implements EventSource {
     private static final Pattern SERVER = Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:]+]):(\\d{1,5})");
     private static final int HUB_PORT = 9093;
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
@@ -76,7 +76,7 @@ final class KafkaConnector implements Connector {
         }
     }
 
-    static Connector toBrokers(InputSettings settings) {
+    static EventSource toBrokers(InputSettings settings) {
         return new KafkaConnector(
                 settings,
                 settings.get("servers"),
@@ -86,7 +86,7 @@ final class KafkaConnector implements Connector {
                 settings.get("password"));
     }
 
-    static Connector toHub(InputSettings settings) {
+    static EventSource toHub(InputSettings settings) {
         HubAddress hub = HubAddress.of(settings);
         return new KafkaConnector(
                 settings,

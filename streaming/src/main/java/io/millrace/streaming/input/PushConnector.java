@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Reads the rows of a push table by their numbers. */
-record PushConnector(InputAccess.Pushed source, boolean latest) implements Connector {
+record PushConnector(InputAccess.Pushed source, boolean latest) implements EventSource {
     private static final int ROWS_AT_ONCE = 20_000;
     private static final Duration WAIT = Duration.ofMillis(250);
 

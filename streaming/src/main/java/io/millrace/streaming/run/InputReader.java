@@ -4,7 +4,7 @@ import io.millrace.connectors.retry.Retries;
 import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.event.EventDecoder;
-import io.millrace.streaming.input.Connector;
+import io.millrace.streaming.input.EventSource;
 import io.millrace.streaming.process.Batch;
 import io.millrace.streaming.process.Intake;
 import java.time.Duration;
@@ -27,7 +27,7 @@ final class InputReader implements Runnable {
     record Delivery(String input, List<Batch> batches, long at) {}
 
     private final InputSpec input;
-    private final Supplier<Connector> connector;
+    private final Supplier<EventSource> connector;
     private final Map<String, String> positions;
     private final Map<String, String> memory;
     private final BlockingQueue<Delivery> deliveries;
@@ -41,7 +41,7 @@ final class InputReader implements Runnable {
 
     InputReader(
             InputSpec input,
-            Supplier<Connector> connector,
+            Supplier<EventSource> connector,
             Map<String, String> positions,
             Map<String, String> memory,
             BlockingQueue<Delivery> deliveries,
@@ -78,7 +78,7 @@ final class InputReader implements Runnable {
     public void run() {
         try {
             while (!stopped) {
-                try (Connector.Reading reading =
+                try (EventSource.Reading reading =
                         connector.get().open(Map.copyOf(positions), new LinkedHashMap<>(memory))) {
                     read(reading);
                 } catch (RuntimeException | OutOfMemoryError | LinkageError failure) {
@@ -91,7 +91,7 @@ final class InputReader implements Runnable {
         }
     }
 
-    private void read(Connector.Reading reading) throws InterruptedException {
+    private void read(EventSource.Reading reading) throws InterruptedException {
         for (long checked = clock.getAsLong(); !stopped; ) {
             long began = clock.getAsLong();
             if (began - checked > RECHECK) {
@@ -99,13 +99,13 @@ final class InputReader implements Runnable {
                 Objects.requireNonNull(connector.get());
                 checked = began;
             }
-            List<Connector.Slice> slices = reading.poll(held);
+            List<EventSource.Slice> slices = reading.poll(held);
             if (slices.isEmpty()) {
                 continue;
             }
             deliveries.put(
                     new Delivery(input.name(), slices.stream().map(this::decode).toList(), began));
-            for (Connector.Slice slice : slices) {
+            for (EventSource.Slice slice : slices) {
                 positions.put(slice.partition(), slice.position());
                 slice.remember()
                         .forEach((key, value) -> memory.compute(key, (same, old) -> value.isEmpty() ? null : value));
@@ -115,7 +115,7 @@ final class InputReader implements Runnable {
         }
     }
 
-    private Batch decode(Connector.Slice slice) {
+    private Batch decode(EventSource.Slice slice) {
         Batch batch = intake.decode(
                 slice.partition(),
                 slice.messages(),

@@ -7,7 +7,7 @@ import io.millrace.partitions.live.LiveStore;
 import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.StreamPlan;
-import io.millrace.streaming.input.Connector;
+import io.millrace.streaming.input.EventSource;
 import io.millrace.streaming.input.InputAccess;
 import java.time.Duration;
 import java.util.List;
@@ -158,7 +158,7 @@ public final class LiveStream implements AutoCloseable {
             if (input.isTable()) {
                 LookupTables.published(input, access);
             } else {
-                Connector.of(input, store, access);
+                EventSource.of(input, store, access);
             }
         }
         if (!losses.areAccepted(plan)) {

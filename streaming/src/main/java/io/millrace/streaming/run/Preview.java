@@ -13,7 +13,7 @@ import io.millrace.streaming.definition.PlanNode;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.event.Field;
 import io.millrace.streaming.event.FieldDetection;
-import io.millrace.streaming.input.Connector;
+import io.millrace.streaming.input.EventSource;
 import io.millrace.streaming.input.InputAccess;
 import io.millrace.streaming.process.Message;
 import io.millrace.streaming.process.Pipeline;
@@ -120,7 +120,7 @@ public record Preview(List<Field> fields, List<Value[]> rows, List<RuntimeError>
 
     private static List<Message> newest(InputSpec input, LiveStore store, InputAccess access) {
         try {
-            return Connector.of(input, store, access).sample(MESSAGES);
+            return EventSource.of(input, store, access).sample(MESSAGES);
         } catch (InterruptedException e) {
             throw new Fault(Fault.Reason.CANCELLED, "The preview was interrupted.");
         } catch (MashupException | DefinitionException known) {

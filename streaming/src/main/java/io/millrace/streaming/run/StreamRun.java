@@ -11,7 +11,7 @@ import io.millrace.partitions.live.Micros;
 import io.millrace.streaming.definition.InputSpec;
 import io.millrace.streaming.definition.StreamPlan;
 import io.millrace.streaming.event.Field;
-import io.millrace.streaming.input.Connector;
+import io.millrace.streaming.input.EventSource;
 import io.millrace.streaming.input.InputAccess;
 import io.millrace.streaming.process.Journal;
 import io.millrace.streaming.process.Processor;
@@ -129,7 +129,7 @@ final class StreamRun {
                         input.name(),
                         new InputReader(
                                 input,
-                                () -> Connector.of(input, store, access),
+                                () -> EventSource.of(input, store, access),
                                 savedOf(input).positions(),
                                 processor.journal().memoryOf(input),
                                 deliveries,

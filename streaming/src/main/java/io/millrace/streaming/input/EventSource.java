@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** How to reach an input's source. Making one checks settings and grants, and sends nothing. */
-public interface Connector {
+public interface EventSource {
     /**
      * @param positions by partition, for those that have been read before
      * @param memory what earlier reads asked to be remembered
@@ -45,7 +45,7 @@ public interface Connector {
         }
     }
 
-    static Connector of(InputSpec input, LiveStore store, InputAccess access) {
+    static EventSource of(InputSpec input, LiveStore store, InputAccess access) {
         InputSettings settings = new InputSettings(input, access);
         return switch (input.kind()) {
             case HTTP -> new InboxConnector(store.inbox(input.name()));
