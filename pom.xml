@@ -250,7 +250,10 @@
                     <fail message="No test matches ${test}. Check its name, and the module after -pl.">
                       <condition>
                         <and>
-                          <contains string="${session.projects}" substring="${project.basedir}${file.separator}pom.xml]"/>
+                          <or>
+                            <matches string="${env.MAVEN_CMD_LINE_ARGS}" pattern="(-pl|--projects) ${project.artifactId}( |$)"/>
+                            <matches string="${project.artifactId} ${env.MAVEN_CMD_LINE_ARGS}" pattern="^benchmarks (?!.*(-pl|--projects|-Pservers|-Pspark))"/>
+                          </or>
                           <resourcecount count="0">
                             <fileset dir="${maven.multiModuleProjectDirectory}" includes="*/target/surefire-reports/TEST-*.xml">
                               <date datetime="${maven.build.timestamp}" pattern="yyyy-MM-dd'T'HH:mm:ssX" when="after"/>

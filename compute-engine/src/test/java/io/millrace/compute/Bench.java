@@ -1,12 +1,11 @@
 package io.millrace.compute;
 
-import io.millrace.compute.targets.source.SourceSession;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.compute.fold.CollatedSteps;
+import io.millrace.compute.targets.source.SourceSession;
 import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.mashup.culture.Culture;
 import io.millrace.mashup.eval.Environment;

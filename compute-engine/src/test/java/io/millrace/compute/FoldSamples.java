@@ -1,7 +1,5 @@
 package io.millrace.compute;
 
-import io.millrace.compute.targets.SqlSession;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +10,7 @@ import io.millrace.compute.fold.Placements;
 import io.millrace.compute.fold.PlanFolder;
 import io.millrace.compute.sql.ProvenFolds;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.SqlSession;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;

@@ -1,12 +1,5 @@
 package io.millrace.compute;
 
-import io.millrace.compute.targets.h2.H2Dialect;
-import io.millrace.compute.targets.source.MySqlDialect;
-import io.millrace.compute.targets.source.PostgreSqlDialect;
-import io.millrace.compute.targets.SqlSession;
-import io.millrace.compute.targets.source.SqlServerDialect;
-import io.millrace.compute.targets.duckdb.DuckDbDialect;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.compute.fold.Demand;
@@ -17,6 +10,12 @@ import io.millrace.compute.spark.SparkDialect;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.SqlSession;
+import io.millrace.compute.targets.duckdb.DuckDbDialect;
+import io.millrace.compute.targets.h2.H2Dialect;
+import io.millrace.compute.targets.source.MySqlDialect;
+import io.millrace.compute.targets.source.PostgreSqlDialect;
+import io.millrace.compute.targets.source.SqlServerDialect;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredTable;

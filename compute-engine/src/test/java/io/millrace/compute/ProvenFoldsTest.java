@@ -1,13 +1,12 @@
 package io.millrace.compute;
 
-import io.millrace.compute.targets.duckdb.DuckDbDialect;
-import io.millrace.compute.targets.source.SourceSession;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.compute.engine.Engines;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.duckdb.DuckDbDialect;
+import io.millrace.compute.targets.source.SourceSession;
 import io.millrace.connectors.database.Database;
 import io.millrace.connectors.database.DatabaseTable;
 import io.millrace.mashup.value.Evaluation;
@@ -63,8 +62,8 @@ class ProvenFoldsTest {
 
     @Test
     void whatIsNotListedDoesNotFold() {
-        assertThatThrownBy(() -> new Expressions(new DuckDbDialect()).require("Text.Shout"))
+        assertThatThrownBy(() -> new Expressions(new DuckDbDialect()).require("Never.Listed"))
                 .isInstanceOf(Unfoldable.class)
-                .hasMessageContaining("Text.Shout");
+                .hasMessageContaining("Never.Listed");
     }
 }

@@ -1,10 +1,9 @@
 package io.millrace.compute;
 
-import io.millrace.compute.targets.source.SourceSession;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.compute.fold.CollatedSteps;
+import io.millrace.compute.targets.source.SourceSession;
 import io.millrace.connectors.database.Database;
 import io.millrace.connectors.database.DatabaseTable;
 import io.millrace.connectors.database.SqlServerTables;

@@ -14,6 +14,7 @@ import io.millrace.orchestrator.plan.RefreshRequest;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.PlannedPartition;
 import io.millrace.partitions.table.StorageAudit;
+import io.millrace.partitions.table.StoredEntity;
 import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
 import io.millrace.workspaces.model.Query;
@@ -56,6 +57,13 @@ final class DryRun {
             Optional<String> resumed = inputChange.isEmpty() ? resumption.takeOver(entity) : Optional.empty();
             if (resumed.isPresent()) {
                 lines.add(new PlannedWork(entity.name().toString(), "", "Resume", resumed.get()));
+                continue;
+            }
+            Optional<StoredEntity> resumedSource =
+                    Optional.ofNullable(entity.source()).flatMap(evaluator.data()::written);
+            if (resumedSource.isPresent()) {
+                evaluator.data().put(entity.name(), resumedSource.get());
+                lines.add(new PlannedWork(entity.name().toString(), "", "Link", "What it links to is resumed."));
                 continue;
             }
             boolean full = prepared.plan().inFull().contains(entity.name());

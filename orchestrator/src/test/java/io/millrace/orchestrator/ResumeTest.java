@@ -2,6 +2,7 @@ package io.millrace.orchestrator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.history.Outcome;
 import io.millrace.history.Run;
 import io.millrace.history.Status;
 import io.millrace.orchestrator.job.RunResult;
@@ -55,7 +56,7 @@ class ResumeTest extends InWorkspace {
         RunResult resumed = refresh();
         assertThat(made(resumed)).containsExactly("Last");
         assertThat(resumed.outcomes())
-                .filteredOn(outcome -> outcome.note().startsWith("Resumed: run " + failed.id()))
+                .filteredOn(outcome -> outcome.note().startsWith("Resumed from run " + failed.id()))
                 .hasSize(199);
         assertThat(rows("SELECT \"Sum\", (SELECT N FROM E100) FROM Last")).containsExactly("3 1");
         assertThat(made(refresh())).isEmpty();
@@ -144,5 +145,24 @@ class ResumeTest extends InWorkspace {
         failure();
         write("last.csv", "N\n0\n");
         assertThat(made(refresh(false, true))).containsExactly("A", "Last");
+    }
+
+    @Test
+    void aDryRunSeesThroughALinkToWhatIsResumed() {
+        write("a.csv", "N\n1\n");
+        section("Flow", "shared A = " + READ.formatted("a") + ";");
+        section(
+                "Mart",
+                "shared Link = Millrace.Entity(\"Flow\", \"A\"); shared B = Table.FirstN(Link, 1);" + last("B"));
+        failure();
+        assertThat(refresher().dryRun(request("", false, null), cancellation))
+                .extracting(PlannedWork::action)
+                .containsExactly("Resume", "Link", "Resume", "Load");
+    }
+
+    @Test
+    void entitiesThatEndBeforeTheJobHasStartedKeepTheirOutcomes() {
+        section("Flow", "shared Bad = Table.FirstN(error \"boom\", 1);");
+        assertThat(attempt().outcomes()).extracting(Outcome::status).containsExactly(Status.FAILED);
     }
 }

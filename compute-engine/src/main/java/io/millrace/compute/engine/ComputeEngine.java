@@ -109,7 +109,11 @@ public final class ComputeEngine implements AutoCloseable {
 
     /** Answers one read-only query over entities, given by dataflow name and then by entity name. */
     public QueryResult query(String sql, Map<String, Map<String, StoredTable>> dataflows) {
-        return new ReaderQuery(entities -> engines.open(engines.targetForReader(entities), statement -> {}), engines.hot(), dataflows).run(sql);
+        return new ReaderQuery(
+                        entities -> engines.open(engines.targetForReader(entities), statement -> {}),
+                        engines.hot(),
+                        dataflows)
+                .run(sql);
     }
 
     @Override

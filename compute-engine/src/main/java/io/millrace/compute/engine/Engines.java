@@ -1,17 +1,16 @@
 package io.millrace.compute.engine;
 
-import io.millrace.compute.targets.duckdb.DuckDb;
-import io.millrace.compute.targets.duckdb.Copies;
-import io.millrace.compute.targets.duckdb.DuckDbSession;
-import io.millrace.compute.targets.SqlSession;
-import io.millrace.compute.targets.h2.H2Cache;
-import io.millrace.compute.targets.h2.HotPieces;
-
 import io.millrace.compute.CacheFigures;
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.EngineSettings;
 import io.millrace.compute.Target;
 import io.millrace.compute.spool.Scratch;
+import io.millrace.compute.targets.SqlSession;
+import io.millrace.compute.targets.duckdb.Copies;
+import io.millrace.compute.targets.duckdb.DuckDb;
+import io.millrace.compute.targets.duckdb.DuckDbSession;
+import io.millrace.compute.targets.h2.H2Cache;
+import io.millrace.compute.targets.h2.HotPieces;
 import io.millrace.mashup.parquet.StoredTable;
 import java.nio.file.Path;
 import java.util.Collection;

@@ -107,7 +107,7 @@ public final class EntityWriter {
     private <T> Optional<T> fold(
             TableValue table, StoredSchema schema, Execution execution, Function<FoldedQuery, T> use) {
         for (Target target : execution.adopt(table)) {
-while (execution.mayFold(table, target)) {
+            while (execution.mayFold(table, target)) {
                 try (PlanFolder folder = execution.folder(table, target)) {
                     return Optional.of(use.apply(folder.table(
                             table,

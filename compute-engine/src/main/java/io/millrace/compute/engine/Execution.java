@@ -1,16 +1,9 @@
 package io.millrace.compute.engine;
 
-import io.millrace.compute.targets.SqlTarget;
-import java.util.EnumMap;
-import io.millrace.compute.sql.Advice;
-
-import io.millrace.compute.targets.source.SourceSession;
-
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.EngineChoice;
 import io.millrace.compute.FoldReport;
-import io.millrace.compute.SparkCluster;
 import io.millrace.compute.Target;
 import io.millrace.compute.WriteRequest;
 import io.millrace.compute.fold.CollatedSteps;
@@ -23,9 +16,10 @@ import io.millrace.compute.fold.Plans;
 import io.millrace.compute.fold.SourcePlans;
 import io.millrace.compute.formula.Aggregates;
 import io.millrace.compute.formula.Formula;
-import io.millrace.compute.spark.SparkSqlSession;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Unfoldable;
-import io.millrace.mashup.library.Context;
+import io.millrace.compute.targets.SqlTarget;
+import io.millrace.compute.targets.source.SourceSession;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.BufferedTable;
 import io.millrace.mashup.value.ColumnList;
@@ -37,6 +31,7 @@ import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,9 +46,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Executes the tables that one entity reads on the way to its own: each in SQL as far as it folds. */
 final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
-    private static final Unfoldable OFF = Unfoldable.because(Advice.TURN_ENGINE_ON, "the compute engine is off for this dataflow");
-    private static final Unfoldable NOTHING_TO_GAIN = Unfoldable.because(Advice.NONE, "it reads no stored entity and no large file, so SQL has nothing to gain");
-    private static final Unfoldable NOT_NEEDED = Unfoldable.because(Advice.NONE, "the step after it needed none of its rows from SQL");
+    private static final Unfoldable OFF =
+            Unfoldable.because(Advice.TURN_ENGINE_ON, "the compute engine is off for this dataflow");
+    private static final Unfoldable NOTHING_TO_GAIN =
+            Unfoldable.because(Advice.NONE, "it reads no stored entity and no large file, so SQL has nothing to gain");
+    private static final Unfoldable NOT_NEEDED =
+            Unfoldable.because(Advice.NONE, "the step after it needed none of its rows from SQL");
 
     /** A step that asks for a table for each of its rows gains nothing from a statement for each. */
     private static final int MOST_FOLDS_OF_A_STEP = 8;
@@ -70,17 +68,17 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
     private final Map<Site, Integer> folds = new IdentityHashMap<>();
     private final Map<TableValue, Optional<TableValue>> readBefore = new IdentityHashMap<>();
     private final Map<Target, SqlTarget> targets = new EnumMap<>(Target.class);
-private final List<Target> remote;
-private Target ownTarget = Target.MASHUP;
+    private final List<Target> remote;
+    private Target ownTarget = Target.MASHUP;
 
     Execution(Engines engines, WriteRequest request) {
         this.engines = engines;
         this.request = request;
         List<SqlTarget> others = SqlTargets.remote(engines, request);
-this.remote = others.stream().map(SqlTarget::name).toList();
-others.forEach(target -> targets.put(target.name(), target));
-Stream.of(Target.H2, Target.DUCKDB).forEach(name -> targets.put(name, new SqlTargets.Embedded(name, engines)));
-this.loads = new Loads(engines.scratch(), this, placements);
+        this.remote = others.stream().map(SqlTarget::name).toList();
+        others.forEach(target -> targets.put(target.name(), target));
+        Stream.of(Target.H2, Target.DUCKDB).forEach(name -> targets.put(name, new SqlTargets.Embedded(name, engines)));
+        this.loads = new Loads(engines.scratch(), this, placements);
     }
 
     /** Takes on the entity's own plan, and gives the targets to try for it in their order. */
@@ -106,7 +104,8 @@ this.loads = new Loads(engines.scratch(), this, placements);
 
     PlanFolder folder(TableValue plan, Target name) {
         SqlTarget target = requireNonNull(targets.get(name));
-        return new PlanFolder(target.open(plan, sql::add), request.context(), placements, target.takesRows() ? loads : null);
+        return new PlanFolder(
+                target.open(plan, sql::add), request.context(), placements, target.takesRows() ? loads : null);
     }
 
     @Override
@@ -284,10 +283,7 @@ this.loads = new Loads(engines.scratch(), this, placements);
     }
 
     FoldReport report(TableValue root) {
-        return placements.report(
-                root,
-                ownTarget == Target.MASHUP ? reasonWithoutSql() : NOT_NEEDED,
-                List.copyOf(sql));
+        return placements.report(root, ownTarget == Target.MASHUP ? reasonWithoutSql() : NOT_NEEDED, List.copyOf(sql));
     }
 
     @Override

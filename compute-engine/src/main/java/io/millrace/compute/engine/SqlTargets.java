@@ -1,19 +1,19 @@
 package io.millrace.compute.engine;
 
-import io.millrace.compute.WriteRequest;
-import io.millrace.compute.targets.source.SourceSession;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.millrace.compute.spark.SparkSqlSession;
-import io.millrace.compute.fold.SourcePlans;
-import java.util.function.Supplier;
-import java.util.function.Consumer;
-import io.millrace.compute.Target;
-import java.nio.file.Path;
-import io.millrace.compute.targets.SqlSession;
 import io.millrace.compute.SparkCluster;
-import io.millrace.mashup.value.TableValue;
+import io.millrace.compute.Target;
+import io.millrace.compute.WriteRequest;
+import io.millrace.compute.fold.SourcePlans;
+import io.millrace.compute.spark.SparkSqlSession;
+import io.millrace.compute.targets.SqlSession;
 import io.millrace.compute.targets.SqlTarget;
+import io.millrace.compute.targets.source.SourceSession;
+import io.millrace.mashup.value.TableValue;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The targets that one entity may fold to. */
 final class SqlTargets {
@@ -56,7 +56,8 @@ final class SqlTargets {
         }
     }
 
-    private record Spark(Engines engines, SparkCluster cluster, @Nullable Supplier<Path> moreFiles) implements SqlTarget {
+    private record Spark(
+            Engines engines, SparkCluster cluster, @Nullable Supplier<Path> moreFiles) implements SqlTarget {
         @Override
         public Target name() {
             return Target.SPARK;

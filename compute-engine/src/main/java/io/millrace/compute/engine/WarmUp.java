@@ -1,12 +1,11 @@
 package io.millrace.compute.engine;
 
-import io.millrace.compute.targets.duckdb.DuckDbDialect;
-
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.SqlText;
+import io.millrace.compute.targets.duckdb.DuckDbDialect;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.calcite.rel.RelNode;

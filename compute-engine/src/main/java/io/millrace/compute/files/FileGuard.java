@@ -1,7 +1,6 @@
 package io.millrace.compute.files;
 
 import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;

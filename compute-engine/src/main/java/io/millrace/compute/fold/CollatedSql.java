@@ -1,14 +1,12 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.targets.source.SourceDialect;
-
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.source.SourceDialect;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.value.Lazy;

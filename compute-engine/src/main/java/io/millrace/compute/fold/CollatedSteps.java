@@ -1,7 +1,5 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.targets.source.SourceSession;
-
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.formula.Formula;
@@ -10,6 +8,7 @@ import io.millrace.compute.formula.FormulaReader;
 import io.millrace.compute.scalar.Scalar;
 import io.millrace.compute.sql.OrderKey;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.source.SourceSession;
 import io.millrace.connectors.database.Database;
 import io.millrace.mashup.eval.Operators;
 import io.millrace.mashup.library.Context;

@@ -1,13 +1,12 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.targets.source.SourceDialect;
-
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.formula.FormulaReader;
 import io.millrace.compute.scalar.Translator;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.source.SourceDialect;
 import io.millrace.connectors.database.Database;
 import io.millrace.connectors.database.DatabaseTable;
 import io.millrace.mashup.plan.AddColumn;

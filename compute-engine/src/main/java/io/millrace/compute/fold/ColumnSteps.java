@@ -1,10 +1,9 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.formula.Aggregates;
 import io.millrace.compute.scalar.Pieces;
 import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.Unfoldable;
@@ -178,11 +177,23 @@ final class ColumnSteps {
     }
 
     public static final class Rules implements FoldRule.Family {
-@Override
-public List<FoldRule> rules() {
-return List.of(FoldRule.ofCall("Table.SplitColumn", (folder, context, node, call, demand) -> new ColumnSteps(folder, context).split(node, call, demand)).tracing("Splitter.SplitTextByDelimiter", "Splitter.SplitTextByEachDelimiter"),
-FoldRule.ofCall("Table.CombineColumns", (folder, context, node, call, demand) -> new ColumnSteps(folder, context).combine(node, call, demand)).tracing("Combiner.CombineTextByDelimiter"),
-FoldRule.ofCall("Table.AggregateTableColumn", (folder, context, node, call, demand) -> new ColumnSteps(folder, context).aggregate(node, call, demand)));
-}
-}
+        @Override
+        public List<FoldRule> rules() {
+            return List.of(
+                    FoldRule.ofCall(
+                                    "Table.SplitColumn",
+                                    (folder, context, node, call, demand) ->
+                                            new ColumnSteps(folder, context).split(node, call, demand))
+                            .tracing("Splitter.SplitTextByDelimiter", "Splitter.SplitTextByEachDelimiter"),
+                    FoldRule.ofCall(
+                                    "Table.CombineColumns",
+                                    (folder, context, node, call, demand) ->
+                                            new ColumnSteps(folder, context).combine(node, call, demand))
+                            .tracing("Combiner.CombineTextByDelimiter"),
+                    FoldRule.ofCall(
+                            "Table.AggregateTableColumn",
+                            (folder, context, node, call, demand) ->
+                                    new ColumnSteps(folder, context).aggregate(node, call, demand)));
+        }
+    }
 }

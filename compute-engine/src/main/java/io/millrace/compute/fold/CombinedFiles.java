@@ -1,8 +1,7 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.plan.Expand;
 import io.millrace.mashup.plan.UnaryTable;

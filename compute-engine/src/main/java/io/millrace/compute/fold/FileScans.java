@@ -1,10 +1,5 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.targets.duckdb.DuckDbSession;
-
-import io.millrace.compute.sql.Advice;
-import java.util.Set;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.compute.files.CsvGrammar;
@@ -12,8 +7,10 @@ import io.millrace.compute.files.CsvLayout;
 import io.millrace.compute.files.FileGuard;
 import io.millrace.compute.scalar.Casts;
 import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.duckdb.DuckDbSession;
 import io.millrace.mashup.csv.CsvOptions;
 import io.millrace.mashup.csv.CsvTable;
 import io.millrace.mashup.library.text.TextEncodings;
@@ -43,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -73,8 +71,10 @@ final class FileScans {
         if (bench.session instanceof DuckDbSession session) {
             return session;
         }
-        throw Unfoldable.because(Advice.NONE, bench.sql.dialect().title()
-                + " reads no source files, so the mashup engine reads and converts this one");
+        throw Unfoldable.because(
+                Advice.NONE,
+                bench.sql.dialect().title()
+                        + " reads no source files, so the mashup engine reads and converts this one");
     }
 
     private static Path fileOf(BinaryValue binary) {
@@ -113,7 +113,8 @@ final class FileScans {
         DuckDbSession session = duckDb();
         Path file = session.requireTrusted(fileOf(node.binary()));
         List<StoredColumn> schema = node.flatSchema()
-                .orElseThrow(() -> Unfoldable.because(Advice.EXPAND_AT_ONCE, "the file has nested columns, or types that SQL would change"));
+                .orElseThrow(() -> Unfoldable.because(
+                        Advice.EXPAND_AT_ONCE, "the file has nested columns, or types that SQL would change"));
         Relation scan = bench.scan(
                 session.parquet(String.valueOf(file.getFileName()), schema, List.of(file)),
                 List.copyOf(Demand.all(node)),
@@ -197,10 +198,20 @@ final class FileScans {
     }
 
     public static final class Rules implements FoldRule.Family {
-@Override
-public List<FoldRule> rules() {
-return List.of(FoldRule.ofNode(ParquetTable.class, (folder, context, node, demand) -> new FileScans(folder, context).parquet(node, demand)).reading(),
-new FoldRule("", node -> csvOf(node).isPresent(), (folder, context, node, demand) -> new FileScans(folder, context).csv(node, null, demand), Set.of(), true));
-}
-}
+        @Override
+        public List<FoldRule> rules() {
+            return List.of(
+                    FoldRule.ofNode(
+                                    ParquetTable.class,
+                                    (folder, context, node, demand) ->
+                                            new FileScans(folder, context).parquet(node, demand))
+                            .reading(),
+                    new FoldRule(
+                            "",
+                            node -> csvOf(node).isPresent(),
+                            (folder, context, node, demand) -> new FileScans(folder, context).csv(node, null, demand),
+                            Set.of(),
+                            true));
+        }
+    }
 }

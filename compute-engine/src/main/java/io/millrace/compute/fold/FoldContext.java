@@ -1,7 +1,5 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.targets.SqlSession;
-
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.scalar.Scalar;
 import io.millrace.compute.scalar.Scalars;
@@ -14,6 +12,7 @@ import io.millrace.compute.sql.OrderKey;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.Types;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.SqlSession;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.ColumnType;
 import java.util.ArrayList;

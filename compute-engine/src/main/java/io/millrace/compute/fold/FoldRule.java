@@ -1,11 +1,11 @@
 package io.millrace.compute.fold;
 
 import io.millrace.mashup.value.Origin;
+import io.millrace.mashup.value.TableValue;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import io.millrace.mashup.value.TableValue;
-import java.util.List;
-import java.util.HashSet;
 
 /**
  * How one kind of step becomes SQL. All that the engine must know of a step is here, so a new rule changes nothing else.
@@ -15,7 +15,11 @@ import java.util.HashSet;
  * @param keepsOrder whether its rows come in the order of its input without keys for that
  */
 public record FoldRule(
-        String name, Predicate<TableValue> matches, Translation<TableValue> translation, Set<String> traced, boolean keepsOrder) {
+        String name,
+        Predicate<TableValue> matches,
+        Translation<TableValue> translation,
+        Set<String> traced,
+        boolean keepsOrder) {
     /** Rules that belong together. Each family is listed in META-INF/services. */
     public interface Family {
         List<FoldRule> rules();
@@ -44,7 +48,8 @@ public record FoldRule(
         return new FoldRule(
                 function,
                 node -> Origin.of(node, function).isPresent(),
-                (folder, context, node, demand) -> translation.apply(folder, context, node, Origin.of(node, function).orElseThrow(), demand),
+                (folder, context, node, demand) -> translation.apply(
+                        folder, context, node, Origin.of(node, function).orElseThrow(), demand),
                 Set.of(function),
                 true);
     }

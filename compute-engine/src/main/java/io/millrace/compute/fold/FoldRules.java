@@ -1,14 +1,14 @@
 package io.millrace.compute.fold;
 
-import java.util.Optional;
-import java.util.ServiceLoader;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.plan.StopFolding;
 import io.millrace.mashup.value.Origin;
-import io.millrace.compute.sql.Advice;
-import java.util.Set;
 import io.millrace.mashup.value.TableValue;
 import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Every {@link FoldRule}. Of those that match a step, the first in the order of META-INF/services decides. */
@@ -31,9 +31,9 @@ public final class FoldRules implements Origin.Tracer {
         NestedColumns.requirePassage(node, demand);
         FoldRule rule = of(node).orElseThrow(() -> refusal(node));
         if (!rule.name().isEmpty()) {
-context.sql.require(rule.name());
-}
-return rule.translation().apply(folder, context, node, demand);
+            context.sql.require(rule.name());
+        }
+        return rule.translation().apply(folder, context, node, demand);
     }
 
     private static Unfoldable refusal(TableValue node) {

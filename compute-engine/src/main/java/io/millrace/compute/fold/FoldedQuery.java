@@ -1,8 +1,7 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.targets.ParquetWriting;
-
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.ParquetWriting;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.Lazy;
 import java.nio.file.Path;

@@ -1,12 +1,11 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.formula.Aggregates;
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.formula.FormulaReader;
 import io.millrace.compute.scalar.Scalar;
 import io.millrace.compute.scalar.Translator;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.plan.Distinct;
@@ -47,7 +46,9 @@ final class GroupSteps {
                 Formula formula =
                         FormulaReader.read(node.aggregates().get(aggregate).function());
                 if (NestedColumns.isOne(position) && !(formula instanceof Formula.Argument)) {
-                    throw Unfoldable.because(Advice.EXPAND_AT_ONCE, "of nested tables, SQL aggregates only those with all of a group's rows");
+                    throw Unfoldable.because(
+                            Advice.EXPAND_AT_ONCE,
+                            "of nested tables, SQL aggregates only those with all of a group's rows");
                 }
                 formulas.put(
                         position,
@@ -140,10 +141,19 @@ final class GroupSteps {
     }
 
     public static final class Rules implements FoldRule.Family {
-@Override
-public List<FoldRule> rules() {
-return List.of(FoldRule.ofNode(Group.class, (folder, context, node, demand) -> new GroupSteps(folder, context).group(node, demand)).reordering(),
-FoldRule.ofNode(Distinct.class, (folder, context, node, demand) -> new GroupSteps(folder, context).distinct(node, demand)).reordering());
-}
-}
+        @Override
+        public List<FoldRule> rules() {
+            return List.of(
+                    FoldRule.ofNode(
+                                    Group.class,
+                                    (folder, context, node, demand) ->
+                                            new GroupSteps(folder, context).group(node, demand))
+                            .reordering(),
+                    FoldRule.ofNode(
+                                    Distinct.class,
+                                    (folder, context, node, demand) ->
+                                            new GroupSteps(folder, context).distinct(node, demand))
+                            .reordering());
+        }
+    }
 }

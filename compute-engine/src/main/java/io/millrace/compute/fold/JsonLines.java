@@ -1,15 +1,13 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.targets.duckdb.DuckDbSession;
-
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.files.FileGuard;
 import io.millrace.compute.files.JsonLinesGrammar;
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.formula.FormulaReader;
 import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.duckdb.DuckDbSession;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.plan.Filter;
@@ -66,7 +64,8 @@ public final class JsonLines {
         Origin lines = linesOf(source)
                 .filter(call -> (call.argument(1).isNull() || call.argument(1).asInt() == 0)
                         && !call.argument(2).holds())
-                .orElseThrow(() -> Unfoldable.because(Advice.EXPAND_AT_ONCE, "SQL has no records, but for those of a JSON Lines file"));
+                .orElseThrow(() -> Unfoldable.because(
+                        Advice.EXPAND_AT_ONCE, "SQL has no records, but for those of a JSON Lines file"));
         FileScans files = new FileScans(folder, bench);
         BinaryValue binary = lines.argument(0).asBinary();
         Path file = files.inUtf8(
@@ -131,7 +130,8 @@ public final class JsonLines {
                             case LOGICAL -> ColumnType.BOOLEAN;
                             default ->
                                 throw Unfoldable.because(
-                                        Advice.EXPAND_AT_ONCE, "the field '" + field.getKey() + "' holds nested values, which SQL lacks");
+                                        Advice.EXPAND_AT_ONCE,
+                                        "the field '" + field.getKey() + "' holds nested values, which SQL lacks");
                         }))
                 .toList();
         if (fields.isEmpty() || fields.size() > MOST_FIELDS || !DuckDbSession.canName(fields)) {
@@ -142,9 +142,14 @@ public final class JsonLines {
     }
 
     public static final class Rules implements FoldRule.Family {
-@Override
-public List<FoldRule> rules() {
-return List.of(FoldRule.ofCall("Table.ExpandRecordColumn", (folder, context, node, call, demand) -> new JsonLines(folder, context).scan(node, call, demand)).tracing("Table.FromColumns", "Lines.FromBinary").reading());
-}
-}
+        @Override
+        public List<FoldRule> rules() {
+            return List.of(FoldRule.ofCall(
+                            "Table.ExpandRecordColumn",
+                            (folder, context, node, call, demand) ->
+                                    new JsonLines(folder, context).scan(node, call, demand))
+                    .tracing("Table.FromColumns", "Lines.FromBinary")
+                    .reading());
+        }
+    }
 }

@@ -1,10 +1,9 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.formula.Aggregates;
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
@@ -92,7 +91,8 @@ final class MergeSteps {
         boolean aggregated = NestedColumns.areIn(demand) || kind == JoinKind.LEFT_OUTER;
         if (demand.wants(leftWidth) || kind.mayLackLeft() || (aggregated && !kind.pairsMatches())) {
             throw Unfoldable.because(
-                    Advice.EXPAND_AT_ONCE, "SQL has no nested tables; a merge folds when the next step expands or aggregates it and folds too");
+                    Advice.EXPAND_AT_ONCE,
+                    "SQL has no nested tables; a merge folds when the next step expands or aggregates it and folds too");
         }
         return aggregated
                 ? aggregated(merge, demand)
@@ -161,7 +161,8 @@ final class MergeSteps {
 
     private void requirePlainKeys(Merge merge) {
         if (!merge.comparers().isEmpty() || merge.leftKeys().isEmpty()) {
-            throw Unfoldable.because(Advice.COMPARE_A_COLUMN, "a merge folds only on keys that are compared by equality");
+            throw Unfoldable.because(
+                    Advice.COMPARE_A_COLUMN, "a merge folds only on keys that are compared by equality");
         }
         collated = CollatedSql.atSource(bench.collations.keysOf(merge), bench);
     }
@@ -239,8 +240,10 @@ final class MergeSteps {
         }
         return bench.scalars
                 .comparable(left, right)
-                .orElseThrow(() -> Unfoldable.because(Advice.ONE_TYPE, "it merges a " + left.typeName() + " key with a "
-                        + right.typeName() + " key, which can match only on null"));
+                .orElseThrow(() -> Unfoldable.because(
+                        Advice.ONE_TYPE,
+                        "it merges a " + left.typeName() + " key with a " + right.typeName()
+                                + " key, which can match only on null"));
     }
 
     private Relation join(Side outer, Side inner, Keep keep) {
@@ -315,11 +318,26 @@ final class MergeSteps {
     }
 
     public static final class Rules implements FoldRule.Family {
-@Override
-public List<FoldRule> rules() {
-return List.of(FoldRule.ofNode(Expand.class, (folder, context, node, demand) -> CombinedFiles.listingOf(node).isPresent() ? new CombinedFiles(folder, context).expand(node, demand) : new MergeSteps(folder, context).expand(node, demand)).tracing("Folder.Files", "Folder.Contents", "SharePoint.Files"),
-FoldRule.ofNode(NestedJoin.class, (folder, context, node, demand) -> new MergeSteps(folder, context).unexpanded(node, demand)).reordering(),
-FoldRule.ofNode(Join.class, (folder, context, node, demand) -> new MergeSteps(folder, context).join(node, demand)).reordering());
-}
-}
+        @Override
+        public List<FoldRule> rules() {
+            return List.of(
+                    FoldRule.ofNode(
+                                    Expand.class,
+                                    (folder, context, node, demand) ->
+                                            CombinedFiles.listingOf(node).isPresent()
+                                                    ? new CombinedFiles(folder, context).expand(node, demand)
+                                                    : new MergeSteps(folder, context).expand(node, demand))
+                            .tracing("Folder.Files", "Folder.Contents", "SharePoint.Files"),
+                    FoldRule.ofNode(
+                                    NestedJoin.class,
+                                    (folder, context, node, demand) ->
+                                            new MergeSteps(folder, context).unexpanded(node, demand))
+                            .reordering(),
+                    FoldRule.ofNode(
+                                    Join.class,
+                                    (folder, context, node, demand) ->
+                                            new MergeSteps(folder, context).join(node, demand))
+                            .reordering());
+        }
+    }
 }

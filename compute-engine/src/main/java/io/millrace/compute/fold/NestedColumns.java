@@ -1,8 +1,7 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.formula.Formula;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.plan.AddColumn;
 import io.millrace.mashup.plan.AddIndex;
@@ -62,7 +61,8 @@ final class NestedColumns {
         for (int column : demand.columns()) {
             if (isOne(column) && !passes(node, positionOf(column))) {
                 throw Unfoldable.because(
-                        Advice.EXPAND_AT_ONCE, "SQL has no nested tables, and can aggregate only those of a merge or a group");
+                        Advice.EXPAND_AT_ONCE,
+                        "SQL has no nested tables, and can aggregate only those of a merge or a group");
             }
         }
     }

@@ -1,8 +1,7 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.OrderKey;
@@ -121,12 +120,25 @@ final class OrderSteps {
     }
 
     public static final class Rules implements FoldRule.Family {
-@Override
-public List<FoldRule> rules() {
-return List.of(FoldRule.ofNode(Sort.class, (folder, context, node, demand) -> new OrderSteps(folder, context).sort(node, demand)).reordering(),
-FoldRule.ofNode(Slice.class, (folder, context, node, demand) -> new OrderSteps(folder, context).slice(node, demand)),
-FoldRule.ofNode(AddIndex.class, (folder, context, node, demand) -> new OrderSteps(folder, context).addIndex(node, demand)).reordering(),
-FoldRule.ofNode(Append.class, (folder, context, node, demand) -> new OrderSteps(folder, context).append(node, demand)));
-}
-}
+        @Override
+        public List<FoldRule> rules() {
+            return List.of(
+                    FoldRule.ofNode(
+                                    Sort.class,
+                                    (folder, context, node, demand) ->
+                                            new OrderSteps(folder, context).sort(node, demand))
+                            .reordering(),
+                    FoldRule.ofNode(
+                            Slice.class,
+                            (folder, context, node, demand) -> new OrderSteps(folder, context).slice(node, demand)),
+                    FoldRule.ofNode(
+                                    AddIndex.class,
+                                    (folder, context, node, demand) ->
+                                            new OrderSteps(folder, context).addIndex(node, demand))
+                            .reordering(),
+                    FoldRule.ofNode(
+                            Append.class,
+                            (folder, context, node, demand) -> new OrderSteps(folder, context).append(node, demand)));
+        }
+    }
 }

@@ -1,12 +1,11 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.targets.ParquetWriting;
-
 import io.millrace.compute.scalar.Casts;
 import io.millrace.compute.scalar.Scalar;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.ParquetWriting;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import java.nio.file.Path;

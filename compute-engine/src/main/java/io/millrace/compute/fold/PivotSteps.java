@@ -157,11 +157,24 @@ final class PivotSteps {
     }
 
     public static final class Rules implements FoldRule.Family {
-@Override
-public List<FoldRule> rules() {
-return List.of(FoldRule.ofCall("Table.Pivot", (folder, context, node, call, demand) -> new PivotSteps(folder, context).pivot(node, call, demand)).reordering(),
-FoldRule.ofCall("Table.Unpivot", (folder, context, node, call, demand) -> new PivotSteps(folder, context).unpivot(node, call, demand)).reordering(),
-FoldRule.ofCall("Table.UnpivotOtherColumns", (folder, context, node, call, demand) -> new PivotSteps(folder, context).unpivot(node, call, demand)).reordering());
-}
-}
+        @Override
+        public List<FoldRule> rules() {
+            return List.of(
+                    FoldRule.ofCall(
+                                    "Table.Pivot",
+                                    (folder, context, node, call, demand) ->
+                                            new PivotSteps(folder, context).pivot(node, call, demand))
+                            .reordering(),
+                    FoldRule.ofCall(
+                                    "Table.Unpivot",
+                                    (folder, context, node, call, demand) ->
+                                            new PivotSteps(folder, context).unpivot(node, call, demand))
+                            .reordering(),
+                    FoldRule.ofCall(
+                                    "Table.UnpivotOtherColumns",
+                                    (folder, context, node, call, demand) ->
+                                            new PivotSteps(folder, context).unpivot(node, call, demand))
+                            .reordering());
+        }
+    }
 }

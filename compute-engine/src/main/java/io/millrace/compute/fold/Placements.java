@@ -1,7 +1,5 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.FoldReport;
 import io.millrace.compute.Target;
 import io.millrace.compute.sql.Unfoldable;
@@ -61,8 +59,9 @@ public final class Placements {
     synchronized void refuse(TableValue node, Target target, Unfoldable why) {
         forget(node, target);
         if (refusals(target).putIfAbsent(node, why) == null && why.hasGivenUp()) {
-            notes.add("At step \"" + Plans.stepOf(node) + "\" " + why.reason() + ". That part ran again " + target.fallback() + ".");
-}
+            notes.add("At step \"" + Plans.stepOf(node) + "\" " + why.reason() + ". That part ran again "
+                    + target.fallback() + ".");
+        }
     }
 
     private void forget(TableValue node, Target target) {
@@ -112,12 +111,19 @@ public final class Placements {
         if (site != null) {
             Place place = Place.of(site);
             onTheWay.put(place, step(place.step(), target, why, null, null));
-}
-}
+        }
+    }
 
-private static FoldReport.Step step(String name, Target target, @Nullable Unfoldable why, @Nullable Long rows, @Nullable Duration time) {
-return new FoldReport.Step(name, target, why == null ? "" : why.reason(), why == null ? "" : why.advice().text(), rows, time);
-}
+    private static FoldReport.Step step(
+            String name, Target target, @Nullable Unfoldable why, @Nullable Long rows, @Nullable Duration time) {
+        return new FoldReport.Step(
+                name,
+                target,
+                why == null ? "" : why.reason(),
+                why == null ? "" : why.advice().text(),
+                rows,
+                time);
+    }
 
     public synchronized void counted(TableValue node, long count) {
         rows.put(node, count);
@@ -155,9 +161,15 @@ return new FoldReport.Step(name, target, why == null ? "" : why.reason(), why ==
         for (TableValue node : Plans.nodesOf(root)) {
             Place place = Place.of(node);
             if (place != null && isStep(node)) {
-                Unfoldable why = nodes.containsKey(node) ? null : reasonFor(node).orElse(otherwise);
-FoldReport.Step step = step(Plans.stepOf(node), nodes.getOrDefault(node, Target.MASHUP), why, rows.get(node), times.get(node));
-plan.merge(place, step, Placements::asOneStep);
+                Unfoldable why =
+                        nodes.containsKey(node) ? null : reasonFor(node).orElse(otherwise);
+                FoldReport.Step step = step(
+                        Plans.stepOf(node),
+                        nodes.getOrDefault(node, Target.MASHUP),
+                        why,
+                        rows.get(node),
+                        times.get(node));
+                plan.merge(place, step, Placements::asOneStep);
             }
         }
         Stream<FoldReport.Step> before = onTheWay.entrySet().stream()

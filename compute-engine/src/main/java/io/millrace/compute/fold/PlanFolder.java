@@ -1,13 +1,11 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.targets.SqlSession;
-
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.Target;
 import io.millrace.compute.files.FileGuard;
 import io.millrace.compute.formula.Formula;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.SqlSession;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.TableValue;
@@ -136,8 +134,10 @@ public final class PlanFolder implements AutoCloseable {
 
     @SuppressWarnings("ReferenceEquality")
     private static Unfoldable follows(TableValue input, Unfoldable refusal, String why) {
-        return Unfoldable.because(Advice.RESTORE_EARLIER_STEP, "it follows \"" + Plans.stepOf(input) + "\", which runs "
-                + (refusal == AT_SOURCE ? "at its source" : "in the mashup engine") + ", and " + why);
+        return Unfoldable.because(
+                Advice.RESTORE_EARLIER_STEP,
+                "it follows \"" + Plans.stepOf(input) + "\", which runs "
+                        + (refusal == AT_SOURCE ? "at its source" : "in the mashup engine") + ", and " + why);
     }
 
     /** Notes a node that the translation of another has taken care of. */

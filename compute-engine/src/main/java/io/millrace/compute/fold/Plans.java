@@ -1,13 +1,7 @@
 package io.millrace.compute.fold;
 
 import io.millrace.connectors.database.DatabaseTable;
-import io.millrace.mashup.plan.AddIndex;
 import io.millrace.mashup.plan.Append;
-import io.millrace.mashup.plan.Distinct;
-import io.millrace.mashup.plan.Group;
-import io.millrace.mashup.plan.Join;
-import io.millrace.mashup.plan.NestedJoin;
-import io.millrace.mashup.plan.Sort;
 import io.millrace.mashup.value.Site;
 import io.millrace.mashup.value.TableValue;
 import java.util.ArrayList;
@@ -50,5 +44,5 @@ public final class Plans {
     static boolean isRowWise(TableValue plan) {
         return nodesOf(plan).stream()
                 .allMatch(node -> FoldRules.of(node).map(FoldRule::keepsOrder).orElse(true));
-}
+    }
 }

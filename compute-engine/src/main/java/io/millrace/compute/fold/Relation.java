@@ -1,8 +1,7 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.OrderKey;
 import io.millrace.compute.sql.Unfoldable;
 import java.util.Arrays;
@@ -29,7 +28,8 @@ record Relation(RelNode base, Map<Integer, Scalar> columns, List<OrderKey> order
         Scalar column = carried(position);
         if (column.may(Scalar.May.BE_ANYTHING)) {
             throw Unfoldable.because(
-                    Advice.EXPAND_AT_ONCE, "it reads a relationship, or a column of a type that its database does not treat as M does");
+                    Advice.EXPAND_AT_ONCE,
+                    "it reads a relationship, or a column of a type that its database does not treat as M does");
         }
         return column;
     }

@@ -103,13 +103,31 @@ final class RepairSteps {
     }
 
     public static final class Rules implements FoldRule.Family {
-@Override
-public List<FoldRule> rules() {
-return List.of(FoldRule.ofCall("Table.FillDown", (folder, context, node, call, demand) -> new RepairSteps(folder, context).fill(call, false, demand)).reordering(),
-FoldRule.ofCall("Table.FillUp", (folder, context, node, call, demand) -> new RepairSteps(folder, context).fill(call, true, demand)).reordering(),
-FoldRule.ofCall("Table.RemoveRowsWithErrors", (folder, context, node, call, demand) -> new RepairSteps(folder, context).byErrors(call, false, demand)),
-FoldRule.ofCall("Table.SelectRowsWithErrors", (folder, context, node, call, demand) -> new RepairSteps(folder, context).byErrors(call, true, demand)),
-FoldRule.ofCall("Table.ReplaceErrorValues", (folder, context, node, call, demand) -> new RepairSteps(folder, context).replaceErrors(call, demand)));
-}
-}
+        @Override
+        public List<FoldRule> rules() {
+            return List.of(
+                    FoldRule.ofCall(
+                                    "Table.FillDown",
+                                    (folder, context, node, call, demand) ->
+                                            new RepairSteps(folder, context).fill(call, false, demand))
+                            .reordering(),
+                    FoldRule.ofCall(
+                                    "Table.FillUp",
+                                    (folder, context, node, call, demand) ->
+                                            new RepairSteps(folder, context).fill(call, true, demand))
+                            .reordering(),
+                    FoldRule.ofCall(
+                            "Table.RemoveRowsWithErrors",
+                            (folder, context, node, call, demand) ->
+                                    new RepairSteps(folder, context).byErrors(call, false, demand)),
+                    FoldRule.ofCall(
+                            "Table.SelectRowsWithErrors",
+                            (folder, context, node, call, demand) ->
+                                    new RepairSteps(folder, context).byErrors(call, true, demand)),
+                    FoldRule.ofCall(
+                            "Table.ReplaceErrorValues",
+                            (folder, context, node, call, demand) ->
+                                    new RepairSteps(folder, context).replaceErrors(call, demand)));
+        }
+    }
 }

@@ -170,14 +170,33 @@ final class RowSteps {
     }
 
     public static final class Rules implements FoldRule.Family {
-@Override
-public List<FoldRule> rules() {
-return List.of(FoldRule.ofNode(ConvertColumns.class, (folder, context, node, demand) -> new RowSteps(folder, context).convert(node, demand, FileScans.csvOf(node.input()).isPresent() ? new FileScans(folder, context).csv(node.input(), node, demand) : folder.input(node.input(), demand))),
-FoldRule.ofNode(Reshape.class, (folder, context, node, demand) -> new RowSteps(folder, context).reshape(node, demand)),
-FoldRule.ofNode(Filter.class, (folder, context, node, demand) -> new RowSteps(folder, context).filter(node, demand)),
-FoldRule.ofNode(AddColumn.class, (folder, context, node, demand) -> new RowSteps(folder, context).addColumn(node, demand)),
-FoldRule.ofNode(TransformColumns.class, (folder, context, node, demand) -> new RowSteps(folder, context).transform(node, demand)),
-FoldRule.ofNode(ReplaceValues.class, (folder, context, node, demand) -> new RowSteps(folder, context).replace(node, demand)));
-}
-}
+        @Override
+        public List<FoldRule> rules() {
+            return List.of(
+                    FoldRule.ofNode(
+                            ConvertColumns.class,
+                            (folder, context, node, demand) -> new RowSteps(folder, context)
+                                    .convert(
+                                            node,
+                                            demand,
+                                            FileScans.csvOf(node.input()).isPresent()
+                                                    ? new FileScans(folder, context).csv(node.input(), node, demand)
+                                                    : folder.input(node.input(), demand))),
+                    FoldRule.ofNode(
+                            Reshape.class,
+                            (folder, context, node, demand) -> new RowSteps(folder, context).reshape(node, demand)),
+                    FoldRule.ofNode(
+                            Filter.class,
+                            (folder, context, node, demand) -> new RowSteps(folder, context).filter(node, demand)),
+                    FoldRule.ofNode(
+                            AddColumn.class,
+                            (folder, context, node, demand) -> new RowSteps(folder, context).addColumn(node, demand)),
+                    FoldRule.ofNode(
+                            TransformColumns.class,
+                            (folder, context, node, demand) -> new RowSteps(folder, context).transform(node, demand)),
+                    FoldRule.ofNode(
+                            ReplaceValues.class,
+                            (folder, context, node, demand) -> new RowSteps(folder, context).replace(node, demand)));
+        }
+    }
 }

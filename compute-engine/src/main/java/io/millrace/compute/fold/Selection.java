@@ -1,8 +1,7 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.parquet.ColumnType;
@@ -61,7 +60,8 @@ final class Selection {
     private void selectComputed(Scalar column, boolean forStorage) {
         Expressions sql = bench.sql;
         if (column.type() == ColumnType.DATETIMEZONE && sql.dialect().comparesInstants()) {
-            throw Unfoldable.because(Advice.DROP_OFFSET, sql.dialect().title() + " keeps no offset with a datetimezone");
+            throw Unfoldable.because(
+                    Advice.DROP_OFFSET, sql.dialect().title() + " keeps no offset with a datetimezone");
         }
         boolean signUnknown = !forStorage && !sql.dialect().followsIeee() && column.may(Scalar.May.BE_NEGATIVE_ZERO);
         fails = sql.either(

@@ -1,9 +1,8 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.sql.Unfoldable;
 import io.millrace.compute.targets.source.SourceDialect;
 import io.millrace.compute.targets.source.SourceSession;
-
-import io.millrace.compute.sql.Unfoldable;
 import io.millrace.connectors.database.Database;
 import io.millrace.connectors.database.DatabaseTable;
 import io.millrace.mashup.library.Context;

@@ -1,14 +1,12 @@
 package io.millrace.compute.fold;
 
-import io.millrace.compute.targets.source.SourceDialect;
-import io.millrace.compute.targets.source.SourceSession;
-
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.source.SourceDialect;
+import io.millrace.compute.targets.source.SourceSession;
 import io.millrace.connectors.database.DatabaseTable;
 import io.millrace.connectors.database.SqlColumn;
 import io.millrace.mashup.parquet.ColumnType;
@@ -83,9 +81,12 @@ final class SourceScan {
     }
 
     public static final class Rules implements FoldRule.Family {
-@Override
-public List<FoldRule> rules() {
-return List.of(FoldRule.ofNode(DatabaseTable.class, (folder, context, node, demand) -> new SourceScan(context).scan(node, demand)).reading());
-}
-}
+        @Override
+        public List<FoldRule> rules() {
+            return List.of(FoldRule.ofNode(
+                            DatabaseTable.class,
+                            (folder, context, node, demand) -> new SourceScan(context).scan(node, demand))
+                    .reading());
+        }
+    }
 }

@@ -1,13 +1,12 @@
 package io.millrace.compute.fold;
 
-import io.millrace.mashup.plan.Buffer;
-
 import io.millrace.compute.scalar.Scalar;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.parquet.ValueCodec;
+import io.millrace.mashup.plan.Buffer;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.TextValue;
 import java.util.List;
@@ -57,11 +56,19 @@ final class StoredScan {
     }
 
     public static final class Rules implements FoldRule.Family {
-@Override
-public List<FoldRule> rules() {
-return List.of(FoldRule.ofNode(StoredTable.class, (folder, context, node, demand) -> new StoredScan(context).scan(node, demand)).reading(),
-FoldRule.ofNode(SharedTable.class, (folder, context, node, demand) -> folder.held(node.input(), demand)).reading(),
-FoldRule.ofNode(Buffer.class, (folder, context, node, demand) -> folder.held(node.input(), demand)).reading());
-}
-}
+        @Override
+        public List<FoldRule> rules() {
+            return List.of(
+                    FoldRule.ofNode(
+                                    StoredTable.class,
+                                    (folder, context, node, demand) -> new StoredScan(context).scan(node, demand))
+                            .reading(),
+                    FoldRule.ofNode(
+                                    SharedTable.class,
+                                    (folder, context, node, demand) -> folder.held(node.input(), demand))
+                            .reading(),
+                    FoldRule.ofNode(Buffer.class, (folder, context, node, demand) -> folder.held(node.input(), demand))
+                            .reading());
+        }
+    }
 }

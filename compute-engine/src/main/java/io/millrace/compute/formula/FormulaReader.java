@@ -1,7 +1,6 @@
 package io.millrace.compute.formula;
 
 import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.eval.Accessors;
 import io.millrace.mashup.eval.Operators;

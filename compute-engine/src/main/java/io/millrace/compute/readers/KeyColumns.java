@@ -1,9 +1,8 @@
 package io.millrace.compute.readers;
 
-import io.millrace.compute.targets.SqlSession;
-
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.SqlSession;
 import io.millrace.mashup.parquet.StoredTable;
 import java.util.List;
 import java.util.Set;

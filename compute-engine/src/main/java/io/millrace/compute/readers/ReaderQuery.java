@@ -1,18 +1,13 @@
 package io.millrace.compute.readers;
 
-import io.millrace.compute.targets.h2.HotPieces;
-import java.util.function.Function;
-import java.util.Set;
-
-import io.millrace.compute.targets.SqlSession;
-import io.millrace.compute.targets.Jdbc;
-
 import io.millrace.compute.QueryResult;
-
 import io.millrace.compute.sql.SqlText;
 import io.millrace.compute.sql.StandardSql;
 import io.millrace.compute.sql.Types;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.Jdbc;
+import io.millrace.compute.targets.SqlSession;
+import io.millrace.compute.targets.h2.HotPieces;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.parquet.StoredTable;
@@ -23,6 +18,8 @@ import io.millrace.mashup.value.Value;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.config.CalciteConnectionConfig;
@@ -50,13 +47,16 @@ public final class ReaderQuery {
     private static final Pattern UNNAMED = Pattern.compile("EXPR\\$\\d+");
 
     private final Function<Set<StoredTable>, SqlSession> sessions;
-private final HotPieces hot;
+    private final HotPieces hot;
     private final ReaderCatalog catalog;
 
     /** @param sessions opens a session on the engine that suits the entities which a query reads */
-public ReaderQuery(Function<Set<StoredTable>, SqlSession> sessions, HotPieces hot, Map<String, Map<String, StoredTable>> dataflows) {
-this.sessions = sessions;
-this.hot = hot;
+    public ReaderQuery(
+            Function<Set<StoredTable>, SqlSession> sessions,
+            HotPieces hot,
+            Map<String, Map<String, StoredTable>> dataflows) {
+        this.sessions = sessions;
+        this.hot = hot;
         this.catalog = new ReaderCatalog(dataflows);
     }
 
@@ -77,8 +77,7 @@ this.hot = hot;
                         ? written.get(field.getIndex())
                         : field.getName())
                 .toList();
-        SqlSession session =
-                sessions.apply(ReaderRewrite.entitiesOf(validated, validator));
+        SqlSession session = sessions.apply(ReaderRewrite.entitiesOf(validated, validator));
         try {
             ReaderRewrite rewrite = new ReaderRewrite(validator, session, hot);
             Cursor<Value[]> rows = session.query(
@@ -145,10 +144,7 @@ this.hot = hot;
     }
 
     private static Refusal failed(Unfoldable failure) {
-        return new Refusal(
-                ErrorCode.QUERY_FAILED,
-                "The query failed: " + failure.getMessage(),
-                failure);
+        return new Refusal(ErrorCode.QUERY_FAILED, "The query failed: " + failure.getMessage(), failure);
     }
 
     private static Cursor<Value[]> closing(Cursor<Value[]> rows, SqlSession session) {

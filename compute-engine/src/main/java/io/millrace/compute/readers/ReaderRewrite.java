@@ -1,8 +1,5 @@
 package io.millrace.compute.readers;
 
-import io.millrace.compute.targets.SqlSession;
-import io.millrace.compute.targets.h2.HotPieces;
-
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.Target;
@@ -10,6 +7,8 @@ import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.SqlText;
+import io.millrace.compute.targets.SqlSession;
+import io.millrace.compute.targets.h2.HotPieces;
 import io.millrace.mashup.error.ErrorCode;
 import io.millrace.mashup.error.Refusal;
 import io.millrace.mashup.parquet.ColumnType;

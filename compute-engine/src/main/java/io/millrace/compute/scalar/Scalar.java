@@ -1,7 +1,6 @@
 package io.millrace.compute.scalar;
 
 import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.Lazy;

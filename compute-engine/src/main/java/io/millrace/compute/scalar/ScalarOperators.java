@@ -1,7 +1,6 @@
 package io.millrace.compute.scalar;
 
 import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.Unfoldable;
@@ -125,8 +124,8 @@ public final class ScalarOperators {
             return scalars.strict(scalars.nothing(), low, high);
         }
         List<RexNode> pair = scalars.comparable(low, high)
-                .orElseThrow(() ->
-                        Unfoldable.because(Advice.ONE_TYPE, "M cannot compare a " + low.typeName() + " with a " + high.typeName()));
+                .orElseThrow(() -> Unfoldable.because(
+                        Advice.ONE_TYPE, "M cannot compare a " + low.typeName() + " with a " + high.typeName()));
         if (low.type() == ColumnType.TEXT) {
             Op order = ordersAlike(low) || ordersAlike(high) ? Op.CODE_POINT_ORDER : Op.TEXT_ORDER;
             pair = pair.stream()
@@ -199,7 +198,8 @@ public final class ScalarOperators {
             return scalars.strict(ColumnType.BOOLEAN, value, operand).never(Scalar.May.BE_NULL);
         }
         if (!fits && operand.type() != null) {
-            throw Unfoldable.because(Advice.ONE_TYPE, "a " + operand.typeName() + " stands where M asks for " + Literals.typeName(type));
+            throw Unfoldable.because(
+                    Advice.ONE_TYPE, "a " + operand.typeName() + " stands where M asks for " + Literals.typeName(type));
         }
         return nullFits ? operand : scalars.requiring(operand, operand).never(Scalar.May.BE_NULL);
     }

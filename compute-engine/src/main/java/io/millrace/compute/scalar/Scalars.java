@@ -1,8 +1,7 @@
 package io.millrace.compute.scalar;
 
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.spool.ColumnShape;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.Unfoldable;
@@ -195,7 +194,9 @@ public final class Scalars {
             case DOUBLE -> number.value();
             case INT64 -> sql.cast(number.value(), ColumnType.DOUBLE);
             case DECIMAL -> sql.call(Op.DECIMAL_TO_DOUBLE, ColumnType.DOUBLE, number.value());
-            default -> throw Unfoldable.because(Advice.ONE_TYPE, "a " + number.typeName() + " stands where SQL needs a number");
+            default ->
+                throw Unfoldable.because(
+                        Advice.ONE_TYPE, "a " + number.typeName() + " stands where SQL needs a number");
         };
     }
 
@@ -237,8 +238,10 @@ public final class Scalars {
         if (typed.stream().allMatch(Scalar::isNumber)) {
             return ColumnType.DOUBLE;
         }
-        throw Unfoldable.because(Advice.ONE_TYPE, "one column would hold values of several types: "
-                + typed.stream().map(Scalar::typeName).distinct().collect(Collectors.joining(" and ")));
+        throw Unfoldable.because(
+                Advice.ONE_TYPE,
+                "one column would hold values of several types: "
+                        + typed.stream().map(Scalar::typeName).distinct().collect(Collectors.joining(" and ")));
     }
 
     /** The same values in their {@link #commonType}. */
@@ -278,7 +281,8 @@ public final class Scalars {
 
     public void requireComparable(Scalar scalar) {
         if (scalar.type() == ColumnType.DATETIMEZONE && !sql.dialect().comparesInstants()) {
-            throw Unfoldable.because(Advice.ONE_TYPE, "datetimezone values are stored as text, which SQL cannot compare as M does");
+            throw Unfoldable.because(
+                    Advice.ONE_TYPE, "datetimezone values are stored as text, which SQL cannot compare as M does");
         }
     }
 }

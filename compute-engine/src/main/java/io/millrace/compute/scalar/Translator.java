@@ -1,8 +1,7 @@
 package io.millrace.compute.scalar;
 
-import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.formula.Formula;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.library.Context;
 import java.util.HashMap;
@@ -51,7 +50,8 @@ public final class Translator {
                     || formula instanceof Formula.Column
                     || formula instanceof Formula.InnerColumn
                     || formula instanceof Formula.Nested) {
-                throw Unfoldable.because(Advice.EXPAND_AT_ONCE, "its function uses a whole row, a whole group or a nested value");
+                throw Unfoldable.because(
+                        Advice.EXPAND_AT_ONCE, "its function uses a whole row, a whole group or a nested value");
             }
             try {
                 formula.parts().forEach(part -> precheck(part, isInput));

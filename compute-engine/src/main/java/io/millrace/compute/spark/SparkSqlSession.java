@@ -1,8 +1,5 @@
 package io.millrace.compute.spark;
 
-import io.millrace.compute.targets.SqlSession;
-import io.millrace.compute.targets.ParquetWriting;
-
 import io.millrace.compute.SparkCluster;
 import io.millrace.compute.Target;
 import io.millrace.compute.spool.Scratch;
@@ -11,6 +8,8 @@ import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.ParquetWriting;
+import io.millrace.compute.targets.SqlSession;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.ParquetTable;
 import io.millrace.mashup.parquet.StoredColumn;

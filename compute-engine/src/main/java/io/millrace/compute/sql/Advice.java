@@ -7,15 +7,19 @@ public enum Advice {
     TURN_ENGINE_ON("Set computeEngine to optimized in the dataflow's settings."),
     REMOVE_STOP_FOLDING("Remove Table.StopFolding, or move it after this step."),
     RESTORE_EARLIER_STEP("Restore the fold of the step that it follows, or move this step before that one."),
-    CORRECT_LINE("Correct that line. If the file must stay as it is, load it in an entity of its own, so that only the read is slow."),
+    CORRECT_LINE(
+            "Correct that line. If the file must stay as it is, load it in an entity of its own, so that only the read is slow."),
     MORE_MEMORY("Raise --memory, or run fewer entities at once with --parallel."),
     LEAVE_H2("Use --engine auto, or duckdb."),
-    CLEAN_VALUES("Clean the odd values, such as errors or unusual spellings, in an earlier entity, which then stores them plainly."),
+    CLEAN_VALUES(
+            "Clean the odd values, such as errors or unusual spellings, in an earlier entity, which then stores them plainly."),
     ONE_TYPE("Give these columns one type with Table.TransformColumnTypes before this step."),
-    EXPAND_AT_ONCE("Expand or aggregate the nested column in the very next step, and name the columns that the function reads."),
+    EXPAND_AT_ONCE(
+            "Expand or aggregate the nested column in the very next step, and name the columns that the function reads."),
     COMPARE_A_COLUMN("Add a column with the value to compare, such as its Text.Upper, and use that column."),
     DROP_OFFSET("Convert the column with DateTime.From in the entity that stores it."),
-    REWRITE("Write it with the functions in docs/folding.md, or move it after the filters and groups, where it has fewer rows.");
+    REWRITE(
+            "Write it with the functions in docs/folding.md, or move it after the filters and groups, where it has fewer rows.");
 
     private final String text;
 

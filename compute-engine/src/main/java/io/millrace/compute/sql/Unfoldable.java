@@ -47,11 +47,11 @@ public final class Unfoldable extends RuntimeException {
 
     public String reason() {
         return (gaveUp ? "the fold gave up: " : "") + getMessage();
-}
+    }
 
-public Advice advice() {
-return advice;
-}
+    public Advice advice() {
+        return advice;
+    }
 
     public boolean hasGivenUp() {
         return gaveUp;

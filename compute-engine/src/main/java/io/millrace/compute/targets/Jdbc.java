@@ -1,7 +1,6 @@
 package io.millrace.compute.targets;
 
 import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.BinaryValue;
@@ -174,7 +173,10 @@ public final class Jdbc {
                 .replace("; SQL statement:", "")
                 .replaceFirst("^Error: ", "");
         // DuckDB's driver has no code for running out of memory, and no state.
-return Unfoldable.gaveUp(line.contains("Out of Memory") ? Advice.MORE_MEMORY : Advice.CLEAN_VALUES, line.length() > LONGEST_REASON ? line.substring(0, LONGEST_REASON) + "..." : line, failure);
+        return Unfoldable.gaveUp(
+                line.contains("Out of Memory") ? Advice.MORE_MEMORY : Advice.CLEAN_VALUES,
+                line.length() > LONGEST_REASON ? line.substring(0, LONGEST_REASON) + "..." : line,
+                failure);
     }
 
     private static final class Rows implements Cursor<Value[]> {

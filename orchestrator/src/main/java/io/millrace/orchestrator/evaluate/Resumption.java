@@ -35,7 +35,7 @@ public final class Resumption {
         this.finished = new FinishedEntities(evaluator.store());
     }
 
-    /** What was read from a database or the web may be kept only from the very last run, so each new start drops it. */
+    /** What was read from a database or the web may be kept only from an entity's last run, so each new start drops it. */
     public void forgetLiveReads() {
         if (!options.resume()) {
             plan.entities()
@@ -58,7 +58,18 @@ public final class Resumption {
                         .isEmpty())
                 .filter(found -> audit.damage(found).isEmpty());
         earlier.ifPresent(found -> evaluator.data().put(entity.name(), found));
-        return earlier.map(found -> "Resumed: run " + found.run() + " finished it, but did not complete.");
+        return earlier.map(found -> "Resumed from run " + found.run() + ", which did not complete.");
+    }
+
+    /** Says so if an entity was finished, but by a run that started from something else. */
+    public Optional<String> whyNotResumed(Entity entity) {
+        return options.resume()
+                        && finished.hasAny(entity.name())
+                        && finished.find(entity.name(), basis(entity)).isEmpty()
+                ? Optional.of(
+                        entity.name() + " is not resumed: the run that finished it had other options, another date or"
+                                + " other stored data. If that run had --full, give that again.")
+                : Optional.empty();
     }
 
     private Fingerprint checkable(Fingerprint fingerprint) {

@@ -11,7 +11,7 @@ import java.util.Optional;
 /** Closes runs whose process will not. The manifests say which of them published. */
 public final class Recovery {
     public static final String DIED =
-            "The process ended before this run did, so nothing was published. The next refresh needs no repair.";
+            "The process ended before this run did, so nothing was published. The next refresh resumes it.";
 
     public static final String STREAM_DIED =
             "The process ended while the stream ran. Nothing is lost: it goes on from its last commit.";

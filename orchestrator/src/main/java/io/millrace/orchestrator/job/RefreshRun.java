@@ -143,9 +143,11 @@ public final class RefreshRun {
         Optional<String> resumed = resumption.takeOver(entity);
         if (resumed.isPresent()) {
             Outcome outcome = RunLog.outcome(entity, Status.SKIPPED, "", resumed.get());
+            progress.info(entity.name() + ": " + resumed.get());
             progress.finished(entity.name().toString(), outcome);
             return List.of(outcome);
         }
+        resumption.whyNotResumed(entity).ifPresent(progress::warn);
         EntityTimeout deadline = new EntityTimeout(entity);
         Cancellation.Registration forwarded = cancellation.onCancel(() -> deadline.cancellation()
                 .cancel(

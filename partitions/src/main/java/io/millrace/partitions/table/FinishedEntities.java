@@ -1,12 +1,12 @@
 package io.millrace.partitions.table;
 
-import java.util.Map;
-import java.util.Set;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
 import io.millrace.partitions.storage.Digest;
 import io.millrace.workspaces.model.EntityName;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /**
@@ -44,7 +44,13 @@ public final class FinishedEntities {
     }
 
     public Optional<StoredEntity> find(EntityName name, String basis) {
-        return Optional.of(keyOf(name, basis)).filter(keysOf(name)::contains).flatMap(key -> store.resumable(key, name));
+        return Optional.of(keyOf(name, basis))
+                .filter(keysOf(name)::contains)
+                .flatMap(key -> store.resumable(key, name));
+    }
+
+    public boolean hasAny(EntityName name) {
+        return !keysOf(name).isEmpty();
     }
 
     /** From here on, the entity's files outlast the transaction. */

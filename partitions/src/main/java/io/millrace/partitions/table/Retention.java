@@ -105,13 +105,14 @@ final class Retention {
     private List<String> resumableFiles(Manifest current) {
         List<String> files = new ArrayList<>();
         List<Storage.Entry> records = new ArrayList<>(storage.list(WorkspaceStore.UNFINISHED));
-records.addAll(storage.list(FinishedEntities.FOLDER));
-for (Storage.Entry entry : records) {
+        records.addAll(storage.list(FinishedEntities.FOLDER));
+        for (Storage.Entry entry : records) {
             Manifest record = store.readUnfinished(entry.key()).orElse(Manifest.EMPTY);
             for (StoredEntity entity : record.entities().values()) {
-                boolean finished = entry.key().startsWith(WorkspaceStore.UNFINISHED) && current.entity(entity.key())
-                        .filter(published -> published.window() != null)
-                        .isPresent();
+                boolean finished = entry.key().startsWith(WorkspaceStore.UNFINISHED)
+                        && current.entity(entity.key())
+                                .filter(published -> published.window() != null)
+                                .isPresent();
                 if (finished || record.publishedAt().plus(RESUMABLE).isBefore(cleanUp.oldestRefreshBegan())) {
                     storage.delete(entry.key());
                 } else {

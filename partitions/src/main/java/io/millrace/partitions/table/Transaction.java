@@ -65,11 +65,11 @@ public final class Transaction implements AutoCloseable {
     /** Records the finished partitions of a first load, so that a later run can go on from them. */
     public void recordUnfinished(StoredEntity entity) {
         keepUnpublished(WorkspaceStore.unfinishedKey(entity.key()), entity);
-}
+    }
 
-void keepUnpublished(String key, StoredEntity entity) {
-entity.files().forEach(discardable::remove);
-Manifest record = new Manifest(0, run, store.clock().instant(), List.of(), Map.of(entity.key(), entity));
+    void keepUnpublished(String key, StoredEntity entity) {
+        entity.files().forEach(discardable::remove);
+        Manifest record = new Manifest(0, run, store.clock().instant(), List.of(), Map.of(entity.key(), entity));
         storage.replace(key, ManifestJson.write(record));
     }
 

@@ -110,10 +110,10 @@ public final class WorkspaceStore {
     /** The partitions that a first load finished before it failed. No reader sees them. */
     public Optional<StoredEntity> unfinished(EntityName key) {
         return resumable(unfinishedKey(key), key);
-}
+    }
 
-Optional<StoredEntity> resumable(String place, EntityName key) {
-return readUnfinished(place)
+    Optional<StoredEntity> resumable(String place, EntityName key) {
+        return readUnfinished(place)
                 .filter(record -> record.publishedAt().plus(Retention.RESUMABLE).isAfter(clock.instant()))
                 .flatMap(manifest -> manifest.entity(key));
     }

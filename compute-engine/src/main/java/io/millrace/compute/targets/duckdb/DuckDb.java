@@ -1,12 +1,11 @@
 package io.millrace.compute.targets.duckdb;
 
-import io.millrace.compute.targets.Jdbc;
-
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.spool.Scratch;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.Jdbc;
 import java.io.File;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,9 +1,5 @@
 package io.millrace.compute.targets.duckdb;
 
-import io.millrace.compute.targets.ParquetWriting;
-import io.millrace.compute.targets.Jdbc;
-import io.millrace.compute.targets.SqlSession;
-
 import io.millrace.compute.Target;
 import io.millrace.compute.files.CsvLayout;
 import io.millrace.compute.spool.Scratch;
@@ -13,6 +9,9 @@ import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.Types;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.Jdbc;
+import io.millrace.compute.targets.ParquetWriting;
+import io.millrace.compute.targets.SqlSession;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.ParquetSink;
 import io.millrace.mashup.parquet.StoredColumn;

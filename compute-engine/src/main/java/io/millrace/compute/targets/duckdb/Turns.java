@@ -1,7 +1,6 @@
 package io.millrace.compute.targets.duckdb;
 
 import io.millrace.compute.sql.Advice;
-
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Fault;

@@ -1,17 +1,15 @@
 package io.millrace.compute.targets.h2;
 
-import io.millrace.compute.sql.Advice;
-
-import io.millrace.compute.targets.Jdbc;
-import io.millrace.compute.targets.SqlSession;
-
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.CacheFigures;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.Jdbc;
+import io.millrace.compute.targets.SqlSession;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Cursor;
@@ -120,7 +118,8 @@ public final class H2Cache implements AutoCloseable {
     }
 
     Unfoldable tooLarge(String what) {
-        return Unfoldable.because(Advice.LEAVE_H2, what + " does not fit the H2 cache's budget of " + (budget >> 20) + " MB");
+        return Unfoldable.because(
+                Advice.LEAVE_H2, what + " does not fit the H2 cache's budget of " + (budget >> 20) + " MB");
     }
 
     String newName(String base) {

@@ -1,18 +1,16 @@
 package io.millrace.compute.targets.h2;
 
-import io.millrace.compute.sql.Advice;
-
-import io.millrace.compute.targets.Jdbc;
-import io.millrace.compute.targets.SqlSession;
-
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.Target;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.Types;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.Jdbc;
+import io.millrace.compute.targets.SqlSession;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Cursor;
@@ -91,7 +89,8 @@ final class H2Session extends SqlSession {
                         connection,
                         logged("INSERT INTO " + name + " " + sqlOf(algebra.sort(projection, List.of(), 0, most + 1))))
                 > most) {
-            throw Unfoldable.gaveUp(Advice.LEAVE_H2, cache.tooLarge("a step's result").reason(), null);
+            throw Unfoldable.gaveUp(
+                    Advice.LEAVE_H2, cache.tooLarge("a step's result").reason(), null);
         }
         if (keys > 0) {
             String columns = table.columns().stream()

@@ -1,6 +1,5 @@
 package io.millrace.compute.targets.source;
 
-
 import io.millrace.compute.sql.Op;
 import io.millrace.connectors.database.ColumnCollation;
 import io.millrace.connectors.database.SqlColumn;

@@ -1,11 +1,11 @@
 package io.millrace.compute.targets.source;
 
 import io.millrace.compute.Target;
-import io.millrace.compute.targets.SqlSession;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.Op;
 import io.millrace.compute.sql.Parameters;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.compute.targets.SqlSession;
 import io.millrace.connectors.database.Database;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.BinaryValue;

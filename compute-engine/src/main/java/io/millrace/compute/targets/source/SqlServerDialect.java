@@ -1,6 +1,5 @@
 package io.millrace.compute.targets.source;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.compute.sql.Op;

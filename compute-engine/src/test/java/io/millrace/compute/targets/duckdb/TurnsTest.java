@@ -1,10 +1,9 @@
 package io.millrace.compute.targets.duckdb;
 
-import io.millrace.compute.sql.Advice;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;

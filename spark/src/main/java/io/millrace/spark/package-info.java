@@ -1,0 +1,2 @@
+/** The add-on that holds Spark's client, in a class loader of its own. */
+package io.millrace.spark;
