@@ -30,7 +30,12 @@ public abstract class MillraceException extends RuntimeException {
 
     /** What went wrong, without the remedy or the place. */
     public String summary() {
-        return String.valueOf(getMessage());
+        return String.valueOf(super.getMessage());
+    }
+
+    @Override
+    public @Nullable String getMessage() {
+        return remedy == null ? super.getMessage() : super.getMessage() + " " + remedy.sentence(Remedy.Spelling.FLAG);
     }
 
     /** The whole message for a person, with the remedy's option spelled as the command line's flag. */
