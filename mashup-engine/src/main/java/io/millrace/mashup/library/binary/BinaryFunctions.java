@@ -7,6 +7,7 @@ import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.MError;
+import io.millrace.mashup.value.Memory;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
@@ -14,7 +15,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 
 /** The Binary family. */
 public final class BinaryFunctions implements Library.Family {
@@ -52,11 +55,16 @@ public final class BinaryFunctions implements Library.Family {
                 "Binary.ApproximateLength(binary as nullable binary) as nullable number",
                 args -> NumberValue.of(args.binary(0).length()));
         library.function("Binary.Combine(binaries as list) as binary", args -> {
-            ByteArrayOutputStream all = new ByteArrayOutputStream();
-            args.list(0)
-                    .cursor()
-                    .forEach(part -> all.writeBytes(part.force().asBinary().bytes()));
-            return BinaryValue.of(all.toByteArray());
+            // A buffer that grows would need three times the room.
+            List<byte[]> parts =
+                    args.list(0).cursor().map(part -> part.force().asBinary().bytes()).toList();
+            long size = parts.stream().mapToLong(part -> part.length).sum();
+            if (size >= Integer.MAX_VALUE) {
+                throw Memory.exhausted();
+            }
+            ByteBuffer all = ByteBuffer.allocate((int) size);
+            parts.forEach(all::put);
+            return BinaryValue.of(all.array());
         });
         library.function(
                 "Binary.Range(binary as binary, offset as number, optional count as nullable number) as binary",
