@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,7 @@ final class MemoryAccount {
     /** How long its memory may take to come free once it was stopped, or has ended. */
     private static final Duration RELEASE = Duration.ofSeconds(10);
 
+    private static final Duration GRACE = Duration.ofMillis(500);
     private static final int MOST_MEASURED = 256;
 
     private final Memory.@Nullable Owner owner = Memory.owner();
@@ -27,6 +30,7 @@ final class MemoryAccount {
     private volatile boolean working = true;
     private volatile boolean ended;
     private volatile long leftAt;
+    private volatile Fault.@Nullable Reason due;
 
     private static final class Sample extends WeakReference<Object> {
         private final int standsFor;
@@ -105,6 +109,22 @@ final class MemoryAccount {
         leftAt = System.nanoTime();
         working = false;
         cancellation.cancel(reason, Memory.exhausted(reason).summary());
+    }
+
+    /** Stops it when it next collects something, so that the failure names the step which holds the memory. */
+    void stopSoon(Fault.Reason reason) {
+        leftAt = System.nanoTime();
+        working = false;
+        due = reason;
+        CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS)
+                .execute(this::stopIfDue);
+    }
+
+    void stopIfDue() {
+        Fault.Reason reason = due;
+        if (reason != null && !ended) {
+            stop(reason);
+        }
     }
 
     void end() {

@@ -61,10 +61,11 @@ final class MemoryWatch {
 
     /** Returns when the heap has room. Throws if the asker is the one that must make it. */
     static void awaitRoom(MemoryAccount asker) {
+        check(asker);
         while (HEAP.seemsFull()) {
-            Evaluation.checkpoint();
+            check(asker);
             Finding finding = relieve();
-            Evaluation.checkpoint();
+            check(asker);
             if (finding == Finding.ROOM) {
                 return;
             }
@@ -73,6 +74,11 @@ final class MemoryWatch {
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }
+    }
+
+    private static void check(MemoryAccount asker) {
+        asker.stopIfDue();
+        Evaluation.checkpoint();
     }
 
     /** A refresh that is not known to hold the memory is tried again, if another owner's work may have held it. */
@@ -121,7 +127,7 @@ final class MemoryWatch {
             suspects.stream()
                     .filter(account ->
                             account.isWorking() && 2 * total(List.of(account), bytes) >= total(List.of(largest), bytes))
-                    .forEach(account -> account.stop(certain ? Fault.Reason.LIMIT : reasonInDoubt(account)));
+                    .forEach(account -> account.stopSoon(certain ? Fault.Reason.LIMIT : reasonInDoubt(account)));
         }
         return true;
     }

@@ -56,8 +56,10 @@ public final class BinaryFunctions implements Library.Family {
                 args -> NumberValue.of(args.binary(0).length()));
         library.function("Binary.Combine(binaries as list) as binary", args -> {
             // A buffer that grows would need three times the room.
-            List<byte[]> parts =
-                    args.list(0).cursor().map(part -> part.force().asBinary().bytes()).toList();
+            List<byte[]> parts = args.list(0)
+                    .cursor()
+                    .map(part -> part.force().asBinary().bytes())
+                    .toList();
             long size = parts.stream().mapToLong(part -> part.length).sum();
             if (size >= Integer.MAX_VALUE) {
                 throw Memory.exhausted();
