@@ -30,11 +30,12 @@ final class FileEncoding {
         }
         CodePages.Choice choice = CodePages.choose(sample.get());
         if (!choice.sure()) {
-            throw QueryBuilder.question(
-                    "The file is not in UTF-8, and more than one encoding fits it.",
-                    Remedy.Option.ENCODING,
-                    "Give its code page with {}, such as " + choice.page()
-                            + ", or save it as UTF-8. Western European is 1252, Central European 1250 and Cyrillic 1251.");
+            throw QueryBuilder.refusal("The file is not in UTF-8, and more than one encoding fits it.")
+                    .remediedBy(
+                            new Remedy(
+                                    Remedy.Option.ENCODING,
+                                    String.valueOf(choice.page()),
+                                    "Give its code page, such as {}, or save it as UTF-8. Western European is 1252, Central European 1250 and Cyrillic 1251."));
         }
         query.note("The file is not in UTF-8, so it is read as Windows-" + choice.page()
                 + ". If letters come out wrong, give --encoding.");
