@@ -66,6 +66,10 @@ public final class RandomWorkspace {
         define("Keys", "Table.SelectRows(R, each [rwhole] <> 1)[rwhole]");
         define("Facts", "[Texts = Table.Distinct(R[[rtext]])[rtext], Most = List.Max(R[rexact])]");
         define("LookUp", "(key) => Table.SelectRows(R, each [rwhole] = key){0}?[rtext]?");
+        // One entity leaves the shared lists half read, and the next reads on.
+        define("Head", "#table({\"key\", \"text\"}, {{Keys{%d}?, Facts[Texts]{0}?}})".formatted(random.nextInt(3)));
+        define("Rest", "Table.AddColumn(Head, \"n\", each List.Count(Keys) + 100 * List.Count(Facts[Texts]))");
+        List.of("Head", "Rest").forEach(name -> columns.put(name, List.of()));
         for (int i = 1, count = 2 + random.nextInt(3); i <= count; i++) {
             addQuery("Q" + i, i);
         }
@@ -133,8 +137,9 @@ public final class RandomWorkspace {
     }
 
     private void addQuery(String name, int number) {
-        List<String> earlier =
-                tables().stream().filter(table -> !table.equals("R")).toList();
+        List<String> earlier = tables().stream()
+                .filter(table -> table.equals("L") || table.startsWith("Q"))
+                .toList();
         String source = data.oneOf(earlier);
         RandomPipeline pipeline = new RandomPipeline(random, columns.get(source), true).inWorkspace("q" + number + "c");
         int wanted = 1 + random.nextInt(random.nextInt(8) == 0 ? MOST_STEPS : 8);
