@@ -7,9 +7,10 @@ import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import java.math.BigDecimal;
-import java.util.EnumSet;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Finds the plain type that is nearest to a column's values. The declared type decides only where they fit it. */
 public final class ColumnFit {
@@ -17,7 +18,7 @@ public final class ColumnFit {
     private static final int CURRENCY_SCALE = 4;
 
     private final TypeValue declared;
-    private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+    private final boolean[] seen = new boolean[Kind.values().length];
     private boolean allWhole = true;
     private boolean allDecimal = true;
     private boolean anyExact;
@@ -31,11 +32,17 @@ public final class ColumnFit {
     }
 
     public void observe(Value value) {
+        seen[value.kind().ordinal()] = true;
         if (value instanceof NumberValue number) {
-            kinds.add(Kind.NUMBER);
             observeNumber(number);
-        } else if (!value.isNull()) {
-            kinds.add(value.kind());
+        }
+    }
+
+    /** As {@link #observe}, for a number that {@link NumberValue#isPlainWhole}. It fits every type of numbers. */
+    void observeWhole(NumberValue number) {
+        seen[Kind.NUMBER.ordinal()] = true;
+        if (Math.abs(number.doubleValue()) > largest) {
+            largest = Math.abs(number.doubleValue());
         }
     }
 
@@ -71,6 +78,9 @@ public final class ColumnFit {
 
     /** The column in the type that suits the values so far. */
     StoredColumn suited(StoredColumn column) {
+        Set<Kind> kinds = Arrays.stream(Kind.values())
+                .filter(kind -> kind != Kind.NULL && seen[kind.ordinal()])
+                .collect(Collectors.toSet());
         if (kinds.isEmpty()) {
             return withoutValues(column, declared);
         }

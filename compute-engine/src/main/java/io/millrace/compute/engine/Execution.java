@@ -229,18 +229,23 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
     }
 
     private Cursor<Lazy[]> counted(TableValue table, Cursor<Lazy[]> rows) {
-        long[] count = {0};
-        return !ownPlan.contains(table)
-                ? rows
-                : rows.readThrough(() -> {
-                    Lazy[] row = rows.next();
-                    if (row == null) {
-                        placements.counted(table, count[0]);
-                    } else {
-                        count[0]++;
-                    }
-                    return row;
-                });
+        if (!ownPlan.contains(table)) {
+            return rows;
+        }
+        return new Cursor.Over<Lazy[], Lazy[]>(rows) {
+            private long count;
+
+            @Override
+            public Lazy @Nullable [] next() {
+                Lazy[] row = source.next();
+                if (row == null) {
+                    placements.counted(table, count);
+                } else {
+                    count++;
+                }
+                return row;
+            }
+        };
     }
 
     /** Stores the entity's own table, and notes its rows and time. */

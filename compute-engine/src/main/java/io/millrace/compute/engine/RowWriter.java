@@ -6,7 +6,9 @@ import io.millrace.compute.spool.WriteBehind;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.library.convert.Conversions;
 import io.millrace.mashup.parallel.RowWork;
+import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.PlainCells;
+import io.millrace.mashup.parquet.RowBatch;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.BinaryValue;
@@ -15,6 +17,7 @@ import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.MashupException;
+import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.Value;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +27,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes rows from the mashup engine, or from SQL, to Parquet. The first rows suggest each column's plain type. No value
@@ -38,7 +40,7 @@ final class RowWriter {
     private final StoredSchema schema;
     private final WriteRequest request;
     private final List<UnaryOperator<Value>> conversions;
-    private final List<ColumnFit> fits;
+    private final ColumnFit[] fits;
     private final CellErrorList errors = new CellErrorList();
     private long count;
 
@@ -50,7 +52,7 @@ final class RowWriter {
         this.conversions = schema.outputs().stream().map(this::conversion).toList();
         this.fits = schema.outputs().stream()
                 .map(output -> new ColumnFit(output.column().mType()))
-                .toList();
+                .toArray(ColumnFit[]::new);
     }
 
     private UnaryOperator<Value> conversion(StoredSchema.Output output) {
@@ -63,11 +65,19 @@ final class RowWriter {
     /** @param positions where each of the schema's columns is in a row */
     Result write(Cursor<Lazy[]> rows, int[] positions, Scratch scratch) {
         List<StoredColumn> columns;
-        try (Cursor<Value[]> values = RowWork.evaluated(rows, positions).map(this::values)) {
-            Cursor<Value[]> unclosed = values::next;
-            List<Value[]> first = unclosed.limit(ROWS_LOOKED_AT).toList();
-            Cursor<Value[]> all = Cursor.<Value[]>of(first);
-            columns = write(first.size() < ROWS_LOOKED_AT ? all : all.then(() -> unclosed), suited());
+        try (Cursor<Lazy[]> evaluated = RowWork.evaluated(rows, positions)) {
+            Cursor<Lazy[]> unclosed = evaluated::next;
+            List<Value[]> first =
+                    unclosed.limit(ROWS_LOOKED_AT).map(this::values).toList();
+            try (Draft draft = new Draft(suited())) {
+                first.forEach(draft::write);
+                if (first.size() == ROWS_LOOKED_AT) {
+                    for (Lazy[] row = evaluated.next(); row != null; row = evaluated.next()) {
+                        draft.observeAndWrite(row);
+                    }
+                }
+                columns = draft.columns();
+            }
         } catch (MashupException later) {
             // An error cell that fails the table came before whatever stopped the search for more.
             boolean cancelled = later instanceof Fault fault && fault.reason() == Fault.Reason.CANCELLED;
@@ -86,10 +96,10 @@ final class RowWriter {
     }
 
     private List<StoredColumn> suited() {
-        return IntStream.range(0, fits.size())
+        return IntStream.range(0, fits.length)
                 .mapToObj(i -> {
                     StoredSchema.Output output = schema.outputs().get(i);
-                    return output.fixed() ? output.column() : fits.get(i).suited(output.column());
+                    return output.fixed() ? output.column() : fits[i].suited(output.column());
                 })
                 .toList();
     }
@@ -102,73 +112,125 @@ final class RowWriter {
     }
 
     private List<StoredColumn> writeAgain(List<StoredColumn> written, List<StoredColumn> suited, Scratch scratch) {
-        Path draft = scratch.newFile("parquet");
+        Path earlier = scratch.newFile("parquet");
         try {
-            Files.move(request.file(), draft);
-            return write(
-                    new StoredTable("The rows", written, List.of(draft), count)
-                            .ownRows()
-                            .map(row -> Arrays.stream(row).map(Lazy::force).toArray(Value[]::new)),
-                    suited);
+            Files.move(request.file(), earlier);
+            try (Draft draft = new Draft(suited);
+                    Cursor<Lazy[]> rows = new StoredTable("The rows", written, List.of(earlier), count).ownRows()) {
+                for (Lazy[] row = rows.next(); row != null; row = rows.next()) {
+                    draft.write(row);
+                }
+                return draft.columns();
+            }
         } catch (IOException e) {
             throw scratch.unwritable(e);
         } finally {
-            Scratch.delete(draft);
+            Scratch.delete(earlier);
         }
     }
 
-    private List<StoredColumn> write(Cursor<Value[]> rows, List<StoredColumn> columns) {
-        PlainCells[] cells = columns.stream()
-                .map(column -> new PlainCells(column, request.context().culture(), MOST_CHARACTERS_IN_A_CELL))
-                .toArray(PlainCells[]::new);
-        @Nullable String[] exact = new String[cells.length];
-        Value[] plain = new Value[cells.length];
-        try (rows;
-                WriteBehind sink = new WriteBehind(request.file(), columns)) {
-            for (Value[] row = rows.next(); row != null; row = rows.next()) {
-                for (int i = 0; i < cells.length; i++) {
-                    plain[i] = plain(cells[i], row[i], columns.get(i), sink.rows() + 1);
-                    exact[i] = cells[i].exact();
+    /** The file, in one choice of plain types. */
+    private final class Draft implements AutoCloseable {
+        private final List<StoredColumn> columns;
+        private final PlainCells[] cells;
+        private final boolean[] takesWhole;
+        private final WriteBehind sink;
+
+        Draft(List<StoredColumn> columns) {
+            this.columns = columns;
+            this.cells = columns.stream()
+                    .map(column -> new PlainCells(column, request.context().culture(), MOST_CHARACTERS_IN_A_CELL))
+                    .toArray(PlainCells[]::new);
+            this.takesWhole = new boolean[cells.length];
+            for (int i = 0; i < cells.length; i++) {
+                ColumnType conversion = schema.outputs().get(i).conversion();
+                takesWhole[i] = columns.get(i).type() == ColumnType.INT64
+                        && (conversion == null || conversion == ColumnType.INT64);
+            }
+            this.sink = new WriteBehind(request.file(), columns);
+        }
+
+        /** A row whose values have been converted and observed. */
+        void write(Lazy[] row) {
+            for (int i = 0; i < cells.length; i++) {
+                set(i, row[i].force());
+            }
+            sink.endRow();
+        }
+
+        void observeAndWrite(Lazy[] row) {
+            countRow();
+            RowBatch batch = sink.batch();
+            for (int i = 0; i < cells.length; i++) {
+                if (takesWhole[i] && row[i] instanceof NumberValue number && number.isPlainWhole()) {
+                    fits[i].observeWhole(number);
+                    batch.setWhole(i, number.longValue());
+                } else {
+                    set(i, observed(row[i], i));
                 }
-                sink.write(plain, exact);
+            }
+            sink.endRow();
+        }
+
+        private void set(int column, Value value) {
+            sink.batch().set(column, plain(column, value));
+            String exact = cells[column].exact();
+            if (exact != null) {
+                sink.batch().setExact(column, exact);
             }
         }
-        return IntStream.range(0, cells.length)
-                .mapToObj(i -> columns.get(i)
-                        .storedAs(columns.get(i).type(), columns.get(i).scale(), cells[i].cells()))
-                .toList();
-    }
 
-    private static Value plain(PlainCells cells, Value value, StoredColumn column, long row) {
-        try {
-            return cells.plain(value);
-        } catch (Fault fault) {
-            throw fault.reason() != Fault.Reason.LIMIT
-                    ? fault
-                    : new Fault(
-                                    fault.reason(),
-                                    "Column '" + column.name() + "', row " + row + ": " + fault.summary(),
-                                    fault)
-                            .at(fault.site().orElse(null));
+        private Value plain(int column, Value value) {
+            try {
+                return cells[column].plain(value);
+            } catch (Fault fault) {
+                throw fault.reason() != Fault.Reason.LIMIT
+                        ? fault
+                        : new Fault(
+                                        fault.reason(),
+                                        "Column '" + columns.get(column).name() + "', row " + (sink.rows() + 1) + ": "
+                                                + fault.summary(),
+                                        fault)
+                                .at(fault.site().orElse(null));
+            }
+        }
+
+        List<StoredColumn> columns() {
+            return IntStream.range(0, cells.length)
+                    .mapToObj(i -> columns.get(i)
+                            .storedAs(columns.get(i).type(), columns.get(i).scale(), cells[i].cells()))
+                    .toList();
+        }
+
+        @Override
+        public void close() {
+            sink.close();
         }
     }
 
     private Value[] values(Lazy[] row) {
+        countRow();
+        Value[] values = new Value[row.length];
+        Arrays.setAll(values, i -> observed(row[i], i));
+        return values;
+    }
+
+    private void countRow() {
         if (++count % ROWS_PER_REPORT == 0) {
             request.progress().accept(count);
         }
-        Value[] values = new Value[row.length];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = value(row[i], i);
-            fits.get(i).observe(values[i]);
-        }
-        return values;
+    }
+
+    private Value observed(Lazy cell, int index) {
+        Value value = value(cell, index);
+        fits[index].observe(value);
+        return value;
     }
 
     private Value value(Lazy cell, int index) {
         Value unconverted = null;
         try {
-            unconverted = cell.force();
+            unconverted = Lazy.forced(cell);
             Value value = conversions.get(index).apply(unconverted);
             if (value instanceof BinaryValue binary) {
                 // A file that is missing, or a request that fails, is an error of its cell.

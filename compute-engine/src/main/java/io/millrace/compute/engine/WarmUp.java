@@ -1,11 +1,16 @@
 package io.millrace.compute.engine;
 
+import io.millrace.compute.files.CsvGrammar;
+import io.millrace.compute.files.CsvLayout;
+import io.millrace.compute.fold.FoldRules;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.SqlText;
+import io.millrace.compute.targets.duckdb.DuckDb;
 import io.millrace.compute.targets.duckdb.DuckDbDialect;
+import io.millrace.mashup.parquet.ColumnType;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.calcite.rel.RelNode;
@@ -30,5 +35,8 @@ public final class WarmUp {
         RelNode scan = algebra.scan(new SqlTable("t", List.of(SqlTable.ROW), null, List.of()));
         RelNode filtered = algebra.filter(scan, algebra.expressions().isNull(Algebra.field(scan, 0)));
         SqlText.of(algebra.project(filtered, List.of(Algebra.field(filtered, 0)), List.of("a")), dialect);
+        new FoldRules().functions();
+        CsvGrammar.of(new CsvLayout(',', true, false, true, List.of(ColumnType.INT64)));
+        DuckDb.load();
     }
 }

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -32,6 +33,9 @@ public final class CsvGrammar {
             ISO_TIME,
             ColumnType.DATETIME,
             ISO_DATE + "([ T]" + ISO_TIME + ")?");
+
+    /** Only copies of these are used. */
+    private static final Map<ColumnType, Automaton> TYPED_FIELDS = new ConcurrentHashMap<>();
 
     private CsvGrammar() {}
 
@@ -67,20 +71,26 @@ public final class CsvGrammar {
     }
 
     private static Automaton field(CsvLayout layout, ColumnType type) {
-        Automaton quote = Automaton.makeChar('"');
-        Automaton bare;
-        Automaton quoted;
-        if (type == ColumnType.TEXT) {
-            bare = ByteGrammar.anyBut("\"\r\n" + layout.delimiter()).repeat();
-            quoted = ByteGrammar.anyBut(layout.quotedLineBreaks() ? "\"" : "\"\r\n")
-                    .union(Automaton.makeString("\"\""))
-                    .repeat();
-        } else {
-            bare = new RegExp(SPELLINGS.get(type), RegExp.NONE).toAutomaton().optional();
-            quoted = bare;
+        if (type != ColumnType.TEXT) {
+            return TYPED_FIELDS.computeIfAbsent(type, CsvGrammar::typedField);
         }
+        return bareOrQuoted(
+                ByteGrammar.anyBut("\"\r\n" + layout.delimiter()).repeat(),
+                ByteGrammar.anyBut(layout.quotedLineBreaks() ? "\"" : "\"\r\n")
+                        .union(Automaton.makeString("\"\""))
+                        .repeat());
+    }
+
+    private static Automaton typedField(ColumnType type) {
+        Automaton spelling =
+                new RegExp(SPELLINGS.get(type), RegExp.NONE).toAutomaton(false).optional();
+        return bareOrQuoted(spelling, spelling);
+    }
+
+    private static Automaton bareOrQuoted(Automaton bare, Automaton quoted) {
+        Automaton quote = Automaton.makeChar('"');
         Automaton field = bare.union(quote.concatenate(quoted).concatenate(quote));
-        field.minimize();
+        field.determinize();
         return field;
     }
 }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -27,8 +28,14 @@ public final class FileCopies {
 
     /** Copies some bytes of a file, and gives the copy. */
     public static Path part(Path file, long start, long bytes, Path copy) {
+        return part(file, start, bytes, "", "", copy);
+    }
+
+    /** The same, with some text before and after it. */
+    public static Path part(Path file, long start, long bytes, String before, String after, Path copy) {
         try (FileChannel in = FileChannel.open(file);
                 FileChannel out = FileChannel.open(copy, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            out.write(StandardCharsets.UTF_8.encode(before));
             long end = start + Math.min(bytes, in.size() - start);
             for (long at = start; at < end; ) {
                 long copied = in.transferTo(at, end - at, out);
@@ -37,6 +44,7 @@ public final class FileCopies {
                 }
                 at += copied;
             }
+            out.write(StandardCharsets.UTF_8.encode(after));
             return copy;
         } catch (IOException e) {
             throw Unfoldable.gaveUp(file.getFileName() + " cannot be copied", e);

@@ -24,11 +24,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Has DuckDB read a large JSON array in place. Json.Document has already found the type of every value in it. */
 public record JsonScans(PlanFolder folder, FoldContext context) {
     private static final int USE_NULL = 2;
+    private static final int PIECES_FOR_A_CORE = 2;
 
     /** The array of which a table has a row for each item. */
     static Optional<JsonArray> arrayOf(TableValue node) {
@@ -148,16 +150,37 @@ public record JsonScans(PlanFolder folder, FoldContext context) {
         DuckDbSession session = new FileScans(folder, context).duckDb();
         Path file = session.requireTrusted(array.file().orElseThrow(() -> Unfoldable.because("its file has changed")));
         String type = context.nestedValues.typeOf(array.shapeOfItems());
-        JsonArray.Span span = array.span();
+        boolean numbered = context.needsKeys(demand);
         return context.scan(
                 session.jsonArray(
                         String.valueOf(file.getFileName()),
-                        span.isWholeFile()
-                                ? file
-                                : FileCopies.part(file, span.start(), span.bytes(), session.temporaryFile("json")),
+                        filesOf(file, array.span(), numbered, session),
                         type,
-                        context.needsKeys(demand)),
+                        numbered),
                 List.of(),
                 demand);
+    }
+
+    /** DuckDB reads each array on one thread, so a large one is copied in pieces. It numbers rows on one thread in any case. */
+    private static List<Path> filesOf(Path file, JsonArray.Span span, boolean numbered, DuckDbSession session) {
+        List<JsonArray.Part> parts = span.parts();
+        int cores = Runtime.getRuntime().availableProcessors();
+        int pieces = numbered || cores == 1 ? 1 : Math.min(parts.size(), PIECES_FOR_A_CORE * cores);
+        if (pieces == 1 && span.isWholeFile()) {
+            return List.of(file);
+        }
+        return IntStream.range(0, pieces)
+                .mapToObj(piece -> {
+                    JsonArray.Part first = parts.get(piece * parts.size() / pieces);
+                    JsonArray.Part last = parts.get((piece + 1) * parts.size() / pieces - 1);
+                    return FileCopies.part(
+                            file,
+                            first.start(),
+                            last.start() + last.bytes() - first.start(),
+                            "[",
+                            "]",
+                            session.temporaryFile("json"));
+                })
+                .toList();
     }
 }

@@ -1,14 +1,11 @@
 package io.millrace.compute.spool;
 
 import io.millrace.mashup.parallel.Futures;
-import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.ParquetSink;
+import io.millrace.mashup.parquet.RowBatch;
 import io.millrace.mashup.parquet.StoredColumn;
-import io.millrace.mashup.value.TextValue;
-import io.millrace.mashup.value.Value;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -23,11 +20,7 @@ import org.jspecify.annotations.Nullable;
  * being written they take turns, since thirty busy threads would leave Java's compiler no time to make any of them fast.
  */
 public final class WriteBehind implements AutoCloseable {
-    private static final int ROWS_WRITTEN_ALONE = 1 << 10;
-    private static final int BATCH_ROWS = 1024;
-    private static final int BATCH_CHARACTERS = 1 << 20;
-    private static final int BATCHES_BEHIND = 4;
-
+    private static final int BATCHES_BEHIND = 8;
     private static final int CORES = Runtime.getRuntime().availableProcessors();
 
     /** With as many files being written as there are cores, handing rows over only adds work. */
@@ -35,35 +28,28 @@ public final class WriteBehind implements AutoCloseable {
 
     private static final Semaphore TURNS = new Semaphore(CORES, true);
 
+    private final List<StoredColumn> columns;
     private final ParquetSink sink;
-    private final boolean mayHandOver;
-    private final Deque<CompletableFuture<Void>> pending = new ArrayDeque<>();
+    private final Deque<CompletableFuture<RowBatch>> pending = new ArrayDeque<>();
     private @Nullable ExecutorService writer;
-    private List<Row> batch = new ArrayList<>();
-    private long characters;
+    private RowBatch batch;
     private long rows;
 
-    private record Row(Value[] plain, @Nullable String[] exact) {}
-
     public WriteBehind(Path file, List<StoredColumn> columns) {
+        this.columns = columns;
         this.sink = new ParquetSink(file, columns);
-        this.mayHandOver = columns.stream().noneMatch(column -> column.type() == ColumnType.BINARY);
+        this.batch = new RowBatch(columns);
         OPEN.incrementAndGet();
     }
 
-    /** As {@link ParquetSink#write(Value[], String[])}. */
-    public void write(Value[] plain, @Nullable String[] exact) {
-        if (++rows <= ROWS_WRITTEN_ALONE || !mayHandOver) {
-            sink.write(plain, exact);
-            return;
-        }
-        for (int i = 0; i < plain.length; i++) {
-            String whole = exact[i];
-            characters +=
-                    (plain[i] instanceof TextValue text ? text.length() : 1) + (whole == null ? 0 : whole.length());
-        }
-        batch.add(new Row(plain.clone(), exact.clone()));
-        if (batch.size() == BATCH_ROWS || characters >= BATCH_CHARACTERS) {
+    /** Takes the cells of the next row. */
+    public RowBatch batch() {
+        return batch;
+    }
+
+    public void endRow() {
+        rows++;
+        if (batch.endRow()) {
             handOver();
         }
     }
@@ -73,11 +59,9 @@ public final class WriteBehind implements AutoCloseable {
     }
 
     private void handOver() {
-        List<Row> full = batch;
-        batch = new ArrayList<>(BATCH_ROWS);
-        characters = 0;
-        if (writer == null && OPEN.get() >= CORES) {
-            encode(full);
+        if (batch.isLarge() || (writer == null && OPEN.get() >= CORES)) {
+            pending.forEach(Futures::await);
+            encode(batch);
             return;
         } else if (writer == null) {
             writer = Executors.newSingleThreadExecutor(work -> {
@@ -86,18 +70,21 @@ public final class WriteBehind implements AutoCloseable {
                 return thread;
             });
         }
-        pending.add(CompletableFuture.runAsync(() -> encode(full), writer));
-        if (pending.size() > BATCHES_BEHIND) {
-            Futures.await(pending.removeFirst());
+        RowBatch full = batch;
+        RowBatch next = pending.size() < BATCHES_BEHIND ? new RowBatch(columns) : Futures.await(pending.getFirst());
+        if (pending.size() == BATCHES_BEHIND) {
+            pending.removeFirst();
         }
+        pending.add(CompletableFuture.supplyAsync(() -> encode(full), writer));
+        batch = next;
     }
 
-    private void encode(List<Row> full) {
+    /** Gives the batch back empty. */
+    private RowBatch encode(RowBatch full) {
         TURNS.acquireUninterruptibly();
         try {
-            for (Row row : full) {
-                sink.write(row.plain(), row.exact());
-            }
+            sink.write(full);
+            return full;
         } finally {
             TURNS.release();
         }

@@ -9,6 +9,13 @@ import org.jspecify.annotations.Nullable;
 interface Code {
     Value run(Frame frame);
 
+    /** As {@link #run(Frame)}. Most operands are constants or parameters, which this reads without a call. */
+    static Value run(Code code, Frame frame) {
+        return code instanceof Constant constant
+                ? constant.value()
+                : code instanceof Local local ? local.run(frame) : code.run(frame);
+    }
+
     /** The same value, computed when first needed. */
     default Lazy defer(Frame frame) {
         return new Deferred(this, frame);
@@ -23,6 +30,14 @@ interface Code {
         @Override
         public Lazy defer(Frame frame) {
             return value;
+        }
+    }
+
+    /** A name of the innermost scope. */
+    record Local(int slot) implements Code {
+        @Override
+        public Value run(Frame frame) {
+            return Lazy.forced(frame.slots[slot]);
         }
     }
 

@@ -9,7 +9,6 @@ import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.LogicalValue;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.MashupException;
-import io.millrace.mashup.value.Memory;
 import io.millrace.mashup.value.Names;
 import io.millrace.mashup.value.RecordValue;
 import io.millrace.mashup.value.Site;
@@ -153,27 +152,12 @@ final class Compiler {
     }
 
     private Code invoke(Expr.Invoke invoke, Scope scope) {
-        Code function = compile(invoke.function(), scope);
-        Code[] arguments = invoke.arguments().stream()
-                .map(argument -> compile(argument, scope))
-                .toArray(Code[]::new);
-        Site site = invoke.site();
-        return frame -> {
-            try {
-                FunctionValue callee = function.run(frame).asFunction();
-                Value[] values = new Value[arguments.length];
-                for (int i = 0; i < values.length; i++) {
-                    values[i] = arguments[i].run(frame);
-                }
-                Value result = callee.invoke(values);
-                result.createdAt(site);
-                return result;
-            } catch (MashupException e) {
-                throw e.at(site);
-            } catch (OutOfMemoryError e) {
-                throw Memory.exhausted().at(site);
-            }
-        };
+        return new Invocation(
+                compile(invoke.function(), scope),
+                invoke.arguments().stream()
+                        .map(argument -> compile(argument, scope))
+                        .toArray(Code[]::new),
+                invoke.site());
     }
 
     private Code choice(Expr.If choice, Scope scope) {

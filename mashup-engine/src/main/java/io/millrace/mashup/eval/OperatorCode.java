@@ -16,23 +16,23 @@ final class OperatorCode {
         return switch (binary.operator()) {
             case COALESCE ->
                 frame -> {
-                    Value value = left.run(frame);
-                    return value.isNull() ? right.run(frame) : value;
+                    Value value = Code.run(left, frame);
+                    return value.isNull() ? Code.run(right, frame) : value;
                 };
             case AND -> logical(binary, left, right, false);
             case OR -> logical(binary, left, right, true);
             case ADD ->
                 frame -> {
-                    Value a = left.run(frame);
-                    Value b = right.run(frame);
+                    Value a = Code.run(left, frame);
+                    Value b = Code.run(right, frame);
                     return a instanceof NumberValue x && b instanceof NumberValue y
                             ? NumberValue.of(x.doubleValue() + y.doubleValue())
                             : apply(binary, a, b);
                 };
             case MULTIPLY ->
                 frame -> {
-                    Value a = left.run(frame);
-                    Value b = right.run(frame);
+                    Value a = Code.run(left, frame);
+                    Value b = Code.run(right, frame);
                     return a instanceof NumberValue x && b instanceof NumberValue y
                             ? NumberValue.of(x.doubleValue() * y.doubleValue())
                             : apply(binary, a, b);
@@ -43,7 +43,7 @@ final class OperatorCode {
             case NOT_EQUAL -> comparison(binary, left, right, true, false, true);
             case GREATER_OR_EQUAL -> comparison(binary, left, right, false, true, true);
             case GREATER -> comparison(binary, left, right, false, false, true);
-            default -> frame -> apply(binary, left.run(frame), right.run(frame));
+            default -> frame -> apply(binary, Code.run(left, frame), Code.run(right, frame));
         };
     }
 
@@ -51,8 +51,8 @@ final class OperatorCode {
     private static Code comparison(
             Expr.Binary binary, Code left, Code right, boolean less, boolean equal, boolean greater) {
         return frame -> {
-            Value a = left.run(frame);
-            Value b = right.run(frame);
+            Value a = Code.run(left, frame);
+            Value b = Code.run(right, frame);
             int order;
             if (a instanceof TextValue x && b instanceof TextValue y) {
                 order = x.text().compareTo(y.text());
@@ -78,11 +78,11 @@ final class OperatorCode {
     /** Three-valued logic. An operand that is {@code decisive} settles the result. */
     private static Code logical(Expr.Binary binary, Code left, Code right, boolean decisive) {
         return frame -> {
-            Value a = left.run(frame);
+            Value a = Code.run(left, frame);
             if (settles(a, decisive, binary.left())) {
                 return LogicalValue.of(decisive);
             }
-            Value b = right.run(frame);
+            Value b = Code.run(right, frame);
             if (settles(b, decisive, binary.right())) {
                 return LogicalValue.of(decisive);
             }

@@ -1,5 +1,6 @@
 package io.millrace.mashup.eval;
 
+import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,15 +29,15 @@ record Scope(Names names, int defining, @Nullable Scope parent) {
 
     private static Code read(int depth, int slot) {
         return switch (depth) {
-            case 0 -> frame -> frame.slots[slot].force();
-            case 1 -> frame -> frame.parent.slots[slot].force();
+            case 0 -> new Code.Local(slot);
+            case 1 -> frame -> Lazy.forced(frame.parent.slots[slot]);
             default ->
                 frame -> {
                     Frame holder = frame;
                     for (int i = 0; i < depth; i++) {
                         holder = holder.parent;
                     }
-                    return holder.slots[slot].force();
+                    return Lazy.forced(holder.slots[slot]);
                 };
         };
     }

@@ -30,8 +30,14 @@ public final class JsonArray extends ListValue {
     private final AtomicInteger passes = new AtomicInteger();
     private final AtomicReference<List<Lazy>> kept = new AtomicReference<>(List.of());
 
-    /** @param isWholeFile whether only white space lies around it */
-    public record Span(long start, long bytes, boolean isWholeFile) {}
+    /**
+     * @param isWholeFile whether only white space lies around it
+     * @param parts its items in stretches that can be read apart
+     */
+    public record Span(long start, long bytes, boolean isWholeFile, List<Part> parts) {}
+
+    /** The bytes of some items, without the brackets or commas around them. */
+    public record Part(long start, long bytes) {}
 
     record Stamp(long bytes, long modified) {
         static Stamp of(Path file) {

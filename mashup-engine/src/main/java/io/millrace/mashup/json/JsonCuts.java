@@ -1,5 +1,6 @@
 package io.millrace.mashup.json;
 
+import io.millrace.mashup.json.JsonArray.Part;
 import io.millrace.mashup.value.BinaryValue;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,12 +15,9 @@ import java.util.regex.Pattern;
  * if the bytes on either side are valid lists of items.
  */
 final class JsonCuts {
-    private static final int PART_BYTES = 1 << 21;
+    static final int PART_BYTES = 1 << 21;
     private static final int WINDOW_BYTES = 1 << 14;
     private static final Pattern START = Pattern.compile("\\[\\s*+(\\{\\s*+\"[^\"]*+\")");
-
-    /** The bytes of some items, without the brackets or commas around them. */
-    record Part(long start, int bytes) {}
 
     private JsonCuts() {}
 
@@ -46,17 +44,17 @@ final class JsonCuts {
         if (bracket < 0 || !end.substring(bracket + 1).matches("[ \t\r\n]*+")) {
             return List.of();
         }
-        parts.add(new Part(start, (int) (from + bracket - start)));
+        parts.add(new Part(start, from + bracket - start));
         return parts;
     }
 
     /** A part as a document of its own. */
     static byte[] read(BinaryValue file, Part part) throws IOException {
-        byte[] array = new byte[part.bytes() + 2];
+        byte[] array = new byte[(int) part.bytes() + 2];
         try (InputStream in = file.open()) {
             in.skipNBytes(part.start());
             // The zeros of a file that has shrunk are not valid.
-            in.readNBytes(array, 1, part.bytes());
+            in.readNBytes(array, 1, array.length - 2);
         }
         array[0] = '[';
         array[array.length - 1] = ']';

@@ -13,6 +13,7 @@ import io.millrace.mashup.value.Value;
 import java.io.IOException;
 import java.io.PushbackInputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,6 +41,7 @@ final class JsonSurvey {
     private static final int MOST_ARRAYS = 64;
     private static final int MOST_SHAPES = 10_000;
     private static final int MARK_BYTES = 3;
+    private static final int ITEMS_BETWEEN_LOOKS = 64;
     private static final JsonFactory STRICT = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(JsonReader.DEEPEST)
@@ -106,13 +108,13 @@ final class JsonSurvey {
     /** Checks a file that is one array on every core. Empty if only one pass over all of it can tell. */
     private static Optional<Value> inParts(BinaryValue binary, BinaryValue contents, JsonArray.Stamp stamp)
             throws IOException {
-        List<JsonCuts.Part> parts = JsonCuts.of(contents, stamp.bytes());
+        List<JsonArray.Part> parts = JsonCuts.of(contents, stamp.bytes());
         if (parts.isEmpty()) {
             return Optional.empty();
         }
         JsonShape items = new JsonShape();
         int shapes = 0;
-        try (Cursor<Optional<JsonShape>> surveys = Batches.of(Cursor.<JsonCuts.Part>of(parts)
+        try (Cursor<Optional<JsonShape>> surveys = Batches.of(Cursor.<JsonArray.Part>of(parts)
                 .map(part -> () -> Cursor.single(itemsOf(part, binary, contents, stamp))))) {
             for (int i = 0; i < parts.size(); i++) {
                 Optional<JsonShape> part = Objects.requireNonNull(surveys.next());
@@ -122,13 +124,13 @@ final class JsonSurvey {
                 }
             }
         }
-        JsonCuts.Part last = parts.get(parts.size() - 1);
+        JsonArray.Part last = parts.get(parts.size() - 1);
         return Optional.of(new JsonArray(
-                binary, contents, stamp, new JsonArray.Span(0, last.start() + last.bytes() + 1, true), items));
+                binary, contents, stamp, new JsonArray.Span(0, last.start() + last.bytes() + 1, true, parts), items));
     }
 
     private static Optional<JsonShape> itemsOf(
-            JsonCuts.Part part, BinaryValue binary, BinaryValue contents, JsonArray.Stamp stamp) {
+            JsonArray.Part part, BinaryValue binary, BinaryValue contents, JsonArray.Stamp stamp) {
         try (JsonParser parser = STRICT.createParser(ObjectReadContext.empty(), JsonCuts.read(contents, part))) {
             JsonShape array = new JsonShape();
             new JsonSurvey(binary, contents, parser, stamp, 0).note(parser.nextToken(), array);
@@ -156,13 +158,36 @@ final class JsonSurvey {
             throw new Unsuited();
         }
         boolean alone = shapes == 0 && skipped == 0;
-        long start = skipped + parser.currentTokenLocation().getByteOffset();
-        JsonShape shape = new JsonShape();
-        note(token, shape);
-        long bytes = skipped + parser.currentTokenLocation().getByteOffset() + 1 - start;
-        JsonArray array =
-                new JsonArray(binary, contents, stamp, new JsonArray.Span(start, bytes, alone), shape.items());
+        long start = offset();
+        JsonShape items = new JsonShape();
+        List<JsonArray.Part> parts = noteInParts(items);
+        long bytes = offset() + 1 - start;
+        JsonArray array = new JsonArray(binary, contents, stamp, new JsonArray.Span(start, bytes, alone, parts), items);
         return bytes < LEAST_BYTES ? ListValue.of(array.items()) : array;
+    }
+
+    private long offset() {
+        return skipped + parser.currentTokenLocation().getByteOffset();
+    }
+
+    /** Notes the items of an outer array, and cuts it after an object now and then. */
+    private List<JsonArray.Part> noteInParts(JsonShape items) throws Unsuited {
+        List<JsonArray.Part> parts = new ArrayList<>();
+        long start = offset() + 1;
+        long end = start;
+        for (JsonToken item = parser.nextToken(); item != JsonToken.END_ARRAY; item = parser.nextToken()) {
+            if (end - start >= JsonCuts.PART_BYTES) {
+                parts.add(new JsonArray.Part(start, end - start));
+                start = offset();
+            }
+            note(item, items);
+            if (items.count % ITEMS_BETWEEN_LOOKS == 0) {
+                Evaluation.checkpoint();
+                end = item == JsonToken.START_OBJECT ? offset() + 1 : end;
+            }
+        }
+        parts.add(new JsonArray.Part(start, offset() - start));
+        return parts;
     }
 
     private void note(JsonToken token, JsonShape shape) throws Unsuited {

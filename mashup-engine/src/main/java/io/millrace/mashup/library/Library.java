@@ -2,6 +2,7 @@ package io.millrace.mashup.library;
 
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.TextValue;
+import io.millrace.mashup.value.Total;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import java.util.Collections;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,14 @@ public final class Library {
     /** The body of a library function. */
     public interface Body {
         Value apply(Args args);
+    }
+
+    /** The body of a function that, given only a list, gives a total of its items. */
+    public record Totalling(Supplier<Total> total, Body body) implements Body {
+        @Override
+        public Value apply(Args args) {
+            return body.apply(args);
+        }
     }
 
     /** A part of the standard library. Each is listed in {@code META-INF/services}, so this package knows none of them. */
@@ -69,15 +79,20 @@ public final class Library {
      * @param signature such as {@code Text.Start(text as nullable text, count as number) as nullable text}
      */
     public void function(String signature, Body body) {
-        String name = signature.substring(0, signature.indexOf('('));
-        signatures.put(name, signature);
-        Body traced = FoldingSource.telling(name, Tracing.of(name, body));
-        computed(name, context -> new LibraryFunction(name, signature, traced, context));
+        nullPropagating(signature, 0, body);
     }
 
     /** Declares a function that gives null, without running its body, when its first argument is null. */
     public void nullPropagating(String signature, Body body) {
-        function(signature, args -> args.has(0) ? body.apply(args) : Value.NULL);
+        nullPropagating(signature, 1, body);
+    }
+
+    /** @param count how many of the first arguments make the result null */
+    public void nullPropagating(String signature, int count, Body body) {
+        String name = signature.substring(0, signature.indexOf('('));
+        signatures.put(name, signature);
+        Body telling = FoldingSource.telling(name, body);
+        computed(name, context -> new LibraryFunction(name, signature, count, telling, context));
     }
 
     /** As {@link #nullPropagating}, for a function that gives text. */

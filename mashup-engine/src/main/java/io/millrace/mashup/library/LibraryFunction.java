@@ -7,22 +7,33 @@ import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TableValue;
+import io.millrace.mashup.value.Total;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import java.time.DateTimeException;
+import org.jspecify.annotations.Nullable;
 
 /** A declared function, bound to a context. */
 final class LibraryFunction extends FunctionValue {
     private final String name;
+    private final String signature;
     private final TypeValue type;
     private final Library.Body body;
     private final Context context;
     private final boolean takesOneList;
     private final TypeValue[] parameters;
     private final int required;
+    private final int propagating;
+    private final boolean countsRows;
+    private final Tracing tracing;
 
-    LibraryFunction(String name, String signature, Library.Body body, Context context) {
+    /** @param propagating how many of the first arguments make the result null if they are */
+    LibraryFunction(String name, String signature, int propagating, Library.Body body, Context context) {
+        this.propagating = propagating;
+        this.countsRows = name.equals("List.Count");
+        this.tracing = new Tracing(name);
         this.name = name;
+        this.signature = signature;
         this.type = Signatures.parse(signature);
         this.body = body;
         this.context = context;
@@ -34,7 +45,7 @@ final class LibraryFunction extends FunctionValue {
     @Override
     public Value invoke(Value... arguments) {
         // Despite its signature it counts rows in Power Query, and published queries give it to Table.Group.
-        if (arguments.length == 1 && arguments[0] instanceof TableValue table && name.equals("List.Count")) {
+        if (countsRows && arguments.length == 1 && arguments[0] instanceof TableValue table) {
             return NumberValue.of(table.lookUps().rowCount());
         }
         if (takesOneList && arguments.length == 1 && arguments[0] instanceof ColumnList column) {
@@ -45,8 +56,18 @@ final class LibraryFunction extends FunctionValue {
     }
 
     private Value run(Value[] arguments) {
+        Value[] bound = bound(arguments);
+        for (int i = 0; i < propagating; i++) {
+            if (bound[i].isNull()) {
+                return NULL;
+            }
+        }
         try {
-            return body.apply(new Args(bound(arguments), context));
+            Value result = body.apply(new Args(bound, context));
+            if (result.kind().isStructured()) {
+                tracing.note(result, bound);
+            }
+            return result;
         } catch (FormatException e) {
             throw MError.expression(String.valueOf(e.getMessage()));
         } catch (DateTimeException | ArithmeticException e) {
@@ -59,13 +80,17 @@ final class LibraryFunction extends FunctionValue {
         if (arguments.length < required || arguments.length > parameters.length) {
             return bind(type, arguments);
         }
-        Value[] bound = arguments.length == parameters.length ? arguments : new Value[parameters.length];
-        for (int i = 0; i < bound.length; i++) {
-            Value argument = i < arguments.length ? arguments[i] : NULL;
-            if (i < arguments.length && !parameters[i].accepts(argument)) {
+        for (int i = 0; i < arguments.length; i++) {
+            if (!parameters[i].accepts(arguments[i])) {
                 return bind(type, arguments);
             }
-            bound[i] = argument;
+        }
+        if (arguments.length == parameters.length) {
+            return arguments;
+        }
+        Value[] bound = new Value[parameters.length];
+        for (int i = 0; i < bound.length; i++) {
+            bound[i] = i < arguments.length ? arguments[i] : NULL;
         }
         return bound;
     }
@@ -82,6 +107,11 @@ final class LibraryFunction extends FunctionValue {
 
     @Override
     public Object identity() {
-        return body;
+        return signature;
+    }
+
+    @Override
+    public @Nullable Total newTotal() {
+        return body instanceof Library.Totalling totalling ? totalling.total().get() : null;
     }
 }

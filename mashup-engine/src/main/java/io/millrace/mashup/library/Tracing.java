@@ -1,6 +1,5 @@
 package io.millrace.mashup.library;
 
-import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.Origin;
 import io.millrace.mashup.value.Value;
 import java.util.List;
@@ -18,24 +17,19 @@ final class Tracing {
                         .collect(Collectors.toSet());
     }
 
-    private Tracing() {}
+    private final String function;
+    private boolean unwanted;
 
-    static Library.Body of(String name, Library.Body body) {
-        boolean[] unwanted = {false};
-        return args -> {
-            Value result = body.apply(args);
-            // Java is slow to find that a class lacks an interface, so the usual results are ruled out first.
-            if (!unwanted[0]
-                    && result.kind().compareTo(Kind.BINARY) > 0
-                    && result instanceof Origin.Traced traced
-                    && traced.origin() == null) {
-                if (!Wanted.FUNCTIONS.contains(name)) {
-                    unwanted[0] = true;
-                    return result;
-                }
-                traced.madeBy(new Origin(name, List.of(args.values())));
+    Tracing(String function) {
+        this.function = function;
+    }
+
+    void note(Value result, Value[] arguments) {
+        if (!unwanted && result instanceof Origin.Traced traced && traced.origin() == null) {
+            unwanted = !Wanted.FUNCTIONS.contains(function);
+            if (!unwanted) {
+                traced.madeBy(new Origin(function, List.of(arguments)));
             }
-            return result;
-        };
+        }
     }
 }

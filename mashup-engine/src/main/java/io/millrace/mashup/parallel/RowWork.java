@@ -5,10 +5,12 @@ import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.MashupException;
 import io.millrace.mashup.value.TableValue;
+import io.millrace.mashup.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,13 +47,26 @@ public final class RowWork<R> implements Cursor<R> {
 
     /** For each row, its cells at some positions: each a value, or an error that is raised when it is forced. */
     public static Cursor<Lazy[]> evaluated(Cursor<Lazy[]> rows, int[] positions) {
+        boolean inPlace = IntStream.range(0, positions.length).allMatch(i -> positions[i] == i);
         return new RowWork<>(rows, row -> {
+            if (inPlace && row.length == positions.length && areValues(row)) {
+                return row;
+            }
             Lazy[] cells = new Lazy[positions.length];
             for (int i = 0; i < cells.length; i++) {
                 cells[i] = Lazy.attempt(row[positions[i]]);
             }
             return cells;
         });
+    }
+
+    private static boolean areValues(Lazy[] row) {
+        for (Lazy cell : row) {
+            if (!(cell instanceof Value)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override

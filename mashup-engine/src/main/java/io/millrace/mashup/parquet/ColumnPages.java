@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
@@ -62,66 +63,154 @@ final class ColumnPages {
                 && (type.getPrimitiveTypeName() != PrimitiveTypeName.BINARY || type.getLogicalTypeAnnotation() != null);
     }
 
-    void writeNull() throws IOException {
-        nulls.set(rows);
-        endRow();
-    }
-
-    void writeBoolean(boolean value) throws IOException {
-        statistics.updateStats(value);
-        truths.set(values++, value);
-        endRow();
-    }
-
-    void writeInt(int value) throws IOException {
-        statistics.updateStats(value);
-        if (!inDictionary || addId(numberIds.idOf(value))) {
-            room(Integer.BYTES).putInt(value);
+    void write(ColumnCells cells, int count) throws IOException {
+        if (inDictionary && ids.length < values + count) {
+            ids = Arrays.copyOf(ids, 2 * (values + count));
         }
-        endValue();
-    }
-
-    void writeLong(long value) throws IOException {
-        statistics.updateStats(value);
-        writeBits(value);
-    }
-
-    void writeDouble(double value) throws IOException {
-        statistics.updateStats(value);
-        writeBits(Double.doubleToLongBits(value));
-    }
-
-    private void writeBits(long bits) throws IOException {
-        if (!inDictionary || addId(numberIds.idOf(bits))) {
-            room(Long.BYTES).putLong(bits);
+        for (int row = 0; row < count; row++) {
+            if (cells.nulls[row]) {
+                nulls.set(rows + row);
+            }
         }
-        endValue();
+        switch (type.getPrimitiveTypeName()) {
+            case BOOLEAN -> writeBooleans(cells, count);
+            case BINARY -> writeBinaries(cells, count);
+            case FIXED_LEN_BYTE_ARRAY -> writeDecimals(cells, count);
+            default -> writeNumbers(cells, count);
+        }
+        rows += count;
+        boolean full = plain.position() >= (inDictionary ? MOST_DICTIONARY_BYTES : PAGE_BYTES);
+        if (rows >= PAGE_ROWS || full) {
+            writePage();
+            if (inDictionary && full) {
+                writeDictionary();
+            }
+        }
     }
 
-    void writeText(String value) throws IOException {
-        if (!inDictionary) {
-            writeBytes(value.getBytes(StandardCharsets.UTF_8));
-            return;
+    private void writeBooleans(ColumnCells cells, int count) {
+        for (int row = 0; row < count; row++) {
+            if (!cells.nulls[row]) {
+                statistics.updateStats(cells.numbers[row] != 0);
+                truths.set(values++, cells.numbers[row] != 0);
+            }
         }
-        Integer known = textIds.get(value);
-        if (addId(known == null ? entries : known)) {
-            byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
-            textIds.put(value, texts.size());
-            texts.add(Binary.fromConstantByteArray(bytes));
-            room(Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
-        }
-        endValue();
     }
 
-    /** A binary or a decimal, which have no dictionary. */
-    void writeBytes(byte[] bytes) throws IOException {
-        statistics.updateStats(Binary.fromConstantByteArray(bytes));
-        room(Integer.BYTES + bytes.length);
-        if (type.getPrimitiveTypeName() == PrimitiveTypeName.BINARY) {
-            plain.putInt(bytes.length);
+    private void writeNumbers(ColumnCells cells, int count) {
+        long[] numbers = cells.numbers;
+        int present = 0;
+        for (int row = 0; row < count; row++) {
+            if (!cells.nulls[row]) {
+                numbers[present++] = numbers[row];
+            }
         }
-        plain.put(bytes);
-        endValue();
+        countIn(numbers, present);
+        int added = inDictionary ? keepNewEntries(numbers, present) : present;
+        ByteBuffer page = room(added * Long.BYTES);
+        if (type.getPrimitiveTypeName() == PrimitiveTypeName.INT32) {
+            Arrays.stream(numbers, 0, added).forEach(number -> page.putInt((int) number));
+        } else {
+            page.asLongBuffer().put(numbers, 0, added);
+            page.position(page.position() + added * Long.BYTES);
+        }
+        values += present;
+    }
+
+    private void countIn(long[] numbers, int count) {
+        if (type.getPrimitiveTypeName() == PrimitiveTypeName.DOUBLE) {
+            for (int i = 0; i < count; i++) {
+                statistics.updateStats(Double.longBitsToDouble(numbers[i]));
+            }
+        } else if (count > 0) {
+            long least = numbers[0];
+            long greatest = numbers[0];
+            for (int i = 1; i < count; i++) {
+                least = Math.min(least, numbers[i]);
+                greatest = Math.max(greatest, numbers[i]);
+            }
+            countIn(least);
+            countIn(greatest);
+        }
+    }
+
+    private void countIn(long number) {
+        switch (type.getPrimitiveTypeName()) {
+            case INT32 -> statistics.updateStats((int) number);
+            case INT64 -> statistics.updateStats(number);
+            default ->
+                statistics.updateStats(Binary.fromConstantByteArray(
+                        putCurrency(ByteBuffer.allocate(type.getTypeLength()).order(ByteOrder.LITTLE_ENDIAN), number)
+                                .array()));
+        }
+    }
+
+    /** Notes each number's id, moves those that are new to the front, and gives their count. */
+    private int keepNewEntries(long[] numbers, int count) {
+        int known = entries;
+        for (int i = 0; i < count; i++) {
+            ids[values + i] = numberIds.idOf(numbers[i]);
+            if (ids[values + i] == entries) {
+                numbers[entries++ - known] = numbers[i];
+            }
+        }
+        return entries - known;
+    }
+
+    private void writeDecimals(ColumnCells cells, int count) {
+        ByteBuffer page = room(count * type.getTypeLength());
+        int currencies = 0;
+        for (int row = 0; row < count; row++) {
+            if (cells.nulls[row]) {
+                continue;
+            }
+            values++;
+            if (cells.objects[row] instanceof byte[] digits) {
+                statistics.updateStats(Binary.fromConstantByteArray(digits));
+                page.put(digits);
+            } else {
+                putCurrency(page, cells.numbers[row]);
+                cells.numbers[currencies++] = cells.numbers[row];
+            }
+        }
+        countIn(cells.numbers, currencies);
+    }
+
+    /** A decimal alone has its high byte first. */
+    private static ByteBuffer putCurrency(ByteBuffer littleEndian, long units) {
+        return littleEndian.put((byte) (units < 0 ? -1 : 0)).putLong(Long.reverseBytes(units));
+    }
+
+    private void writeBinaries(ColumnCells cells, int count) {
+        for (int row = 0; row < count; row++) {
+            if (cells.nulls[row]) {
+                continue;
+            }
+            Object cell = Objects.requireNonNull(cells.objects[row]);
+            cells.objects[row] = null;
+            if (inDictionary) {
+                ids[values] = idOf((String) cell);
+            } else {
+                statistics.updateStats(
+                        put(cell instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : (byte[]) cell));
+            }
+            values++;
+        }
+    }
+
+    private int idOf(String text) {
+        Integer known = textIds.get(text);
+        if (known != null) {
+            return known;
+        }
+        textIds.put(text, entries);
+        texts.add(put(text.getBytes(StandardCharsets.UTF_8)));
+        return entries++;
+    }
+
+    private Binary put(byte[] bytes) {
+        room(Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
+        return Binary.fromConstantByteArray(bytes);
     }
 
     long bytes() {
@@ -137,19 +226,6 @@ final class ColumnPages {
         }
     }
 
-    /** Whether it is a new entry. */
-    private boolean addId(int id) {
-        if (values == ids.length) {
-            ids = Arrays.copyOf(ids, 2 * values);
-        }
-        ids[values] = id;
-        if (id < entries) {
-            return false;
-        }
-        entries++;
-        return true;
-    }
-
     private ByteBuffer room(int bytes) {
         if (plain.remaining() < bytes) {
             plain = ByteBuffer.allocate(Math.max(2 * plain.position(), plain.position() + bytes))
@@ -157,21 +233,6 @@ final class ColumnPages {
                     .put(plain.flip());
         }
         return plain;
-    }
-
-    private void endValue() throws IOException {
-        values++;
-        endRow();
-    }
-
-    private void endRow() throws IOException {
-        boolean full = plain.position() >= (inDictionary ? MOST_DICTIONARY_BYTES : PAGE_BYTES);
-        if (++rows == PAGE_ROWS || full) {
-            writePage();
-            if (inDictionary && full) {
-                writeDictionary();
-            }
-        }
     }
 
     // Every reader knows the first version's name for a dictionary.

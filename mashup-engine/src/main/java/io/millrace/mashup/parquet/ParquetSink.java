@@ -2,23 +2,10 @@ package io.millrace.mashup.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.mashup.culture.Culture;
-import io.millrace.mashup.library.convert.Conversions;
-import io.millrace.mashup.value.DateTimeValue;
-import io.millrace.mashup.value.DateTimeZoneValue;
-import io.millrace.mashup.value.DateValue;
 import io.millrace.mashup.value.Fault;
-import io.millrace.mashup.value.TimeValue;
 import io.millrace.mashup.value.Value;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -44,7 +31,7 @@ public final class ParquetSink implements AutoCloseable {
     private final Path file;
     private final List<StoredColumn> columns;
     private final MessageType schema;
-    private final boolean hasBinaries;
+
     private final ParquetProperties properties = ParquetProperties.builder()
             .withSizeStatisticsEnabled(false)
             .withStatisticsTruncateLength(64)
@@ -53,6 +40,7 @@ public final class ParquetSink implements AutoCloseable {
     private final StringBuilder exactBlocks = new StringBuilder();
     private @Nullable PositionOutputStream stream;
     private @Nullable RowGroup group;
+    private @Nullable RowBatch begun;
     private int groups;
     private long rows;
     private boolean closed;
@@ -64,7 +52,7 @@ public final class ParquetSink implements AutoCloseable {
         }
         this.file = file;
         this.columns = List.copyOf(columns);
-        this.hasBinaries = columns.stream().anyMatch(column -> column.type() == ColumnType.BINARY);
+
         this.schema = new MessageType(
                 "schema", columns.stream().map(ParquetSink::field).toList());
         try {
@@ -90,36 +78,38 @@ public final class ParquetSink implements AutoCloseable {
 
     /** Takes one value for each column, null or of the column's type. The array may be used again afterwards. */
     public void write(Value[] row) {
-        write(row, new String[0]);
+        if (begun == null) {
+            begun = new RowBatch(columns);
+        }
+        for (int i = 0; i < columns.size(); i++) {
+            begun.set(i, row[i]);
+        }
+        if (begun.endRow()) {
+            write(begun);
+        }
     }
 
-    /** @param exact by column, what {@link PlainCells#exact} gave */
-    public void write(Value[] row, @Nullable String[] exact) {
-        if (group == null) {
-            group = new RowGroup();
-        }
-        for (int i = 0; i < exact.length; i++) {
-            String cell = exact[i];
-            if (cell != null) {
-                group.exact
-                        .computeIfAbsent(i, column -> new ExactCells.Writer())
-                        .add(group.size, cell);
-            }
-        }
+    /** Takes the rows out of a batch, which may then be filled again. A file is given either batches or single rows. */
+    public void write(RowBatch batch) {
         try {
-            group.add(row);
-            rows++;
-            if (group.isFull()) {
-                flush();
+            if (batch.size() > 0) {
+                group = group == null ? new RowGroup() : group;
+                group.add(batch);
+                rows += batch.size();
+                if (group.size >= ROW_GROUP_ROWS || group.bytes() >= ROW_GROUP_BYTES) {
+                    flush();
+                }
             }
         } catch (IOException e) {
             throw unwritable(e);
+        } finally {
+            batch.clear();
         }
     }
 
     /** How many rows have been written. */
     public long rows() {
-        return rows;
+        return rows + (begun == null ? 0 : begun.size());
     }
 
     @Override
@@ -129,6 +119,9 @@ public final class ParquetSink implements AutoCloseable {
         }
         closed = true;
         try (out) {
+            if (begun != null) {
+                write(begun);
+            }
             flush();
             out.end(exactBlocks.isEmpty() ? Map.of() : Map.of(ExactCells.FOOTER_KEY, exactBlocks.toString()));
         } catch (IOException e) {
@@ -175,32 +168,29 @@ public final class ParquetSink implements AutoCloseable {
                 .toArray(ColumnPages[]::new);
         final Map<Integer, ExactCells.Writer> exact = new TreeMap<>();
         int size;
-        /** False once a row was abandoned halfway, which leaves the columns out of step. */
+        /** False once a batch was abandoned halfway, which leaves the columns out of step. */
         boolean whole = true;
 
-        void add(Value[] row) throws IOException {
+        void add(RowBatch batch) throws IOException {
             if (!whole) {
-                throw new IllegalStateException("an earlier row failed");
+                throw new IllegalStateException("an earlier batch failed");
             }
             whole = false;
             for (int i = 0; i < writers.length; i++) {
-                if (row[i].isNull()) {
-                    writers[i].writeNull();
-                } else {
-                    put(writers[i], columns.get(i), row[i]);
+                writers[i].write(batch.columns[i], batch.size());
+            }
+            for (RowBatch.Exact cell : batch.exact) {
+                // A row that failed halfway is not in the batch.
+                if (cell.row() < batch.size()) {
+                    exact.computeIfAbsent(cell.column(), column -> new ExactCells.Writer())
+                            .add(size + cell.row(), cell.cell());
                 }
             }
-
-            size++;
+            size += batch.size();
             whole = true;
         }
 
-        boolean isFull() {
-            boolean mayBeLarge = size % 256 == 0 || hasBinaries || !exact.isEmpty();
-            return size >= ROW_GROUP_ROWS || (mayBeLarge && bytes() >= ROW_GROUP_BYTES);
-        }
-
-        private long bytes() {
+        long bytes() {
             long bytes = 0;
             for (ColumnPages column : writers) {
                 bytes += column.bytes();
@@ -212,53 +202,6 @@ public final class ParquetSink implements AutoCloseable {
         }
     }
 
-    private static void put(ColumnPages writer, StoredColumn column, Value value) throws IOException {
-        switch (column.type()) {
-            case TEXT -> writer.writeText(value.asText());
-            case INT64 -> writer.writeLong(value.asLong());
-            case DOUBLE -> writer.writeDouble(value.asDouble());
-            case BINARY -> writer.writeBytes(value.asBinary().bytes());
-            case DURATION -> writer.writeText(Conversions.toText(value, Culture.INVARIANT));
-            case DECIMAL, WIDE_DECIMAL -> writer.writeBytes(decimal(column, value));
-            case BOOLEAN -> writer.writeBoolean(value.asLogical());
-            case DATE -> writer.writeInt((int) ((DateValue) value).date().toEpochDay());
-            case TIME -> writer.writeLong(((TimeValue) value).time().toNanoOfDay() / 1000);
-            case DATETIME -> {
-                LocalDateTime at = ((DateTimeValue) value).dateTime();
-                writer.writeLong(at.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + at.getNano() / 1000);
-            }
-            case DATETIMEZONE ->
-                writer.writeText(DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(((DateTimeZoneValue) value).dateTime()));
-        }
-    }
-
-    private static byte[] decimal(StoredColumn column, Value value) {
-        if (column.type() == ColumnType.DECIMAL && value.asNumber().isPlainCurrency()) {
-            long units = Math.round(value.asDouble() * 1e4);
-            return ByteBuffer.allocate(bytesOf(ColumnType.DECIMAL))
-                    .put((byte) (units < 0 ? -1 : 0))
-                    .putLong(units)
-                    .array();
-        }
-        BigDecimal scaled =
-                value.asNumber().decimalValue().setScale(column.type().scaleOf(column), RoundingMode.HALF_EVEN);
-        if (scaled.precision() > column.type().digits()) {
-            throw new Fault(
-                    Fault.Reason.DATA,
-                    "The number " + value + " in column '" + column.name()
-                            + "' is too large for a currency. Give the column type number.");
-        }
-        byte[] digits = scaled.unscaledValue().toByteArray();
-        byte[] padded = new byte[bytesOf(column.type())];
-        Arrays.fill(padded, (byte) (scaled.signum() < 0 ? -1 : 0));
-        System.arraycopy(digits, 0, padded, padded.length - digits.length, digits.length);
-        return padded;
-    }
-
-    private static int bytesOf(ColumnType decimal) {
-        return decimal == ColumnType.DECIMAL ? 9 : 16;
-    }
-
     private static Type field(StoredColumn column) {
         var builder = switch (column.type()) {
             case BINARY -> Types.optional(PrimitiveTypeName.BINARY);
@@ -268,7 +211,7 @@ public final class ParquetSink implements AutoCloseable {
             case DOUBLE -> Types.optional(PrimitiveTypeName.DOUBLE);
             case DECIMAL, WIDE_DECIMAL ->
                 Types.optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
-                        .length(bytesOf(column.type()))
+                        .length(ColumnCells.bytesOf(column.type()))
                         .as(LogicalTypeAnnotation.decimalType(
                                 column.type().scaleOf(column), column.type().digits()));
             case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN);

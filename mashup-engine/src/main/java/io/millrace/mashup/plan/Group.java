@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,10 @@ public final class Group extends UnaryTable {
         }
     }
 
-    private record Keyed(ValueKey key, Lazy[] row) {}
+    record Keyed(ValueKey key, Lazy[] row) {}
+
+    /** @param aggregate computes the aggregate at a position */
+    record Formed(ValueKey key, IntFunction<Value> aggregate) {}
 
     private record Members(ValueKey key, List<Lazy[]> rows) {}
 
@@ -121,19 +125,22 @@ public final class Group extends UnaryTable {
         UnaryOperator<Lazy[]> narrow = kept.length == all.size() ? row -> row : row -> Reshape.pick(row, kept);
         Cursor<Lazy[]> rows = input().rowsFor(IntStream.concat(Arrays.stream(kept), Arrays.stream(keyPositions()))
                 .toArray());
-        return (local ? neighbours(rows, narrow) : everywhere(rows, narrow)).map(group -> {
-            TableValue table = TableValue.of(nested, group.rows());
+        Cursor<Formed> groups = local
+                ? neighbours(rows, narrow).map(group -> formed(group.key(), TableValue.of(nested, group.rows())))
+                : everywhere(rows, narrow, nested);
+        return groups.map(group -> {
             Lazy[] row = new Lazy[keyColumns.size() + aggregates.size()];
             Arrays.setAll(
                     row,
                     i -> i < keyColumns.size()
                             ? group.key().get(i)
-                            : cell(() -> aggregates
-                                    .get(i - keyColumns.size())
-                                    .function()
-                                    .invoke(table)));
+                            : cell(() -> group.aggregate().apply(i - keyColumns.size())));
             return row;
         });
+    }
+
+    private Formed formed(ValueKey groupKey, TableValue rows) {
+        return new Formed(groupKey, i -> aggregates.get(i).function().invoke(rows));
     }
 
     /** The columns that the aggregates can see. Only these are held in memory. */
@@ -149,23 +156,34 @@ public final class Group extends UnaryTable {
         return read.stream().mapToInt(Integer::intValue).toArray();
     }
 
-    private Cursor<Members> everywhere(Cursor<Lazy[]> rows, UnaryOperator<Lazy[]> narrow) {
+    private Cursor<Formed> everywhere(Cursor<Lazy[]> rows, UnaryOperator<Lazy[]> narrow, Columns nested) {
         int[] positions = keyPositions();
         RowsByKey groups = new RowsByKey(
                 comparer == null ? KeyMaps.create(positions.length, byPart) : new TreeMap<>(this::compare));
         Map<ValueKey, ValueKey> spellings = KeyMaps.create(positions.length, byPart);
-        RowWork.of(this, rows, row -> new Keyed(ValueKey.of(row, positions), narrow.apply(row)))
-                .forEach(keyed -> {
-                    ValueKey rowKey = keyed.key();
-                    groups.add(rowKey, keyed.row());
-                    if (!byPart.isEmpty()) {
-                        spellings.merge(rowKey, rowKey, this::least);
+        GroupTotals totals =
+                isPlain() ? GroupTotals.of(aggregates, nested, groups).orElse(null) : null;
+        RowWork.of(this, rows, row -> {
+                    Keyed keyed = new Keyed(ValueKey.of(row, positions), narrow.apply(row));
+                    if (totals != null) {
+                        totals.prepare(keyed.row());
                     }
-                });
-        return groups.buckets()
-                .map(group -> new Members(
-                        byPart.isEmpty() ? group.key() : spellings.getOrDefault(group.key(), group.key()),
-                        group.rows()));
+                    return keyed;
+                })
+                .forEach(
+                        totals != null
+                                ? totals::add
+                                : keyed -> {
+                                    groups.add(keyed.key(), keyed.row());
+                                    if (!byPart.isEmpty()) {
+                                        spellings.merge(keyed.key(), keyed.key(), this::least);
+                                    }
+                                });
+        return (totals == null ? Cursor.<Formed>empty() : totals.finish())
+                .then(() -> groups.buckets()
+                        .map(group -> formed(
+                                byPart.isEmpty() ? group.key() : spellings.getOrDefault(group.key(), group.key()),
+                                TableValue.of(nested, group.rows()))));
     }
 
     /** Of keys that a collation takes for equal, the least stands for all, whichever row the database gave first. */

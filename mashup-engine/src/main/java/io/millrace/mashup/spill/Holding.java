@@ -10,7 +10,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates how much memory one step's rows take, and says when they should go to disk. */
-final class Holding {
+public final class Holding {
     private static final int ROWS_IN_A_SAMPLE = 16;
     private static final int ROW_BYTES = 48;
     private static final int VALUE_BYTES = 40;
@@ -30,7 +30,7 @@ final class Holding {
     private long nextLook = BYTES_BETWEEN_LOOKS;
 
     /** Counts one more row, and tells whether they are now too many. */
-    boolean overflowsWith(Lazy[] row) {
+    public boolean overflowsWith(Lazy[] row) {
         if (space == null || count++ % ROWS_IN_A_SAMPLE != 0) {
             return false;
         }

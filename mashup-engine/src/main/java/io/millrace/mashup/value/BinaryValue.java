@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 public abstract non-sealed class BinaryValue extends Value {
     private @Nullable Site site;
 
-    protected BinaryValue() {}
+    protected BinaryValue() {
+        super(Kind.BINARY);
+    }
 
     /** Takes ownership of the array. */
     public static BinaryValue of(byte[] bytes) {
@@ -84,10 +86,5 @@ public abstract non-sealed class BinaryValue extends Value {
         if (site == null) {
             site = place;
         }
-    }
-
-    @Override
-    public final Kind kind() {
-        return Kind.BINARY;
     }
 }

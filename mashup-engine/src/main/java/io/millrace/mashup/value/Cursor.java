@@ -59,8 +59,7 @@ public interface Cursor<T> extends AutoCloseable {
 
     /** A cursor that reads from {@code reader} and, when closed, closes this one. */
     default <R> Cursor<R> readThrough(Cursor<R> reader) {
-        Cursor<T> source = this;
-        return new Cursor<>() {
+        return new Over<T, R>(this) {
             @Override
             public @Nullable R next() {
                 return reader.next();
@@ -75,21 +74,41 @@ public interface Cursor<T> extends AutoCloseable {
         };
     }
 
+    /** A cursor that reads another, and closes it. It takes one call for each element, where {@link #readThrough} takes two. */
+    abstract class Over<T, R> implements Cursor<R> {
+        protected final Cursor<T> source;
+
+        protected Over(Cursor<T> source) {
+            this.source = source;
+        }
+
+        @Override
+        public void close() {
+            source.close();
+        }
+    }
+
     default <R> Cursor<R> map(Function<? super T, ? extends R> transform) {
-        return readThrough(() -> {
-            T element = next();
-            return element == null ? null : transform.apply(element);
-        });
+        return new Over<T, R>(this) {
+            @Override
+            public @Nullable R next() {
+                T element = source.next();
+                return element == null ? null : transform.apply(element);
+            }
+        };
     }
 
     default Cursor<T> filter(Predicate<? super T> keep) {
-        return readThrough(() -> {
-            T element = next();
-            while (element != null && !keep.test(element)) {
-                element = next();
+        return new Over<T, T>(this) {
+            @Override
+            public @Nullable T next() {
+                T element = source.next();
+                while (element != null && !keep.test(element)) {
+                    element = source.next();
+                }
+                return element;
             }
-            return element;
-        });
+        };
     }
 
     default Cursor<T> takeWhile(Predicate<? super T> keep) {
@@ -118,8 +137,7 @@ public interface Cursor<T> extends AutoCloseable {
     }
 
     default <R> Cursor<R> flatMap(Function<? super T, Cursor<R>> expand) {
-        Cursor<T> outer = this;
-        return readThrough(new Cursor<R>() {
+        return new Over<T, R>(this) {
             private Cursor<R> inner = empty();
 
             @Override
@@ -129,8 +147,8 @@ public interface Cursor<T> extends AutoCloseable {
                     if (element != null) {
                         return element;
                     }
-                    close();
-                    T group = outer.next();
+                    closeInner();
+                    T group = source.next();
                     if (group == null) {
                         return null;
                     }
@@ -138,12 +156,18 @@ public interface Cursor<T> extends AutoCloseable {
                 }
             }
 
-            @Override
-            public void close() {
+            private void closeInner() {
                 inner.close();
                 inner = empty();
             }
-        });
+
+            @Override
+            public void close() {
+                try (source) {
+                    closeInner();
+                }
+            }
+        };
     }
 
     /** These elements, or one other if there are none. */

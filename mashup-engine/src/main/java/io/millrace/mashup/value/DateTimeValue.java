@@ -7,6 +7,7 @@ public final class DateTimeValue extends Value {
     private final LocalDateTime dateTime;
 
     private DateTimeValue(LocalDateTime dateTime) {
+        super(Kind.DATETIME);
         this.dateTime = dateTime;
     }
 
@@ -18,10 +19,5 @@ public final class DateTimeValue extends Value {
 
     public LocalDateTime dateTime() {
         return dateTime;
-    }
-
-    @Override
-    public Kind kind() {
-        return Kind.DATETIME;
     }
 }

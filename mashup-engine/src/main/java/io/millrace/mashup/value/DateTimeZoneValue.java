@@ -7,6 +7,7 @@ public final class DateTimeZoneValue extends Value {
     private final OffsetDateTime dateTime;
 
     private DateTimeZoneValue(OffsetDateTime dateTime) {
+        super(Kind.DATETIMEZONE);
         this.dateTime = dateTime;
     }
 
@@ -18,10 +19,5 @@ public final class DateTimeZoneValue extends Value {
 
     public OffsetDateTime dateTime() {
         return dateTime;
-    }
-
-    @Override
-    public Kind kind() {
-        return Kind.DATETIMEZONE;
     }
 }

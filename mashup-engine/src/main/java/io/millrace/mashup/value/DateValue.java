@@ -6,6 +6,7 @@ public final class DateValue extends Value {
     private final LocalDate date;
 
     private DateValue(LocalDate date) {
+        super(Kind.DATE);
         this.date = date;
     }
 
@@ -23,10 +24,5 @@ public final class DateValue extends Value {
 
     public LocalDate date() {
         return date;
-    }
-
-    @Override
-    public Kind kind() {
-        return Kind.DATE;
     }
 }

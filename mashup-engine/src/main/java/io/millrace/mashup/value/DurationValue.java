@@ -13,6 +13,7 @@ public final class DurationValue extends Value {
     private final long ticks;
 
     private DurationValue(long ticks) {
+        super(Kind.DURATION);
         this.ticks = ticks;
     }
 
@@ -42,10 +43,5 @@ public final class DurationValue extends Value {
 
     public Duration duration() {
         return Duration.ofSeconds(ticks / TICKS_PER_SECOND, ticks % TICKS_PER_SECOND * NANOS_PER_TICK);
-    }
-
-    @Override
-    public Kind kind() {
-        return Kind.DURATION;
     }
 }

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 public abstract non-sealed class FunctionValue extends Value implements Origin.Traced {
     private @Nullable Origin origin;
 
-    protected FunctionValue() {}
+    protected FunctionValue() {
+        super(Kind.FUNCTION);
+    }
 
     /** A function written in Java. The body gets one checked argument for each parameter of the type. */
     public static FunctionValue of(TypeValue type, Function<Value[], Value> body) {
@@ -35,6 +37,11 @@ public abstract non-sealed class FunctionValue extends Value implements Origin.T
 
     /** The name of a library function, such as {@code Text.Upper}; null for any other. */
     public @Nullable String libraryName() {
+        return null;
+    }
+
+    /** What this function makes of a list alone, if it can take the items one at a time. */
+    public @Nullable Total newTotal() {
         return null;
     }
 
@@ -82,11 +89,6 @@ public abstract non-sealed class FunctionValue extends Value implements Origin.T
 
     private String title() {
         return Objects.requireNonNullElse(libraryName(), "The function");
-    }
-
-    @Override
-    public final Kind kind() {
-        return Kind.FUNCTION;
     }
 
     @Override

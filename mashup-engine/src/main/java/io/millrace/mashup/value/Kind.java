@@ -44,6 +44,11 @@ public enum Kind {
 
     /** Whether values of this kind are more than one plain datum. */
     public boolean isStructured() {
-        return compareTo(LIST) >= 0 && compareTo(ACTION) <= 0;
+        return ordinal() >= LIST.ordinal() && ordinal() <= ACTION.ordinal();
+    }
+
+    /** Whether a value of this kind may have parts that are still to be computed or read. */
+    public boolean mayBeLazy() {
+        return this == BINARY || isStructured();
     }
 }

@@ -8,6 +8,11 @@ public interface Lazy {
     /** The value. Throws the {@link MError} that this holds, if it holds one. */
     Value force();
 
+    /** As {@link #force}, for loops over cells. Most are values already, which spares them a call. */
+    static Value forced(Lazy cell) {
+        return cell instanceof Value value ? value : cell.force();
+    }
+
     /** Computes at most once, when first forced, and remembers the value or the M error. */
     static Lazy of(Supplier<? extends Value> computation) {
         return new Thunk() {
@@ -34,7 +39,7 @@ public interface Lazy {
     /** Computes now, and keeps an M error for whoever forces the result. */
     static Lazy attempt(Lazy computation) {
         try {
-            return computation.force();
+            return forced(computation);
         } catch (MError error) {
             return failed(error);
         }

@@ -11,7 +11,9 @@ public abstract non-sealed class ListValue extends Value implements Origin.Trace
     private @Nullable Origin origin;
     private volatile @Nullable RunningTotals totals;
 
-    protected ListValue() {}
+    protected ListValue() {
+        super(Kind.LIST);
+    }
 
     /** Takes ownership of the array. */
     public static ListValue of(Lazy... items) {
@@ -38,12 +40,16 @@ public abstract non-sealed class ListValue extends Value implements Origin.Trace
 
     /** A new pass over the unforced items. */
     public Cursor<Lazy> cursor() {
-        long[] position = {0};
-        return () -> {
-            if ((position[0] & 0xFFF) == 0xFFF) {
-                Evaluation.checkpoint();
+        return new Cursor<>() {
+            private long position;
+
+            @Override
+            public @Nullable Lazy next() {
+                if ((position & 0xFFF) == 0xFFF) {
+                    Evaluation.checkpoint();
+                }
+                return find(position++);
             }
-            return find(position[0]++);
         };
     }
 
@@ -83,11 +89,6 @@ public abstract non-sealed class ListValue extends Value implements Origin.Trace
     /** The {@code &} operator. A chain of them takes linear time. */
     public ListValue concat(ListValue other) {
         return new ConcatenatedItems(this, other);
-    }
-
-    @Override
-    public final Kind kind() {
-        return Kind.LIST;
     }
 
     @Override

@@ -7,6 +7,7 @@ public final class LogicalValue extends Value {
     private final boolean truth;
 
     private LogicalValue(boolean truth) {
+        super(Kind.LOGICAL);
         this.truth = truth;
     }
 
@@ -16,10 +17,5 @@ public final class LogicalValue extends Value {
 
     public boolean isTrue() {
         return truth;
-    }
-
-    @Override
-    public Kind kind() {
-        return Kind.LOGICAL;
     }
 }

@@ -2,8 +2,7 @@ package io.millrace.mashup.value;
 
 /** The value {@link Value#NULL}, or a copy of it with metadata. Test with {@link Value#isNull}. */
 final class NullValue extends Value {
-    @Override
-    public Kind kind() {
-        return Kind.NULL;
+    NullValue() {
+        super(Kind.NULL);
     }
 }

@@ -22,6 +22,7 @@ public final class NumberValue extends Value {
     private final @Nullable BigDecimal exact;
 
     private NumberValue(double approximate, @Nullable BigDecimal exact) {
+        super(Kind.NUMBER);
         this.approximate = approximate;
         this.exact = exact;
     }
@@ -92,6 +93,14 @@ public final class NumberValue extends Value {
         return exact == null && Math.abs(approximate) < 1e11 && Math.rint(approximate * 1e4) / 1e4 == approximate;
     }
 
+    /** Whether this is a whole number below {@link #PLAIN_LIMIT}, and nothing more. */
+    public boolean isPlainWhole() {
+        return exact == null
+                && !isAnnotated()
+                && (long) approximate == approximate
+                && Math.abs(approximate) < PLAIN_LIMIT;
+    }
+
     /** Whether this is a whole number that fits 64 bits. */
     public boolean isLong() {
         return exact == null
@@ -124,10 +133,5 @@ public final class NumberValue extends Value {
             return exact == null || other.exact == null ? 0 : exact.compareTo(other.exact);
         }
         return Boolean.compare(other.isNaN(), isNaN());
-    }
-
-    @Override
-    public Kind kind() {
-        return Kind.NUMBER;
     }
 }

@@ -16,6 +16,7 @@ public final class RecordValue extends Value {
     private final Lazy[] fields;
 
     private RecordValue(Names names, Lazy[] fields) {
+        super(Kind.RECORD);
         this.names = names;
         this.fields = fields;
     }
@@ -109,10 +110,5 @@ public final class RecordValue extends Value {
                         .map(name -> new TypeValue.Member(name, TypeValue.ANY, false))
                         .toList(),
                 false);
-    }
-
-    @Override
-    public Kind kind() {
-        return Kind.RECORD;
     }
 }

@@ -17,7 +17,9 @@ public abstract non-sealed class TableValue extends Value implements Origin.Trac
     private @Nullable Site site;
     private volatile @Nullable LookUps lookUps;
 
-    protected TableValue() {}
+    protected TableValue() {
+        super(Kind.TABLE);
+    }
 
     /** A table that holds its rows. */
     public static TableValue of(Columns columns, List<Lazy[]> rows) {
@@ -111,19 +113,23 @@ public abstract non-sealed class TableValue extends Value implements Origin.Trac
         } catch (OutOfMemoryError e) {
             throw Memory.exhausted().at(site);
         }
-        int[] sinceCheckpoint = {0};
-        return rows.readThrough(() -> {
-            try {
-                if ((++sinceCheckpoint[0] & 0x3FF) == 0) {
-                    Evaluation.checkpoint();
+        return new Cursor.Over<Lazy[], Lazy[]>(rows) {
+            private int count;
+
+            @Override
+            public Lazy @Nullable [] next() {
+                try {
+                    if ((++count & 0x3FF) == 0) {
+                        Evaluation.checkpoint();
+                    }
+                    return source.next();
+                } catch (MashupException e) {
+                    throw e.at(site);
+                } catch (OutOfMemoryError e) {
+                    throw Memory.exhausted().at(site);
                 }
-                return rows.next();
-            } catch (MashupException e) {
-                throw e.at(site);
-            } catch (OutOfMemoryError e) {
-                throw Memory.exhausted().at(site);
             }
-        });
+        };
     }
 
     /** As {@link #rows}, for a reader that looks only at the cells at some positions. The others may be null. */
@@ -224,11 +230,6 @@ public abstract non-sealed class TableValue extends Value implements Origin.Trac
     @Override
     protected final TypeValue ownType() {
         return columns().tableType();
-    }
-
-    @Override
-    public final Kind kind() {
-        return Kind.TABLE;
     }
 
     @Override

@@ -21,6 +21,7 @@ public final class TextValue extends Value {
     private Object content;
 
     private TextValue(Object content) {
+        super(Kind.TEXT);
         this.content = content;
     }
 
@@ -81,10 +82,5 @@ public final class TextValue extends Value {
         String text = joined.toString();
         content = text;
         return text;
-    }
-
-    @Override
-    public Kind kind() {
-        return Kind.TEXT;
     }
 }

@@ -7,6 +7,7 @@ public final class TimeValue extends Value {
     private final LocalTime time;
 
     private TimeValue(LocalTime time) {
+        super(Kind.TIME);
         this.time = time;
     }
 
@@ -16,10 +17,5 @@ public final class TimeValue extends Value {
 
     public LocalTime time() {
         return time;
-    }
-
-    @Override
-    public Kind kind() {
-        return Kind.TIME;
     }
 }

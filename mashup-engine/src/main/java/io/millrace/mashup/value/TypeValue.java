@@ -45,6 +45,7 @@ public final class TypeValue extends Value {
             @Nullable String name,
             @Nullable RecordValue facets,
             boolean link) {
+        super(Kind.TYPE);
         this.link = link;
         this.base = base;
         this.nullable = nullable;
@@ -166,8 +167,7 @@ public final class TypeValue extends Value {
         if (base == Kind.ANY) {
             return true;
         }
-        // Naming the commonest classes saves a virtual call for each argument of each function.
-        Kind kind = value instanceof NumberValue ? Kind.NUMBER : value instanceof TextValue ? Kind.TEXT : value.kind();
+        Kind kind = value.kind();
         return kind == Kind.NULL ? nullable : kind == base || base == Kind.ANYNONNULL;
     }
 
@@ -193,10 +193,5 @@ public final class TypeValue extends Value {
             }
         }
         return inner().sameAs(other.inner());
-    }
-
-    @Override
-    public Kind kind() {
-        return Kind.TYPE;
     }
 }

@@ -25,11 +25,18 @@ public abstract sealed class Value implements Lazy, Cloneable
     private record Annotations(
             @Nullable RecordValue metadata, @Nullable TypeValue type) {}
 
+    /** A field, since a call that any of fifteen classes may answer is slow. */
+    private final Kind kind;
+
     private @Nullable Annotations annotations;
 
-    Value() {}
+    Value(Kind kind) {
+        this.kind = kind;
+    }
 
-    public abstract Kind kind();
+    public final Kind kind() {
+        return kind;
+    }
 
     @Override
     public final Value force() {

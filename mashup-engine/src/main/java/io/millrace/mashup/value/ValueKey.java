@@ -20,7 +20,7 @@ public final class ValueKey {
     public static ValueKey of(Lazy[] row, int[] positions) {
         Value[] values = new Value[positions.length];
         for (int i = 0; i < values.length; i++) {
-            values[i] = row[positions[i]].force();
+            values[i] = Lazy.forced(row[positions[i]]);
         }
         return new ValueKey(values);
     }

@@ -29,7 +29,6 @@ import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -42,6 +41,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One refresh from its first step to its publish. The first failure stops the rest, and nothing is published. */
 public final class RefreshRun {
@@ -102,8 +102,8 @@ public final class RefreshRun {
     }
 
     /**
-     * Opening the metadata database and loading Spring Batch take longer than many entities do. So those that wait for
-     * no other begin at once, and their steps take them over when the job starts.
+     * Opening the metadata database and loading Spring Batch take longer than many entities do. So each begins
+     * as soon as its inputs are made, and its step takes it over.
      */
     public RunResult execute(Session session, Cancellation byUser) {
 
@@ -113,9 +113,7 @@ public final class RefreshRun {
         Map<EntityName, CompletableFuture<List<Outcome>>> begun = new HashMap<>();
         Cancellation.Registration forwarded = byUser.onCancel(() -> stop(byUser));
         try (forwarded) {
-            plan.entities().stream()
-                    .filter(entity -> Collections.disjoint(entity.reads(), planned))
-                    .forEach(entity -> begun.put(entity.name(), Background.start("entity", () -> refresh(entity))));
+            plan.entities().forEach(entity -> begun.put(entity.name(), begin(entity, begun)));
             launch(session, begun);
         } finally {
             // Work outlasts the job only if the job broke down.
@@ -132,6 +130,21 @@ public final class RefreshRun {
         return message == null ? log.result(Status.CANCELLED, "") : log.failure(message, inDoubt);
     }
 
+    /** It fails without running if an input does. */
+    private CompletableFuture<List<Outcome>> begin(
+            Entity entity, Map<EntityName, CompletableFuture<List<Outcome>>> begun) {
+        List<CompletableFuture<List<Outcome>>> inputs = entity.reads().stream()
+                .flatMap(input -> Stream.ofNullable(begun.get(input)))
+                .toList();
+        return CompletableFuture.allOf(inputs.toArray(CompletableFuture<?>[]::new))
+                .thenApplyAsync(
+                        done -> {
+                            inputs.forEach(input -> input.join().forEach(RefreshRun::requireSuccess));
+                            return refresh(entity);
+                        },
+                        task -> Background.run("entity", task));
+    }
+
     /** A run that is stopped for any reason but a person's wish has failed. */
     private void stop(Cancellation cause) {
         try {
@@ -144,8 +157,8 @@ public final class RefreshRun {
     private void launch(Session session, Map<EntityName, CompletableFuture<List<Outcome>>> begun) {
         RefreshJob steps = new RefreshJob(session.jobs(), failure -> fail("The refresh", failure));
         for (Entity entity : plan.entities()) {
-            CompletableFuture<List<Outcome>> work = begun.get(entity.name());
-            steps.addEntity(entity, () -> record(entity, work == null ? refresh(entity) : Background.await(work)));
+            CompletableFuture<List<Outcome>> work = Objects.requireNonNull(begun.get(entity.name()));
+            steps.addEntity(entity, () -> record(entity, Background.await(work)));
         }
         if (!request.options().deliverOnly() && plan.entities().stream().anyMatch(EntityTests::exist)) {
             steps.addLast("test", tests::execute);
@@ -209,9 +222,11 @@ public final class RefreshRun {
     }
 
     private void addChecksums(Entity entity, StoredEntity stored) {
-        StoredEntity checked = audit.withChecksums(stored);
-        if (!checked.equals(stored)) {
-            evaluator.data().put(entity.name(), checked);
+        if (stored.dataFiles().stream().anyMatch(file -> file.checksum() == null)) {
+            StoredEntity checked = audit.withChecksums(stored);
+            if (!checked.equals(stored)) {
+                evaluator.data().put(entity.name(), checked);
+            }
         }
     }
 

@@ -98,16 +98,32 @@ public final class CheckedFiles {
                 return wrongSize(file, found.bytes())
                         .or(() -> Optional.of(file.key() + " does not match its checksum"));
             }
-            if (PASSED.size() >= MOST_REMEMBERED) {
-                PASSED.clear();
-            }
-            PASSED.put(path, new Passed(written, stamp, System.nanoTime()));
+            remember(path, written, stamp);
             return Optional.empty();
         } catch (NoSuchFileException e) {
             return missing(file);
         } catch (IOException e) {
             throw LocalStorage.fault("read", path, e);
         }
+    }
+
+    /** The checksum of a file that has just been written. Reading it for that counts as its first check. */
+    public static Checksum checksumOfNew(Path path) {
+        try {
+            Map<String, Object> stamp = Files.readAttributes(path, STAMP);
+            Checksum checksum = Checksum.of(path);
+            remember(path, checksum, stamp);
+            return checksum;
+        } catch (IOException e) {
+            throw LocalStorage.fault("read", path, e);
+        }
+    }
+
+    private static void remember(Path path, Checksum checksum, Map<String, Object> stamp) {
+        if (PASSED.size() >= MOST_REMEMBERED) {
+            PASSED.clear();
+        }
+        PASSED.put(path, new Passed(checksum, stamp, System.nanoTime()));
     }
 
     private static boolean endsAsParquet(Path path) throws IOException {

@@ -24,7 +24,6 @@ import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The storage format of manifests, as docs/storage.md specifies it. */
 final class ManifestJson {
@@ -162,7 +161,7 @@ final class ManifestJson {
     /** @param place where the bytes came from, for messages */
     static Manifest read(byte[] bytes, String place) {
         try {
-            JsonNode root = JsonMapper.shared().readTree(bytes);
+            JsonNode root = JsonTrees.read(JSON, bytes);
             int format = root.required("format").intValue();
             if (format > FORMAT) {
                 throw new Fault(

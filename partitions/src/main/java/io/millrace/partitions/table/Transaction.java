@@ -2,8 +2,9 @@ package io.millrace.partitions.table;
 
 import io.millrace.mashup.value.Fault;
 import io.millrace.partitions.log.LeaseFile;
-import io.millrace.partitions.storage.Checksum;
+import io.millrace.partitions.storage.CheckedFiles;
 import io.millrace.partitions.storage.DataFile;
+import io.millrace.partitions.storage.EarlySync;
 import io.millrace.partitions.storage.Storage;
 import io.millrace.partitions.storage.StorageKeys;
 import io.millrace.workspaces.model.EntityName;
@@ -31,6 +32,7 @@ public final class Transaction implements AutoCloseable {
     private final Manifest base;
     private final AtomicInteger fileCount = new AtomicInteger();
     private final Set<String> discardable = ConcurrentHashMap.newKeySet();
+    private final Map<String, EarlySync> syncing = new ConcurrentHashMap<>();
 
     /** A data file that is being written. */
     public record Draft(String key, Path path) {}
@@ -48,7 +50,9 @@ public final class Transaction implements AutoCloseable {
     public Draft draft(String label) {
         String key = filePrefix(run) + fileCount.incrementAndGet() + "-" + StorageKeys.plain(label) + ".parquet";
         discardable.add(key);
-        return new Draft(key, storage.stage(key));
+        Path path = storage.stage(key);
+        EarlySync.of(storage, path).ifPresent(sync -> syncing.put(key, sync));
+        return new Draft(key, path);
     }
 
     static String filePrefix(String run) {
@@ -57,7 +61,10 @@ public final class Transaction implements AutoCloseable {
 
     /** Makes a written file durable, as it must be before a manifest names it. */
     public DataFile commit(Draft draft) {
-        DataFile file = new DataFile(draft.key(), Checksum.of(draft.path()));
+        Optional<EarlySync> early = Optional.ofNullable(syncing.remove(draft.key()));
+        early.ifPresent(EarlySync::end);
+        DataFile file = new DataFile(draft.key(), CheckedFiles.checksumOfNew(draft.path()));
+        early.ifPresent(EarlySync::requireSuccess);
         storage.commit(draft.key());
         return file;
     }
@@ -142,6 +149,7 @@ public final class Transaction implements AutoCloseable {
     /** Removes the files that were not published, and gives up the lease. */
     @Override
     public void close() {
+        syncing.values().forEach(EarlySync::end);
         releaseCopies.run();
         try (lease) {
             discardable.forEach(storage::delete);

@@ -168,12 +168,12 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
                         + dialect.typeName(column) + "', default_value: NULL}");
         String selected = named(inFiles, columns, (column, i) -> "c" + i);
         String number = "(CAST(file_index AS BIGINT) << 40) + file_row_number";
-        String paths = files.stream().map(DuckDbSession::unglobbed).collect(Collectors.joining(", "));
+
         return table(
                 name,
                 columns,
-                "SELECT " + selected + ", " + number + " AS " + ROW + " FROM read_parquet([" + paths
-                        + "], hive_partitioning = false, can_have_nan = true, schema = MAP {" + schema + "})",
+                "SELECT " + selected + ", " + number + " AS " + ROW + " FROM read_parquet(" + listed(files)
+                        + ", hive_partitioning = false, can_have_nan = true, schema = MAP {" + schema + "})",
                 files);
     }
 
@@ -213,7 +213,7 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
             default -> "c" + i;
         });
         String read = "read_csv("
-                + files.stream().map(DuckDbSession::unglobbed).collect(Collectors.joining(", ", "[", "]"))
+                + listed(files)
                 + ", auto_detect = false, hive_partitioning = false, compression = 'none', header = " + layout.header()
                 + ", delim = " + Dialect.literal(String.valueOf(layout.delimiter()))
                 + ", quote = '\"', escape = '\"', new_line = '" + (layout.crlf() ? "\\r\\n" : "\\n")
@@ -245,9 +245,9 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
                 List.of(file));
     }
 
-    /** The items of a JSON array, in one column whose real type is the one given. */
-    public SqlTable jsonArray(String name, Path file, String type, boolean numbered) {
-        String read = "read_json(" + unglobbed(file)
+    /** The items of some JSON arrays, in one column whose real type is the one given. */
+    public SqlTable jsonArray(String name, List<Path> files, String type, boolean numbered) {
+        String read = "read_json(" + listed(files)
                 + ", format = 'array', records = false, auto_detect = false, hive_partitioning = false, compression = 'uncompressed', columns = {item: "
                 + Dialect.literal(type) + "})";
         return table(
@@ -255,7 +255,7 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
                 SqlTable.columnsFor(List.of(new StoredColumn("item", ColumnType.TEXT)), true),
                 "SELECT item, " + (numbered ? "ordinality" : "0") + " AS " + ROW + " FROM " + read
                         + (numbered ? " WITH ORDINALITY" : ""),
-                List.of(file));
+                files);
     }
 
     SqlTable table(String name, List<StoredColumn> columns, String definition, List<Path> files) {
@@ -276,6 +276,10 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
                 fields,
                 (field, i) -> spell.apply(field, i) + " AS "
                         + Dialect.quote(columns.get(i).name()));
+    }
+
+    private static String listed(List<Path> files) {
+        return files.stream().map(DuckDbSession::unglobbed).collect(Collectors.joining(", ", "[", "]"));
     }
 
     static String unglobbed(Path file) {

@@ -6,6 +6,7 @@ import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.Value;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Declares the List functions. */
 public final class ListLibrary implements Library.Family {
@@ -26,7 +27,18 @@ public final class ListLibrary implements Library.Family {
     }
 
     static Cursor<Value> nonNull(ListValue list) {
-        return values(list).filter(value -> !value.isNull());
+        return new Cursor.Over<Lazy, Value>(list.cursor()) {
+            @Override
+            public @Nullable Value next() {
+                for (Lazy item = source.next(); item != null; item = source.next()) {
+                    Value value = Lazy.forced(item);
+                    if (!value.isNull()) {
+                        return value;
+                    }
+                }
+                return null;
+            }
+        };
     }
 
     static List<ListValue> lists(ListValue lists) {

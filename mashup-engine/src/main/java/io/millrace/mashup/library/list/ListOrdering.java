@@ -4,6 +4,7 @@ import io.millrace.mashup.eval.Operators;
 import io.millrace.mashup.library.Args;
 import io.millrace.mashup.library.Library;
 import io.millrace.mashup.library.OptionNames;
+import io.millrace.mashup.library.number.Precision;
 import io.millrace.mashup.plan.SortKey;
 import io.millrace.mashup.syntax.BinaryOp;
 import io.millrace.mashup.value.Cursor;
@@ -34,8 +35,10 @@ final class ListOrdering {
             String options = "optional comparisonCriteria as any, optional includeNulls as nullable logical)";
             library.function(
                     name + "(list as list, optional default as any, " + options + " as any",
-                    args -> Objects.requireNonNullElse(
-                            Sequences.least(candidates(args), order(args, largest)), args.get(1)));
+                    new Library.Totalling(
+                            () -> new Totals.Extreme(largest),
+                            args -> Objects.requireNonNullElse(
+                                    Sequences.least(candidates(args), order(args, largest)), args.get(1))));
             library.function(name + "N(list as list, countOrCondition as any, " + options + " as list", args -> {
                 Cursor<Value> ranked = Cursor.of(sorted(candidates(args), order(args, largest)));
                 return ListValue.of(Sequences.leading(ranked, args.has(1) ? args.get(1) : NumberValue.of(1), v -> v)
@@ -70,7 +73,9 @@ final class ListOrdering {
         boolean averaged = values.size() % 2 == 0
                 && Set.of(Kind.NUMBER, Kind.DATETIME, Kind.DURATION, Kind.TIME).contains(lower.kind())
                 && values.stream().allMatch(value -> value.kind() == lower.kind());
-        return averaged ? ListArithmetic.average(Cursor.of(List.of(lower, values.get(values.size() / 2)))) : lower;
+        return averaged
+                ? new Totals.Average(Precision.DOUBLE).of(Cursor.of(List.of(lower, values.get(values.size() / 2))))
+                : lower;
     }
 
     private static Value percentiles(Args args) {

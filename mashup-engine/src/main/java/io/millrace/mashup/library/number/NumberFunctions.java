@@ -129,7 +129,7 @@ public final class NumberFunctions implements Library.Family {
 
     /** A function that gives null if either of its first two arguments is null. */
     private static void binary(Library library, String signature, Library.Body body) {
-        library.nullPropagating(signature, args -> args.has(1) ? body.apply(args) : Value.NULL);
+        library.nullPropagating(signature, 2, body);
     }
 
     private static void bitwise(Library library, String name, LongBinaryOperator operator) {
