@@ -7,7 +7,6 @@ import java.util.Arrays;
 /** A set of files, as a state table over their bytes. */
 public final class ByteGrammar {
     static final int REJECTED = 0;
-    private static final int STRIDE = 256;
 
     private final int[] classes = new int[256];
     private final int[] table;
@@ -25,8 +24,7 @@ public final class ByteGrammar {
             classes[b] = found >= 0 ? found : -found - 2;
         }
         // A state is the offset of its row in the table. The first row is the rejection, which nothing leaves.
-        // Its length is a power of two, so that a mask can stand in for the check of each index.
-        table = new int[2 * Integer.highestOneBit((machine.getSize() + 1) * width)];
+        table = new int[(machine.getSize() + 1) * width];
         accepting = new boolean[machine.getSize() + 1];
         for (int state = 0; state < machine.getSize(); state++) {
             accepting[state + 1] = machine.isAccept(state);
@@ -70,35 +68,21 @@ public final class ByteGrammar {
         int c = nextLine(bytes, b + (end - b) / 3, end);
         int d = nextLine(bytes, c + (end - c) / 2, end);
         int guess = step(from, bytes, offset, a);
-        int[] states = {guess, guess, guess, guess};
+        int first = guess;
+        int second = guess;
+        int third = guess;
+        int fourth = guess;
         int shortest = Math.min(Math.min(b - a, c - b), Math.min(d - c, end - d));
-        for (int done = 0; done < shortest; done += STRIDE) {
-            stepTogether(states, bytes, a + done, b + done, c + done, d + done, Math.min(STRIDE, shortest - done));
+        for (int i = 0; i < shortest; i++) {
+            first = table[first + classes[bytes[a + i] & 0xFF]];
+            second = table[second + classes[bytes[b + i] & 0xFF]];
+            third = table[third + classes[bytes[c + i] & 0xFF]];
+            fourth = table[fourth + classes[bytes[d + i] & 0xFF]];
         }
-        boolean guessedRight = step(states[0], bytes, a + shortest, b) == guess
-                && step(states[1], bytes, b + shortest, c) == guess
-                && step(states[2], bytes, c + shortest, d) == guess;
-        return guessedRight ? step(states[3], bytes, d + shortest, end) : step(guess, bytes, a, end);
-    }
-
-    /** It is short and often called, so that Java compiles it soon, and once. */
-    private void stepTogether(int[] states, byte[] bytes, int a, int b, int c, int d, int count) {
-        int[] rows = table;
-        int[] columns = classes;
-        int first = states[0];
-        int second = states[1];
-        int third = states[2];
-        int fourth = states[3];
-        for (int i = 0; i < count; i++) {
-            first = rows[(first + columns[bytes[a + i] & (columns.length - 1)]) & (rows.length - 1)];
-            second = rows[(second + columns[bytes[b + i] & (columns.length - 1)]) & (rows.length - 1)];
-            third = rows[(third + columns[bytes[c + i] & (columns.length - 1)]) & (rows.length - 1)];
-            fourth = rows[(fourth + columns[bytes[d + i] & (columns.length - 1)]) & (rows.length - 1)];
-        }
-        states[0] = first;
-        states[1] = second;
-        states[2] = third;
-        states[3] = fourth;
+        boolean guessedRight = step(first, bytes, a + shortest, b) == guess
+                && step(second, bytes, b + shortest, c) == guess
+                && step(third, bytes, c + shortest, d) == guess;
+        return guessedRight ? step(fourth, bytes, d + shortest, end) : step(guess, bytes, a, end);
     }
 
     private static int nextLine(byte[] bytes, int offset, int end) {

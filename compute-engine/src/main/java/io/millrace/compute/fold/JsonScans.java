@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Has DuckDB read a large JSON array in place. Json.Document has already found the type of every value in it. */
 public record JsonScans(PlanFolder folder, FoldContext context) {
     private static final int USE_NULL = 2;
-    private static final int PIECES_FOR_A_CORE = 2;
+    private static final int PARTS_IN_A_PIECE = 4;
 
     /** The array of which a table has a row for each item. */
     static Optional<JsonArray> arrayOf(TableValue node) {
@@ -165,7 +165,8 @@ public record JsonScans(PlanFolder folder, FoldContext context) {
     private static List<Path> filesOf(Path file, JsonArray.Span span, boolean numbered, DuckDbSession session) {
         List<JsonArray.Part> parts = span.parts();
         int cores = Runtime.getRuntime().availableProcessors();
-        int pieces = numbered || cores == 1 ? 1 : Math.min(parts.size(), PIECES_FOR_A_CORE * cores);
+        int pieces =
+                numbered || cores == 1 ? 1 : Math.min(parts.size(), Math.max(cores, parts.size() / PARTS_IN_A_PIECE));
         if (pieces == 1 && span.isWholeFile()) {
             return List.of(file);
         }

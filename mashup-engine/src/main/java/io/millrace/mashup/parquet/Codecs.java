@@ -126,7 +126,13 @@ public final class Codecs implements CompressionCodecFactory {
     }
 
     private static byte[] bytesOf(BytesInput page) throws IOException {
-        ByteArrayOutputStream out = new ByteArrayOutputStream((int) page.size());
+        ByteArrayOutputStream out = new ByteArrayOutputStream((int) page.size()) {
+            /** It is full, so no copy is needed. */
+            @Override
+            public synchronized byte[] toByteArray() {
+                return buf;
+            }
+        };
         page.writeAllTo(out);
         return out.toByteArray();
     }

@@ -11,6 +11,7 @@ import org.apache.parquet.column.Dictionary;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** Turns one column's physical values into cells. A dictionary's entries are decoded once and shared. */
 final class LeafConverter extends PrimitiveConverter {
@@ -80,7 +81,16 @@ final class LeafConverter extends PrimitiveConverter {
         target.accept(whole(value));
     }
 
-    private Lazy whole(long value) {
+    Lazy entry(int id) {
+        return entries[id];
+    }
+
+    /** Whether each value is a signed 64-bit number, and means just that. */
+    boolean holdsLongs() {
+        return leaf.exact() == ColumnType.INT64 && primitive.getPrimitiveTypeName() == PrimitiveTypeName.INT64;
+    }
+
+    Lazy whole(long value) {
         try {
             return leaf.ofWhole().apply(value);
         } catch (MError | DateTimeException e) {
@@ -88,7 +98,7 @@ final class LeafConverter extends PrimitiveConverter {
         }
     }
 
-    private Lazy bytes(Binary value) {
+    Lazy bytes(Binary value) {
         try {
             return leaf.ofBytes().apply(value);
         } catch (MError | DateTimeException e) {

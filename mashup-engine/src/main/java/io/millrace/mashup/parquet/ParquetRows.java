@@ -7,11 +7,14 @@ import io.millrace.mashup.value.Value;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.VersionParser;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -41,7 +44,9 @@ final class ParquetRows implements Cursor<Lazy[]> {
     private final Map<ExactCells.Place, ExactCells.Block> exactBlocks;
     private final Function<Exception, MashupException> unreadable;
     private final List<Consumer<Lazy[][]>> fillers = new ArrayList<>();
+    private final Lazy[] nulls;
     private Lazy[][] batch = new Lazy[0][];
+    private Set<String> otherwiseEncoded = Set.of();
     private int position;
     private long leftInGroup;
 
@@ -58,6 +63,7 @@ final class ParquetRows implements Cursor<Lazy[]> {
             boolean exact,
             Function<Exception, MashupException> unreadable) {
         this.names = names;
+        this.nulls = Collections.nCopies(names.size(), Value.NULL).toArray(new Lazy[0]);
         this.inText = inText;
         this.file = file;
         this.unreadable = unreadable;
@@ -113,15 +119,22 @@ final class ParquetRows implements Cursor<Lazy[]> {
             }
             leftInGroup = group.getRowCount();
             fillers.clear();
+            otherwiseEncoded = reader.getRowGroups().get(reader.getCurrentRowGroupIndex()).getColumns().stream()
+                    .filter(chunk -> !PlainPages.ENCODINGS.containsAll(chunk.getEncodings()))
+                    .map(chunk -> chunk.getPath().toArray()[0])
+                    .collect(Collectors.toSet());
             for (int i = 0; i < names.size(); i++) {
-                fillers.add(filler(group, i));
-                addExactCells(i);
+                if (schema.containsField(names.get(i))) {
+                    Type field = schema.getType(names.get(i));
+                    fillers.add(NestedTypes.isFlat(field) ? flat(group, field, i) : nested(group, field, i));
+                    addExactCells(i);
+                }
             }
         }
         int size = (int) Math.min(leftInGroup, 1 + BATCH_CELLS / (names.size() + 1));
         Lazy[][] rows = new Lazy[size][];
         for (int i = 0; i < size; i++) {
-            rows[i] = new Lazy[names.size()];
+            rows[i] = nulls.clone();
         }
         fillers.forEach(filler -> filler.accept(rows));
         leftInGroup -= size;
@@ -131,7 +144,7 @@ final class ParquetRows implements Cursor<Lazy[]> {
     }
 
     private void addExactCells(int column) throws IOException {
-        if (!exactBlocks.isEmpty() && schema.containsField(names.get(column))) {
+        if (!exactBlocks.isEmpty()) {
             ExactCells.Block block = exactBlocks.get(new ExactCells.Place(
                     reader.getCurrentRowGroupIndex(),
                     reader.getFileMetaData().getSchema().getFieldIndex(names.get(column))));
@@ -142,20 +155,7 @@ final class ParquetRows implements Cursor<Lazy[]> {
         }
     }
 
-    private Consumer<Lazy[][]> filler(PageReadStore group, int column) {
-        String name = names.get(column);
-        if (!schema.containsField(name)) {
-            return rows -> {
-                for (Lazy[] row : rows) {
-                    row[column] = Value.NULL;
-                }
-            };
-        }
-        Type field = schema.getType(name);
-        return NestedTypes.isFlat(field) ? flat(group, field, column) : nested(group, field, column);
-    }
-
-    private Consumer<Lazy[][]> flat(PageReadStore group, Type field, int column) {
+    private Consumer<Lazy[][]> flat(PageReadStore group, Type field, int column) throws IOException {
         ColumnDescriptor descriptor = schema.getColumnDescription(new String[] {field.getName()});
         LeafType natural = LeafType.of(field.asPrimitiveType());
         ColumnType spelled = natural.exact() == ColumnType.TEXT ? inText.get(field.getName()) : null;
@@ -163,19 +163,19 @@ final class ParquetRows implements Cursor<Lazy[]> {
                 ? natural
                 : spelled == ColumnType.DURATION ? LeafType.durationText() : LeafType.zonedText();
         Lazy[] cell = {Value.NULL};
-        ColumnReader values = new ColumnReaderImpl(
-                descriptor,
-                group.getPageReader(descriptor),
-                new LeafConverter(field.asPrimitiveType(), leaf, value -> cell[0] = value),
-                writerVersion());
+        LeafConverter converter = new LeafConverter(field.asPrimitiveType(), leaf, value -> cell[0] = value);
+        if (PlainPages.reads(descriptor) && !otherwiseEncoded.contains(field.getName())) {
+            PlainPages pages = new PlainPages(descriptor, group.getPageReader(descriptor), converter);
+            return rows -> pages.fill(rows, column);
+        }
+        ColumnReader values =
+                new ColumnReaderImpl(descriptor, group.getPageReader(descriptor), converter, writerVersion());
         int present = descriptor.getMaxDefinitionLevel();
         return rows -> {
             for (Lazy[] row : rows) {
                 if (values.getCurrentDefinitionLevel() == present) {
                     values.writeCurrentValueToConverter();
                     row[column] = cell[0];
-                } else {
-                    row[column] = Value.NULL;
                 }
                 values.consume();
             }

@@ -83,17 +83,19 @@ public final class Expand extends UnaryTable {
         private final Lazy[] nulls = Merge.nulls(inner.size());
         private Names names = Names.EMPTY;
         private int[] sources = sourcesIn(Names.EMPTY);
+        private boolean takesAll;
 
         NestedReader(int position) {
             this.position = position;
         }
 
         Cursor<Lazy[]> rowsOf(Lazy[] outer) {
-            Value cell = outer[position].force();
+            Value cell = Lazy.forced(outer[position]);
             // What a merge on a key gives for nearly every row.
             if (cell instanceof BufferedTable table && table.rowCount() == 1) {
-                Lazy[] only = Reshape.pick(Objects.requireNonNull(table.row(0)), sourcesOf(table));
-                return Cursor.single(replacing(outer, position, only));
+                int[] picked = sourcesOf(table);
+                Lazy[] only = Objects.requireNonNull(table.row(0));
+                return Cursor.single(replacing(outer, position, takesAll ? only : Reshape.pick(only, picked)));
             }
             return open(cell).orElse(nulls).map(cells -> replacing(outer, position, cells));
         }
@@ -120,6 +122,7 @@ public final class Expand extends UnaryTable {
             if (table.columns().names() != names) {
                 names = table.columns().names();
                 sources = sourcesIn(names);
+                takesAll = inner.equals(names.list());
             }
             return sources;
         }

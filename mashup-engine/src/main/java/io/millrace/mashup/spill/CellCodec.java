@@ -74,7 +74,7 @@ public final class CellCodec {
             }
             case NUMBER -> {
                 BigDecimal exact = value.asNumber().exact();
-                if (exact == null && Double.compare((int) value.asDouble(), value.asDouble()) == 0) {
+                if (exact == null && isSmallWhole(value.asDouble())) {
                     buffer.put(SMALL_WHOLE).putInt((int) value.asDouble());
                 } else if (exact == null) {
                     buffer.put(NUMBER).putDouble(value.asDouble());
@@ -93,6 +93,11 @@ public final class CellCodec {
             }
         }
         return true;
+    }
+
+    /** Negative zero is not. */
+    private static boolean isSmallWhole(double number) {
+        return Double.doubleToRawLongBits((int) number) == Double.doubleToRawLongBits(number);
     }
 
     private ByteBuffer put(byte tag, LocalDateTime moment) {

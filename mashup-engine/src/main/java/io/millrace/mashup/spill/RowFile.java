@@ -1,9 +1,11 @@
 package io.millrace.mashup.spill;
 
 import io.millrace.mashup.value.Lazy;
+import io.millrace.mashup.value.Value;
 import java.nio.ByteBuffer;
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -38,12 +40,8 @@ final class RowFile {
 
     /** Evaluates a row's cells, and gives its address. An error is kept for whoever reads its cell. */
     long add(Lazy[] row) {
-        Lazy[] cells = new Lazy[row.length];
-        for (int i = 0; i < cells.length; i++) {
-            cells[i] = row[i] instanceof Lazy.Link ? row[i] : Lazy.attempt(row[i]);
-        }
-        width = cells.length;
-        ByteBuffer bytes = codec.encode(cells);
+        width = row.length;
+        ByteBuffer bytes = codec.encode(evaluated(row));
         int size = numbers * Long.BYTES + Integer.BYTES + bytes.limit();
         if (segments.isEmpty() || last().remaining() < size) {
             segments.add(source.create(Math.max(
@@ -52,6 +50,17 @@ final class RowFile {
         int start = last().position();
         last().position(start + numbers * Long.BYTES).putInt(bytes.limit()).put(bytes);
         return (long) segments.size() << Integer.SIZE | start;
+    }
+
+    private static Lazy[] evaluated(Lazy[] row) {
+        Lazy[] cells = row;
+        for (int i = 0; i < row.length; i++) {
+            if (!(row[i] instanceof Value || row[i] instanceof Lazy.Link)) {
+                cells = cells == row ? Arrays.copyOf(row, row.length, Lazy[].class) : cells;
+                cells[i] = Lazy.attempt(row[i]);
+            }
+        }
+        return cells;
     }
 
     /** Adds a row to the chain that ends at an address, or starts one after {@link #NONE}. */
