@@ -76,7 +76,6 @@ public final class TableComparison {
         Map<CsvLayout, ByteGrammar> grammars = new HashMap<>();
         List<FileGuard> guards = new ArrayList<>();
         try (DuckDbSession session = open()) {
-            session.readCsvInSmallBuffers();
             List<SqlTable> parts = new ArrayList<>();
             for (CsvFile each : files) {
                 CsvLayout layout = new CsvLayout(

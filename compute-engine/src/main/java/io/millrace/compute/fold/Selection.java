@@ -28,6 +28,9 @@ final class Selection {
     private final List<Function<Lazy[], Lazy>> cells = new ArrayList<>();
     private @Nullable RexNode fails;
 
+    /** Whether some cell is not simply the field at its position. */
+    private boolean rearranges;
+
     /** @param forStorage whether the sign of a zero may be lost */
     Selection(FoldContext context, Relation relation, boolean forStorage) {
         this.context = context;
@@ -57,6 +60,7 @@ final class Selection {
                                 ? Optional.empty()
                                 : Optional.of(original.types().get(i))));
         Function<Lazy[], Lazy> related = original.cell();
+        rearranges |= related != null || end - first != 1;
         cells.add(related == null ? row -> row[first] : row -> related.apply(Arrays.copyOfRange(row, first, end)));
     }
 
@@ -96,6 +100,9 @@ final class Selection {
                 return null;
             } else if (fails != null && fields[fields.length - 1].force().asDouble() != 0) {
                 throw new OddValues(context).refusal(relation.base(), fails);
+            }
+            if (!rearranges && fields.length == cells.size()) {
+                return fields;
             }
             Lazy[] row = new Lazy[cells.size()];
             for (int i = 0; i < row.length; i++) {

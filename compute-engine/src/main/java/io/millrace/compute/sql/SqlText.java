@@ -3,8 +3,13 @@ package io.millrace.compute.sql;
 import java.util.Collection;
 import java.util.StringJoiner;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.rel2sql.RelToSqlConverter;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.SqlNode;
 
@@ -15,9 +20,26 @@ public final class SqlText extends RelToSqlConverter {
     }
 
     public static String of(RelNode node, Dialect dialect) {
-        return withDefinitions(
-                Algebra.tablesOf(node),
-                of(new SqlText(dialect.calcite()).visitRoot(node).asStatement(), dialect.calcite()));
+        SqlText writer = new SqlText(dialect.calcite());
+        Result result = needsNoRewriting(node) ? writer.visitInput(new Root(node), 0) : writer.visitRoot(node);
+        return withDefinitions(Algebra.tablesOf(node), of(result.asStatement(), dialect.calcite()));
+    }
+
+    /**
+     * For some dialects Calcite first rewrites full joins, and keys that are constants. Its rules take a quarter of a second to load, so a plain
+     * read or count goes without.
+     */
+    private static boolean needsNoRewriting(RelNode node) {
+        boolean plain = node instanceof Project project
+                ? project.getProjects().stream().noneMatch(RexLiteral.class::isInstance)
+                : node instanceof TableScan || node instanceof Filter || node instanceof Aggregate;
+        return plain && node.getInputs().stream().allMatch(SqlText::needsNoRewriting);
+    }
+
+    private static final class Root extends SingleRel {
+        Root(RelNode query) {
+            super(query.getCluster(), query.getTraitSet(), query);
+        }
     }
 
     private static String of(SqlNode statement, SqlDialect dialect) {

@@ -26,6 +26,8 @@ import java.time.OffsetDateTime;
 import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGResultSetMetaData;
+import org.postgresql.util.ByteConverter;
 
 /** How the cells of one column are read. It is chosen once for a result, which keeps the row loop short. */
 enum ColumnReader {
@@ -38,11 +40,15 @@ enum ColumnReader {
     DATE(TypeValue.of(Kind.DATE)),
     TIME(TypeValue.of(Kind.TIME)),
     DATETIME(TypeValue.of(Kind.DATETIME)),
+    /** PostgreSQL's timestamp in its binary form, which counts microseconds from 2000. */
+    DATETIME_BYTES(TypeValue.of(Kind.DATETIME)),
     DATETIMEZONE(TypeValue.of(Kind.DATETIMEZONE)),
     BINARY(TypeValue.of(Kind.BINARY)),
     GEOGRAPHY(TypeValue.TEXT),
     GEOMETRY(TypeValue.TEXT),
     TEXT(TypeValue.TEXT);
+
+    private static final long MICROS_BEFORE_2000 = LocalDate.of(2000, 1, 1).toEpochDay() * 86_400_000_000L;
 
     private final TypeValue type;
 
@@ -86,7 +92,8 @@ enum ColumnReader {
             case Types.FLOAT, Types.DOUBLE -> DOUBLE;
             case Types.DATE -> DATE;
             case Types.TIME -> TIME;
-            case Types.TIMESTAMP -> DATETIME;
+            case Types.TIMESTAMP ->
+                result instanceof PGResultSetMetaData own && own.getFormat(position) == 1 ? DATETIME_BYTES : DATETIME;
             case Types.TIMESTAMP_WITH_TIMEZONE -> DATETIMEZONE;
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> BINARY;
             default -> TEXT;
@@ -106,6 +113,13 @@ enum ColumnReader {
                 case DATE -> orNull(row.getObject(position, LocalDate.class), DateValue::of);
                 case TIME -> orNull(row.getString(position), text -> TimeValue.of(LocalTime.parse(text)));
                 case DATETIME -> orNull(row.getObject(position, LocalDateTime.class), DateTimeValue::of);
+                case DATETIME_BYTES -> {
+                    byte[] micros = row.getBytes(position);
+                    yield micros == null
+                            ? Value.NULL
+                            : DateTimeValue.ofEpochMicros(
+                                    Math.addExact(ByteConverter.int8(micros, 0), MICROS_BEFORE_2000));
+                }
                 case DATETIMEZONE -> orNull(row.getObject(position, OffsetDateTime.class), DateTimeZoneValue::of);
                 case BINARY -> orNull(row.getBytes(position), BinaryValue::of);
                 case GEOGRAPHY, GEOMETRY -> {
@@ -116,7 +130,7 @@ enum ColumnReader {
                 }
                 case TEXT -> TextValue.ofNullable(row.getString(position));
             };
-        } catch (MError | DateTimeException | NumberFormatException e) {
+        } catch (MError | DateTimeException | NumberFormatException | ArithmeticException e) {
             return Lazy.failed(MError.dataFormat(
                     "The column '" + row.getMetaData().getColumnLabel(position) + "' holds a value that M cannot.",
                     TextValue.ofNullable(row.getString(position))));

@@ -11,8 +11,6 @@ import io.millrace.mashup.value.TimeValue;
 import io.millrace.mashup.value.Value;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -54,10 +52,7 @@ final class ColumnCells {
             case BOOLEAN -> numbers[row] = value.asLogical() ? 1 : 0;
             case DATE -> numbers[row] = ((DateValue) value).date().toEpochDay();
             case TIME -> numbers[row] = ((TimeValue) value).time().toNanoOfDay() / 1000;
-            case DATETIME -> {
-                LocalDateTime at = ((DateTimeValue) value).dateTime();
-                numbers[row] = at.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + at.getNano() / 1000;
-            }
+            case DATETIME -> numbers[row] = ((DateTimeValue) value).epochMicros();
             case DECIMAL, WIDE_DECIMAL -> setDecimal(row, value.asNumber());
             case BINARY -> {
                 byte[] bytes = value.asBinary().bytes();

@@ -157,10 +157,12 @@ record LeafType(
         return whole(
                 TypeValue.of(Kind.DATETIME),
                 exact ? ColumnType.DATETIME : null,
-                count -> DateTimeValue.of(LocalDateTime.ofEpochSecond(
-                        Math.floorDiv(count, perSecond),
-                        (int) (Math.floorMod(count, perSecond) * (NANOS_PER_SECOND / perSecond)),
-                        ZoneOffset.UTC)));
+                stamp.getUnit() == TimeUnit.MICROS
+                        ? DateTimeValue::ofEpochMicros
+                        : count -> DateTimeValue.of(LocalDateTime.ofEpochSecond(
+                                Math.floorDiv(count, perSecond),
+                                (int) (Math.floorMod(count, perSecond) * (NANOS_PER_SECOND / perSecond)),
+                                ZoneOffset.UTC)));
     }
 
     private static long perSecond(TimeUnit unit) {

@@ -97,9 +97,7 @@ public final class PlainCells {
     }
 
     private static Value inMicroseconds(DateTimeValue value) {
-        return value.dateTime().getNano() % 1000 == 0
-                ? value
-                : DateTimeValue.of(value.dateTime().truncatedTo(ChronoUnit.MICROS));
+        return value.isWholeMicros() ? value : DateTimeValue.ofEpochMicros(value.epochMicros());
     }
 
     private Value nearest(NumberValue number) {

@@ -13,7 +13,7 @@ public final class EmptyDatabase {
     /** Makes it in the folder that the one argument names. */
     public static void main(String[] arguments) throws SQLException, IOException {
         new SqliteFile(Files.createDirectories(Path.of(arguments[0])))
-                .create(null, draft -> Migrations.HISTORY.apply(draft, false));
+                .create(draft -> Migrations.HISTORY.apply(draft, false));
     }
 
     /** Null if the launcher has made none. */

@@ -106,10 +106,12 @@ final class MetadataDatabase implements AutoCloseable {
             return false;
         }
         Path empty = old.exists() ? null : EmptyDatabase.file();
-        file.create(empty, draft -> {
-            if (empty == null) {
-                Migrations.HISTORY.apply(draft, false);
-            }
+        if (empty != null) {
+            file.createFrom(empty);
+            return true;
+        }
+        file.create(draft -> {
+            Migrations.HISTORY.apply(draft, false);
             if (old.exists()) {
                 Migrations.SERVER.apply(draft, false);
                 try (Connection target = draft.getConnection()) {

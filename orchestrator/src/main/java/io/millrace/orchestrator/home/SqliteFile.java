@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.sqlite.SQLiteConfig;
@@ -101,19 +100,9 @@ record SqliteFile(Path folder) {
         };
     }
 
-    /**
-     * Makes the file under another name, so that it exists whole or not at all. Needs the home's lock.
-     *
-     * @param start a database to begin with; null for none
-     */
-    void create(@Nullable Path start, Filling filling) throws SQLException, IOException {
-        Path draft = folder.resolve(DRAFT);
-        Files.deleteIfExists(draft);
-        deleteCompanions(DRAFT);
-        Files.createFile(draft, ServerAddress.ownerOnly());
-        if (start != null) {
-            Files.write(draft, Files.readAllBytes(start));
-        }
+    /** Makes the file under another name, so that it exists whole or not at all. Needs the home's lock. */
+    void create(Filling filling) throws SQLException, IOException {
+        newDraft();
         SQLiteConfig config = new SQLiteConfig();
         config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
         try (Connection connection = open(DRAFT, config).getConnection()) {
@@ -124,11 +113,26 @@ record SqliteFile(Path folder) {
             set(connection, "journal_mode = WAL");
         }
 
-        LocalStorage durable = new LocalStorage(folder);
-        durable.commit(DRAFT);
+        takeDraft();
+    }
+
+    /** As {@link #create}, from a file that it has made. */
+    void createFrom(Path made) throws IOException {
+        Files.write(newDraft(), Files.readAllBytes(made));
+        takeDraft();
+    }
+
+    private Path newDraft() throws IOException {
+        Files.deleteIfExists(folder.resolve(DRAFT));
+        deleteCompanions(DRAFT);
+        return Files.createFile(folder.resolve(DRAFT), ServerAddress.ownerOnly());
+    }
+
+    private void takeDraft() throws IOException {
+        new LocalStorage(folder).commit(DRAFT);
         // The log of a deleted database would be taken for this one's.
         deleteCompanions(NAME);
-        Files.move(draft, path(), StandardCopyOption.ATOMIC_MOVE);
+        Files.move(folder.resolve(DRAFT), path(), StandardCopyOption.ATOMIC_MOVE);
         LocalStorage.syncFolderOf(path());
     }
 

@@ -7,7 +7,6 @@ import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.compute.targets.Jdbc;
 import java.io.File;
-import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -137,7 +136,7 @@ public final class DuckDb implements AutoCloseable {
 
     /** Loads DuckDB's library, which otherwise the first statement waits for. */
     public static void load() {
-        skipMemoryMonitor();
+
         try {
             Class.forName("org.duckdb.DuckDBNative");
         } catch (ClassNotFoundException | LinkageError e) {
@@ -145,19 +144,8 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
-    /** The driver would start Java's flight recorder for a monitor that nobody asks for, which takes longer than the rest of it. */
-    private static void skipMemoryMonitor() {
-        try {
-            Field begun = Class.forName("org.duckdb.DuckDBMemoryMonitor").getDeclaredField("initialized");
-            begun.setAccessible(true);
-            begun.setBoolean(null, true);
-        } catch (ReflectiveOperationException | LinkageError otherVersion) {
-            // Then it only starts more slowly.
-        }
-    }
-
     private DuckDBConnection locked() throws SQLException {
-        skipMemoryMonitor();
+
         Properties settings = new Properties();
         settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         settings.setProperty("autoinstall_known_extensions", "false");

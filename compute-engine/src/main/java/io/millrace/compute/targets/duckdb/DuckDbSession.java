@@ -44,6 +44,9 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
     /** With DuckDB's own limit, a tenth of a write goes into dictionaries that it then gives up. */
     private static final int MOST_DICTIONARY_VALUES = 4096;
 
+    /** DuckDB's usual buffers of 32 MB are slower, cannot spill, and find no room in a statement that fills its memory. */
+    private static final int CSV_BUFFER_BYTES = 4_000_000;
+
     private final DuckDb duckDb;
     private final Scratch scratch;
     private final Copies<Long> copies;
@@ -52,7 +55,7 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
     private final List<String> names = new ArrayList<>();
     private final List<CsvLayout> layouts = new ArrayList<>();
     private final List<Path> temporary = new ArrayList<>();
-    private String csvBuffers = "";
+
     private final List<Connection> connections = new ArrayList<>();
 
     public DuckDbSession(
@@ -217,7 +220,7 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
                 + ", auto_detect = false, hive_partitioning = false, compression = 'none', header = " + layout.header()
                 + ", delim = " + Dialect.literal(String.valueOf(layout.delimiter()))
                 + ", quote = '\"', escape = '\"', new_line = '" + (layout.crlf() ? "\\r\\n" : "\\n")
-                + "', columns = {" + types + "}" + csvBuffers + ")";
+                + "', columns = {" + types + "}, buffer_size = " + CSV_BUFFER_BYTES + ")";
         return table(
                 name,
                 columns,
@@ -294,11 +297,6 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
     @Override
     public Connection readerConnection(Collection<SqlTable> tables) {
         return connect(filesOf(tables));
-    }
-
-    /** For a statement that fills its memory. DuckDB's usual buffers of 32 MB cannot spill, and then find no room. */
-    public void readCsvInSmallBuffers() {
-        csvBuffers = ", buffer_size = 4000000";
     }
 
     /** Runs a statement that writes one of this session's temporary files, and gives the number of rows. */
