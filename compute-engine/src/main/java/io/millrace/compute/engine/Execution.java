@@ -7,6 +7,7 @@ import io.millrace.compute.FoldReport;
 import io.millrace.compute.Target;
 import io.millrace.compute.WriteRequest;
 import io.millrace.compute.fold.CollatedSteps;
+import io.millrace.compute.fold.CsvSource;
 import io.millrace.compute.fold.Demand;
 import io.millrace.compute.fold.FoldedQuery;
 import io.millrace.compute.fold.Loads;
@@ -206,6 +207,7 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
         return counted(
                 table,
                 loads.replay(table)
+                        .or(() -> CsvSource.typedRows(table, placements))
                         .orElseGet(() -> new CollatedSteps(
                                         request.context(), database -> new SourceSession(database, sql::add))
                                 .inPlaceOf(narrowed(table, wanted))

@@ -16,8 +16,6 @@ import io.millrace.mashup.library.ExtraValues;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.plan.ConvertColumns;
-import io.millrace.mashup.plan.PromoteHeaders;
-import io.millrace.mashup.plan.Slice;
 import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.TableValue;
@@ -45,19 +43,6 @@ import org.jspecify.annotations.Nullable;
 record CsvScans(PlanFolder folder, FoldContext context) {
     private static final int MOST_COLUMNS = 1_000;
 
-    /** A CSV document, perhaps without its first rows, and perhaps with its headers promoted. */
-    record Source(CsvTable csv, long skipped, boolean header) {
-        static Optional<Source> of(TableValue node) {
-            TableValue below = node instanceof PromoteHeaders promoted ? promoted.input() : node;
-            if (below instanceof Slice slice && slice.count() == Slice.ALL && slice.input() instanceof CsvTable csv) {
-                return Optional.of(new Source(csv, slice.offset(), node instanceof PromoteHeaders));
-            }
-            return below instanceof CsvTable csv
-                    ? Optional.of(new Source(csv, 0, node instanceof PromoteHeaders))
-                    : Optional.empty();
-        }
-    }
-
     /**
      * If the first hidden column is demanded, the node stands for all the files that {@link CombinedFiles} has found alike.
      *
@@ -65,7 +50,7 @@ record CsvScans(PlanFolder folder, FoldContext context) {
      */
     Relation scan(TableValue node, @Nullable ConvertColumns conversion, Demand demand) {
         DuckDbSession session = new FileScans(folder, context).duckDb();
-        Source source = Source.of(node).orElseThrow();
+        CsvSource source = CsvSource.of(node).orElseThrow();
         int width = node.columns().size();
         if (width > MOST_COLUMNS || width == 0) {
             throw Unfoldable.because("SQL reads only files of 1 to 1,000 columns");

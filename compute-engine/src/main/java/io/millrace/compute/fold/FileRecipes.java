@@ -60,7 +60,7 @@ final class FileRecipes {
         try {
             for (TableValue node = plan; ; node = node.inputs().get(0)) {
                 recipe.add(node.columns().names().list());
-                Optional<CsvScans.Source> source = CsvScans.Source.of(node);
+                Optional<CsvSource> source = CsvSource.of(node);
                 if (source.isPresent()) {
                     recipe.addAll(List.of(
                             source.get().csv().options(),

@@ -129,7 +129,7 @@ record FileScans(PlanFolder folder, FoldContext context) {
                             .reading(),
                     new FoldRule(
                             "",
-                            node -> CsvScans.Source.of(node).isPresent(),
+                            node -> CsvSource.of(node).isPresent(),
                             (folder, context, node, demand) -> new CsvScans(folder, context).scan(node, null, demand),
                             Set.of(),
                             true));

@@ -78,6 +78,6 @@ final class NestedColumns {
         }
         return ColumnOrigin.positionInInput(node, position) >= 0
                 && !(node instanceof ConvertColumns convert
-                        && CsvScans.Source.of(convert.input()).isPresent());
+                        && CsvSource.of(convert.input()).isPresent());
     }
 }

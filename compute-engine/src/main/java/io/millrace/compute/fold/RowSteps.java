@@ -270,7 +270,7 @@ record RowSteps(PlanFolder folder, FoldContext context) {
     }
 
     Relation convert(ConvertColumns node, Demand demand) {
-        Relation input = CsvScans.Source.of(node.input()).isPresent()
+        Relation input = CsvSource.of(node.input()).isPresent()
                 ? new CsvScans(folder, context).scan(node.input(), node, demand)
                 : folder.input(node.input(), demand);
         Casts casts = new Casts(context.scalars, context.evaluation, node.culture());

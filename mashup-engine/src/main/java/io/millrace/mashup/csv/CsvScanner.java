@@ -1,6 +1,7 @@
 package io.millrace.mashup.csv;
 
 import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
 import java.io.IOException;
@@ -21,6 +22,7 @@ final class CsvScanner implements AutoCloseable {
     /** The delimiter if it is one character, which is the case worth making fast. */
     private final int delimiter;
 
+    private final boolean hasPlainDelimiter;
     private final StringBuilder field = new StringBuilder();
     /** It starts small, since many passes want only the first rows. */
     private char[] buffer = new char[1 << 9];
@@ -34,6 +36,9 @@ final class CsvScanner implements AutoCloseable {
         this.options = options;
         this.splitsOnSpace = options.delimiters().isEmpty();
         this.delimiter = options.delimiter().map(c -> (int) c).orElse(END);
+        this.hasPlainDelimiter = delimiter != END
+                && "\r\n\"".indexOf(delimiter) < 0
+                && options.positions().isEmpty();
     }
 
     /**
@@ -41,9 +46,7 @@ final class CsvScanner implements AutoCloseable {
      */
     @Nullable
     CsvScanner split() throws IOException {
-        if (delimiter == END
-                || "\r\n\"".indexOf(delimiter) >= 0
-                || !options.positions().isEmpty()) {
+        if (!hasPlainDelimiter) {
             return null;
         }
         int end = endOfRows();
@@ -111,6 +114,48 @@ final class CsvScanner implements AutoCloseable {
         return true;
     }
 
+    /**
+     * Reads the next row if all of it is at hand, it has one field for each reader, and no field has a quote or a line break within it.
+     * Otherwise it reads nothing and gives null.
+     */
+    Lazy @Nullable [] readPlainRow(FieldReader[] readers) {
+        if (!hasPlainDelimiter) {
+            return null;
+        }
+        char[] chars = buffer;
+        Lazy[] row = new Lazy[readers.length];
+        int at = position;
+        for (int column = 0; column < row.length; column++) {
+            boolean quoted = at < limit && chars[at] == '"';
+            int start = quoted ? at + 1 : at;
+            int end = endOfPlainText(start, quoted ? END : delimiter);
+            at = quoted ? end + 1 : end;
+            // A carriage return may have a line feed after it.
+            if (at + 1 >= limit || (quoted && chars[end] != '"')) {
+                return null;
+            }
+            char next = chars[at++];
+            if (column < row.length - 1 ? next != delimiter : next != '\n' && next != '\r') {
+                return null;
+            }
+            at += next == '\r' && chars[at] == '\n' ? 1 : 0;
+            row[column] = readers[column].read(chars, start, end);
+        }
+        position = at;
+        return row.length == 0 ? null : row;
+    }
+
+    private int endOfPlainText(int start, int stop) {
+        char[] chars = buffer;
+        for (int i = start, end = limit; i < end; i++) {
+            char c = chars[i];
+            if (c == stop || (c <= '"' && (c == '"' || c == '\n' || c == '\r'))) {
+                return i;
+            }
+        }
+        return limit;
+    }
+
     /** Reads fields straight from the buffer until one needs more care. True if the row goes on. */
     private boolean readPlainFields(List<Value> fields) throws IOException {
         char[] chars = buffer;
@@ -136,7 +181,7 @@ final class CsvScanner implements AutoCloseable {
         return readAnyField(fields);
     }
 
-    private static Value text(char[] chars, int start, int end) {
+    static Value text(char[] chars, int start, int end) {
         return start == end ? TextValue.EMPTY : TextValue.of(new String(chars, start, end - start));
     }
 

@@ -5,6 +5,7 @@ import io.millrace.mashup.library.ExtraValues;
 import io.millrace.mashup.library.TableShapes;
 import io.millrace.mashup.library.text.TextEncodings;
 import io.millrace.mashup.parallel.Batches;
+import io.millrace.mashup.plan.ConvertColumns;
 import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Columns;
 import io.millrace.mashup.value.Cursor;
@@ -23,12 +24,16 @@ import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The plan node of {@code Csv.Document}. Every cell is text. */
@@ -120,10 +125,34 @@ public final class CsvTable extends TableValue {
 
     @Override
     protected Cursor<Lazy[]> stream() {
+        return read(0, position -> new FieldReader());
+    }
+
+    /**
+     * The rows of a step that sets types, read in one go.
+     *
+     * @param step its input is this table, less some first rows and with any names for the columns
+     */
+    public Cursor<Lazy[]> rowsOf(ConvertColumns step, long skipped) {
+        Columns typed = step.columns();
+        Map<Integer, ConvertColumns.Conversion> conversions = new HashMap<>();
+        step.conversions().forEach(each -> conversions.put(typed.positionOf(each.column()), each));
+        TableValue converted = computed(
+                List.of(),
+                () -> typed,
+                columns -> read(skipped, position -> {
+                    ConvertColumns.Conversion conversion = conversions.get(position);
+                    return conversion == null ? new FieldReader() : new FieldReader(step, conversion);
+                }));
+        Optional.ofNullable(site()).ifPresent(converted::createdAt);
+        return converted.ownRows();
+    }
+
+    private Cursor<Lazy[]> read(long skipped, IntFunction<FieldReader> readerOf) {
         int width = columns().size();
         CsvScanner scanner = scanner();
-        Function<CsvScanner, Cursor<Lazy[]>> rowsOf =
-                part -> fieldsOf(part).map(fields -> options.extraValues().fit(fields, width, TextValue.EMPTY));
+        Function<CsvScanner, Cursor<Lazy[]>> rowsOf = part ->
+                cellsOf(part, IntStream.range(0, width).mapToObj(readerOf).toArray(FieldReader[]::new));
         Cursor<Lazy[]> rows = rowsOf.apply(scanner);
         Cursor<Lazy[]> unclosed = rows::next;
         Cursor<CsvScanner> parts = () -> {
@@ -134,11 +163,31 @@ public final class CsvTable extends TableValue {
             }
         };
         List<Supplier<Cursor<Lazy[]>>> stages = List.of(
-                () -> unclosed.limit(ROWS_READ_ALONE),
+                () -> {
+                    Cursor<List<Value>> first = fieldsOf(scanner)::next;
+                    first.limit(skipped).count();
+                    return unclosed.limit(ROWS_READ_ALONE);
+                },
                 () -> Batches.of(parts.map(
                         part -> () -> Batches.begun(rowsOf.apply(part), 1 + CELLS_READ_AHEAD / (width + 1)))),
                 () -> unclosed);
         return rows.readThrough(Cursor.<Supplier<Cursor<Lazy[]>>>of(stages).flatMap(Supplier::get));
+    }
+
+    private Cursor<Lazy[]> cellsOf(CsvScanner scanner, FieldReader[] readers) {
+        return new Cursor.Over<List<Value>, Lazy[]>(fieldsOf(scanner)) {
+            @Override
+            public Lazy @Nullable [] next() {
+                Lazy[] row = options.extraValues() == ExtraValues.LIST ? null : scanner.readPlainRow(readers);
+                List<Value> fields = row == null ? source.next() : null;
+                if (fields == null) {
+                    return row;
+                }
+                Lazy[] cells = options.extraValues().fit(fields, readers.length, TextValue.EMPTY);
+                Arrays.setAll(cells, i -> readers[i].read(cells[i]));
+                return cells;
+            }
+        };
     }
 
     /** The fields of each row, however many it has. Gives the same list each time, filled anew. */

@@ -16,7 +16,13 @@ final class CompiledClosure extends Closure {
      * @param plainCount the number of arguments that need no checking, or -1 if a parameter has a type
      */
     record Definition(
-            Expr.Lambda syntax, Code body, Scope outer, Globals globals, int plainCount, TypeValue returned) {}
+            Expr.Lambda syntax,
+            Code body,
+            Scope outer,
+            Globals globals,
+            int plainCount,
+            TypeValue returned,
+            boolean onlyOperators) {}
 
     private final Definition definition;
     private final Frame captured;
@@ -56,6 +62,11 @@ final class CompiledClosure extends Closure {
                     .at(syntax().site());
         }
         return result;
+    }
+
+    @Override
+    public boolean usesOnlyOperators() {
+        return definition.onlyOperators();
     }
 
     @Override

@@ -187,8 +187,19 @@ final class Compiler {
                 scope,
                 globals,
                 typed ? -1 : parameters.size(),
-                lambda.type().inner());
+                lambda.type().inner(),
+                hasOnlyOperators(lambda.body(), names));
         return frame -> new CompiledClosure(definition, frame);
+    }
+
+    private static boolean hasOnlyOperators(Expr expression, Names parameters) {
+        if (expression instanceof Expr.Binary binary) {
+            return hasOnlyOperators(binary.left(), parameters) && hasOnlyOperators(binary.right(), parameters);
+        } else if (expression instanceof Expr.Unary unary) {
+            return hasOnlyOperators(unary.operand(), parameters);
+        }
+        return expression instanceof Expr.Literal
+                || (expression instanceof Expr.Identifier name && parameters.contains(name.name()));
     }
 
     private Code attempt(Expr.Try attempt, Scope scope) {

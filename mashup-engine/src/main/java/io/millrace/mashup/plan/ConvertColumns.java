@@ -63,7 +63,8 @@ public final class ConvertColumns extends UnaryTable {
         });
     }
 
-    private Lazy convert(Lazy before, UnaryOperator<Value> converter) {
+    /** One cell of the result. */
+    public Lazy convert(Lazy before, UnaryOperator<Value> converter) {
         // Converting a text that is at hand costs less than deferring it.
         if (!(before instanceof TextValue text)) {
             return cell(() -> converter.apply(before.force()));

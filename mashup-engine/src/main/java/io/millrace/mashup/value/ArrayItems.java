@@ -9,10 +9,11 @@ import org.jspecify.annotations.Nullable;
  * A list in an array. Lists made by appending share the array: each sees a prefix of it, and the longest may grow in
  * place. So {@code state & {item}} takes constant time.
  */
-final class ArrayItems extends IndexedItems {
+final class ArrayItems extends ListValue {
     private static final int ALWAYS_COPY = 32;
 
     private final Lazy[] items;
+    private final int size;
     private final @Nullable AtomicInteger used;
 
     ArrayItems(Lazy[] items) {
@@ -20,14 +21,29 @@ final class ArrayItems extends IndexedItems {
     }
 
     private ArrayItems(Lazy[] items, int size, @Nullable AtomicInteger used) {
-        super(size, position -> items[(int) position]);
+        this.size = size;
         this.items = items;
         this.used = used;
     }
 
     @Override
+    public @Nullable Lazy find(long position) {
+        return position < size ? items[(int) position] : null;
+    }
+
+    @Override
+    public long count() {
+        return size;
+    }
+
+    @Override
+    public boolean isIndexed() {
+        return true;
+    }
+
+    @Override
     public ListValue concat(ListValue other) {
-        int size = (int) count();
+
         if (!other.isIndexed() || other.count() > Math.max(size, ALWAYS_COPY)) {
             return size == 0 && !other.isAnnotated() ? other : super.concat(other);
         }

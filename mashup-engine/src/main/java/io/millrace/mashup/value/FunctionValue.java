@@ -40,6 +40,11 @@ public abstract non-sealed class FunctionValue extends Value implements Origin.T
         return null;
     }
 
+    /** Whether it only applies operators to its arguments and to constants. Calling it with single values then has no effect, and soon ends. */
+    public boolean usesOnlyOperators() {
+        return false;
+    }
+
     /** What this function makes of a list alone, if it can take the items one at a time. */
     public @Nullable Total newTotal() {
         return null;

@@ -4,7 +4,7 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A list of known length whose items are found by position. */
-class IndexedItems extends ListValue {
+final class IndexedItems extends ListValue {
     private final long count;
     private final LongFunction<Lazy> itemAt;
 
@@ -14,17 +14,17 @@ class IndexedItems extends ListValue {
     }
 
     @Override
-    public final long count() {
+    public long count() {
         return count;
     }
 
     @Override
-    public final @Nullable Lazy find(long position) {
+    public @Nullable Lazy find(long position) {
         return position < count ? itemAt.apply(position) : null;
     }
 
     @Override
-    public final boolean isIndexed() {
+    public boolean isIndexed() {
         return true;
     }
 }

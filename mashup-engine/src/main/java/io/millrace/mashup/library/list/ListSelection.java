@@ -6,8 +6,11 @@ import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.LogicalValue;
+import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.Value;
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +35,9 @@ final class ListSelection {
                 args -> NumberValue.of(ListLibrary.nonNull(args.list(0)).count()));
         library.function(
                 "List.Select(list as list, selection as function) as list",
-                args -> select(args.list(0), Sequences.test(args.function(1), Lazy::force)));
+                args -> Objects.requireNonNullElseGet(
+                        selectedAtOnce(args.list(0), args.function(1)),
+                        () -> select(args.list(0), Sequences.test(args.function(1), Lazy::force))));
         library.function(
                 "List.RemoveNulls(list as list) as list",
                 args -> select(args.list(0), item -> !item.force().isNull()));
@@ -104,6 +109,27 @@ final class ListSelection {
         return args.get(1) instanceof FunctionValue condition
                 ? ListValue.streamed(() -> args.list(0).cursor().dropWhile(Sequences.test(condition, Lazy::force)))
                 : ListSlice.of(args.list(0), args.has(1) ? args.count(1) : 1, ALL);
+    }
+
+    /** A short list costs less to filter now than to stream. Null if anyone could tell the difference. */
+    private static @Nullable ListValue selectedAtOnce(ListValue list, FunctionValue condition) {
+        if (!condition.usesOnlyOperators() || !list.isIndexed() || list.count() > ListTransformation.SMALL) {
+            return null;
+        }
+        Lazy[] kept = new Lazy[(int) list.count()];
+        int size = 0;
+        try {
+            for (int i = 0; i < kept.length; i++) {
+                if (!(list.find(i) instanceof Value item) || item.kind().mayBeLazy()) {
+                    return null;
+                } else if (condition.invoke(item).holds()) {
+                    kept[size++] = item;
+                }
+            }
+        } catch (MError forWhoeverReadsThatFar) {
+            return null;
+        }
+        return ListValue.of(Arrays.copyOf(kept, size));
     }
 
     static ListValue select(ListValue list, Predicate<Lazy> keep) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Functions that compute a list, or one value, from the items of lists. */
 final class ListTransformation {
     /** Up to this size it is cheaper to make every lazy item at once than to stream them. */
-    private static final int SMALL = 64;
+    static final int SMALL = 64;
 
     private static final int FEW_PARTS = 4;
 
@@ -98,7 +98,7 @@ final class ListTransformation {
         @Override
         protected @Nullable Value compute() {
             Lazy given = item;
-            return given == null ? null : transform.apply(given.force());
+            return given == null ? null : transform.apply(Lazy.forced(given));
         }
 
         @Override
@@ -114,7 +114,7 @@ final class ListTransformation {
             long count = 0;
             for (Lazy item = items.next(); item != null; item = items.next()) {
                 Memory.holding(count++, state);
-                state = accumulator.invoke(state, item.force());
+                state = accumulator.invoke(state, Lazy.forced(item));
             }
         }
         return state;
