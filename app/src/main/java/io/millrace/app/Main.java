@@ -2,6 +2,8 @@ package io.millrace.app;
 
 import io.millrace.app.cli.Cli;
 import io.millrace.compute.engine.ComputeEngine;
+import io.millrace.mashup.library.Library;
+import io.millrace.orchestrator.support.Background;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -18,6 +20,8 @@ public final class Main {
         // The second core is idle while the arguments are parsed.
         if (mayFold(List.of(arguments))) {
             ComputeEngine.warmUp();
+        } else if (List.of(arguments).indexOf("refresh") == 0) {
+            Background.run("warm-up", Library::standard);
         }
         System.exit(Cli.run(writer(FileDescriptor.out), writer(FileDescriptor.err), arguments));
     }

@@ -4,6 +4,7 @@ import io.millrace.mashup.culture.FormatException;
 import io.millrace.mashup.value.ColumnList;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.FunctionValue;
+import io.millrace.mashup.value.Kind;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TableValue;
@@ -21,7 +22,10 @@ final class LibraryFunction extends FunctionValue {
     private final Library.Body body;
     private final Context context;
     private final boolean takesOneList;
-    private final TypeValue[] parameters;
+
+    /** For each parameter, a bit for each kind that it takes. */
+    private final int[] parameters;
+
     private final int required;
     private final int propagating;
     private final boolean countsRows;
@@ -37,9 +41,19 @@ final class LibraryFunction extends FunctionValue {
         this.type = Signatures.parse(signature);
         this.body = body;
         this.context = context;
-        this.parameters = type.members().stream().map(TypeValue.Member::type).toArray(TypeValue[]::new);
+        this.parameters = type.members().stream()
+                .mapToInt(member -> kindsOf(member.type()))
+                .toArray();
         this.required = requiredParameterCount();
         this.takesOneList = name.startsWith("List.") && required == 1;
+    }
+
+    private static int kindsOf(TypeValue parameter) {
+        int kinds = 0;
+        for (Kind kind : Kind.values()) {
+            kinds |= parameter.accepts(kind) ? 1 << kind.ordinal() : 0;
+        }
+        return kinds;
     }
 
     @Override
@@ -81,7 +95,7 @@ final class LibraryFunction extends FunctionValue {
             return bind(type, arguments);
         }
         for (int i = 0; i < arguments.length; i++) {
-            if (!parameters[i].accepts(arguments[i])) {
+            if ((parameters[i] >> arguments[i].kind().ordinal() & 1) == 0) {
                 return bind(type, arguments);
             }
         }

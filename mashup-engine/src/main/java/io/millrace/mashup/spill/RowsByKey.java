@@ -109,7 +109,9 @@ public final class RowsByKey {
         BucketFile created = new BucketFile(holding.segments());
         for (Iterator<InMemory> buckets = inMemory.values().iterator(); buckets.hasNext(); buckets.remove()) {
             InMemory bucket = buckets.next();
-            created.add(bucket.key, null);
+            if (bucket.rows.isEmpty()) {
+                created.add(bucket.key, null);
+            }
             bucket.rows.forEach(row -> created.add(bucket.key, row));
         }
         inMemory = Map.of();

@@ -164,11 +164,11 @@ public final class TypeValue extends Value {
 
     /** The {@code is} operator, which looks only at the primitive type. */
     public boolean accepts(Value value) {
-        if (base == Kind.ANY) {
-            return true;
-        }
-        Kind kind = value.kind();
-        return kind == Kind.NULL ? nullable : kind == base || base == Kind.ANYNONNULL;
+        return accepts(value.kind());
+    }
+
+    public boolean accepts(Kind kind) {
+        return base == Kind.ANY || (kind == Kind.NULL ? nullable : kind == base || base == Kind.ANYNONNULL);
     }
 
     /** The {@code =} operator. */

@@ -60,11 +60,11 @@ public record DaySet(List<Range> ranges) {
     }
 
     public DaySet plus(DaySet other) {
-        return new DaySet(Stream.concat(ranges.stream(), other.ranges.stream()).toList());
+        return other.isEmpty() ? this : new DaySet(Stream.concat(ranges.stream(), other.ranges.stream()).toList());
     }
 
     public DaySet within(Range other) {
-        return new DaySet(ranges.stream()
+        return isEmpty() ? this : new DaySet(ranges.stream()
                 .flatMap(range -> range.intersection(other).stream())
                 .toList());
     }

@@ -18,6 +18,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that depend on the order of a list's values. */
 final class ListOrdering {
@@ -37,8 +38,7 @@ final class ListOrdering {
                     name + "(list as list, optional default as any, " + options + " as any",
                     new Library.Totalling(
                             () -> new Totals.Extreme(largest),
-                            args -> Objects.requireNonNullElse(
-                                    Sequences.least(candidates(args), order(args, largest)), args.get(1))));
+                            args -> Objects.requireNonNullElse(extreme(args, largest), args.get(1))));
             library.function(name + "N(list as list, countOrCondition as any, " + options + " as list", args -> {
                 Cursor<Value> ranked = Cursor.of(sorted(candidates(args), order(args, largest)));
                 return ListValue.of(Sequences.leading(ranked, args.has(1) ? args.get(1) : NumberValue.of(1), v -> v)
@@ -49,6 +49,14 @@ final class ListOrdering {
         library.function(
                 "List.Percentile(list as list, percentiles as any, optional options as nullable record) as any",
                 ListOrdering::percentiles);
+    }
+
+    private static @Nullable Value extreme(Args args, boolean largest) {
+        if (args.has(2) || args.has(3)) {
+            return Sequences.least(candidates(args), order(args, largest));
+        }
+        Value found = new Totals.Extreme(largest).of(candidates(args));
+        return found.isNull() ? null : found;
     }
 
     private static Cursor<Value> candidates(Args args) {
