@@ -143,6 +143,24 @@ class EveryCoreTest {
         assertThat(actual.foldedWholeOn(Target.DUCKDB)).isEqualTo(!inner.equals("01"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"%s", "\uFEFF{\"total\": 1, \"value\": %s, \"next\": null}"})
+    void aJsonArrayThatIsReadInPiecesKeepsEveryItemInOrder(String document) throws IOException {
+        String items = IntStream.range(0, 12_000)
+                .mapToObj(n -> "{\"n\": " + n + ", \"text\": \"" + "é]".repeat(250) + "\"}")
+                .collect(Collectors.joining(" ,\r\n", "[ ", " ]"));
+        Files.writeString(folder.resolve("items.json"), document.formatted(items));
+
+        Bench.Outcome outcome = bench.on(
+                EngineChoice.DUCKDB,
+                "let J = Json.Document(File.Contents(\"items.json\")) in Table.FromRecords(if J is list then J else J[value], {\"n\"})");
+
+        assertThat(outcome.rows())
+                .isEqualTo(
+                        IntStream.range(0, 12_000).mapToObj(Integer::toString).toList());
+        assertThat(outcome.explanation()).containsPattern("read_json\\(\\['[^']+', '");
+    }
+
     private Bench.Outcome assertAsOnOneThread(String query) {
         Bench.Outcome expected = bench.unfolded(query, false);
         Bench.Outcome actual = bench.off(query);

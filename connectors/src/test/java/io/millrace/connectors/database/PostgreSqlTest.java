@@ -96,6 +96,9 @@ class PostgreSqlTest extends DatabaseContract {
             '2024-10-27 02:30+02'::timestamptz | #datetimezone(2024, 10, 27, 0, 30, 0, 0, 0)
             '24:00'::time                      | "error"
             '-infinity'::timestamp             | "error"
+            'infinity'::timestamp              | "error"
+            '10000-01-01'::timestamp           | "error"
+            '1999-12-31 23:59:59.5'::timestamp | #datetime(1999, 12, 31, 23, 59, 59.5)
             '0001-01-01 BC'::date              | "error"
             ARRAY[1, 2]                        | "{1,2}"
             '1 day'::interval                  | "1 day"

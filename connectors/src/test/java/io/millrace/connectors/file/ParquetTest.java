@@ -11,23 +11,30 @@ import io.millrace.mashup.parquet.ParquetTable;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.source.Sources;
+import io.millrace.mashup.value.DateTimeValue;
+import io.millrace.mashup.value.DateValue;
 import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.ListValue;
 import io.millrace.mashup.value.Literals;
+import io.millrace.mashup.value.LogicalValue;
 import io.millrace.mashup.value.NumberValue;
 import io.millrace.mashup.value.TableValue;
+import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -113,6 +120,63 @@ class ParquetTest {
                 .isEqualTo(1_200_000);
         assertThat(rowsOf(new StoredTable("T", List.of(id), List.of(writeEveryType()), 3)))
                 .isEqualTo("{{null}, {null}, {null}}");
+    }
+
+    /** Each column has runs of nulls, and starts with few values, so that its dictionary is used and then given up. */
+    @ParameterizedTest
+    @ValueSource(strings = {"V1", "V2"})
+    void longColumnsComeBackFromOurPagesAndFromDuckDbs(String version) throws SQLException {
+        List<StoredColumn> columns = Stream.of(
+                        ColumnType.INT64,
+                        ColumnType.DOUBLE,
+                        ColumnType.DECIMAL,
+                        ColumnType.DATE,
+                        ColumnType.DATETIME,
+                        ColumnType.TEXT,
+                        ColumnType.BOOLEAN)
+                .map(type -> new StoredColumn("a" + type, type))
+                .toList();
+        Random random = new Random(19);
+        List<Value[]> rows = IntStream.range(0, 50_000)
+                .mapToObj(row -> columns.stream()
+                        .map(column -> row / 3000 == 4 || random.nextInt(9) == 0
+                                ? Value.NULL
+                                : cell(
+                                        column.type(),
+                                        row < 25_000
+                                                ? random.nextInt(1 + row / 500)
+                                                : random.nextInt(1_000_000) - 500_000))
+                        .toArray(Value[]::new))
+                .toList();
+        try (ParquetSink sink = new ParquetSink(folder.resolve("a.parquet"), columns)) {
+            rows.forEach(sink::write);
+        }
+        duckDb("COPY (FROM '@a.parquet') TO '@b.parquet' (ROW_GROUP_SIZE 20000, PARQUET_VERSION " + version + ")");
+        String expected =
+                Literals.write(ListValue.of(rows.stream().map(ListValue::of).toList()));
+        for (String file : List.of("a.parquet", "b.parquet")) {
+            assertThat(rowsOf(new StoredTable("T", columns, List.of(folder.resolve(file)), rows.size())))
+                    .isEqualTo(expected);
+        }
+        for (StoredColumn column : columns) {
+            duckDb("""
+                    SELECT CASE WHEN (SELECT (min(%1$s)::VARCHAR, max(%1$s)::VARCHAR, count(*) - count(%1$s)) FROM '@a.parquet')
+                                  = (stats_min_value, stats_max_value, stats_null_count) THEN 1 ELSE error('the statistics of %1$s') END
+                    FROM parquet_metadata('@a.parquet') WHERE path_in_schema = '%1$s'""".formatted(column.name()));
+        }
+    }
+
+    private static Value cell(ColumnType type, int number) {
+        return switch (type) {
+            case INT64 -> NumberValue.of(number * 3_000_000_000_001L);
+            case DOUBLE -> NumberValue.of(number / 7.0);
+            case DECIMAL ->
+                NumberValue.of(BigDecimal.valueOf(number % 2 == 0 ? number : number * 1_000_000_000_001L, 4));
+            case DATE -> DateValue.of(LocalDate.ofEpochDay(number));
+            case DATETIME -> DateTimeValue.ofEpochMicros(number * 100_000_000_001L);
+            case BOOLEAN -> LogicalValue.of(number % 3 == 0);
+            default -> TextValue.of("é" + number);
+        };
     }
 
     @Test

@@ -19,9 +19,11 @@ import org.jspecify.annotations.Nullable;
  * field that it has met lately gives the same cell again.
  */
 final class FieldReader {
-    private static final int MOST_DIGITS = 15;
+    /** With so few, a number is exact as a double, and within the range of a currency. */
+    private static final int MOST_DIGITS = 14;
+
     private static final double[] POWERS_OF_TEN = {
-        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13
     };
     private static final String DATETIME = "0000-00-00 00:00:00";
     private static final int SLOTS = 64;

@@ -60,13 +60,18 @@ public record DaySet(List<Range> ranges) {
     }
 
     public DaySet plus(DaySet other) {
-        return other.isEmpty() ? this : new DaySet(Stream.concat(ranges.stream(), other.ranges.stream()).toList());
+        return other.isEmpty()
+                ? this
+                : new DaySet(
+                        Stream.concat(ranges.stream(), other.ranges.stream()).toList());
     }
 
     public DaySet within(Range other) {
-        return isEmpty() ? this : new DaySet(ranges.stream()
-                .flatMap(range -> range.intersection(other).stream())
-                .toList());
+        return isEmpty()
+                ? this
+                : new DaySet(ranges.stream()
+                        .flatMap(range -> range.intersection(other).stream())
+                        .toList());
     }
 
     public DaySet within(DaySet other) {

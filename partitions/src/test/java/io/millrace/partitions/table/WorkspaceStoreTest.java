@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.partitions.log.LeaseFile;
 import io.millrace.partitions.policy.Range;
+import io.millrace.partitions.storage.Checksum;
 import io.millrace.partitions.storage.DataFile;
 import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.partitions.storage.Storage;
@@ -42,6 +43,21 @@ class WorkspaceStoreTest {
 
     private WorkspaceStore later(Duration by) {
         return new WorkspaceStore(new LocalStorage(root), Clock.offset(Clock.systemUTC(), by), Map.of());
+    }
+
+    @Test
+    void aLargeDraftMayBeWrittenAgainWhileItIsSentToTheDisk() throws IOException {
+        WorkspaceStore store = later(Duration.ZERO);
+        byte[] rows = new byte[5 << 20];
+        try (Transaction transaction = store.begin("run", store.current())) {
+            Transaction.Draft draft = transaction.draft("Orders");
+            for (byte attempt = 0; attempt < 10; attempt++) {
+                Files.deleteIfExists(draft.path());
+                rows[0] = attempt;
+                Files.write(draft.path(), rows);
+            }
+            assertThat(transaction.commit(draft).checksum()).isEqualTo(Checksum.of(rows, rows.length));
+        }
     }
 
     private static EntityName key(String entity) {
