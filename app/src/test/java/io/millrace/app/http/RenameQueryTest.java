@@ -38,6 +38,20 @@ class RenameQueryTest extends OnServer {
     }
 
     @Test
+    void aParameterThatAnotherEnvironmentSetsKeepsItsName() {
+        workspace.write(
+                "Flow.pq", "section S; A = 1 meta [IsParameterQuery = true]; shared B = #table({\"Id\"}, {{A}});");
+        workspace.write("workspace.yaml", "environments: {prod: {parameters: {A: 2}}}");
+        assertThat(admin.with("If-Match", "*")
+                        .put(
+                                api + "/dataflows/Flow/definition",
+                                Map.of("text", M.formatted("C"), "renamed", Map.of("from", "A", "to", "C")))
+                        .is(409)
+                        .text())
+                .contains("only one of the parameters");
+    }
+
+    @Test
     void aQueryThatAnExportDoesNotLoadStaysSo() {
         workspace.write("Flow.json", """
                 {"name": "Flow", "entities": [{"$type": "LocalEntity", "name": "B"}], "pbi:mashup": {"document": "%s",

@@ -110,10 +110,11 @@ public record DataflowEdits(WorkspaceRegistry registry, WorkspaceFiles files, Ru
             DataflowFile current = now.dataflow(file.name());
             WorkspaceFiles.require(current.textPath(), version);
             WorkspaceSettings shared = now.folder().settings();
-            if (Stream.of(shared.parameters(), shared.environment().parameters())
+            if (Stream.concat(Stream.of(shared.parameters()), shared.environment().parametersOfEach().stream())
                     .anyMatch(values -> values.containsKey(from) != values.containsKey(to))) {
-                throw ErrorCode.CONFLICT.because("The workspace's settings give a value to only one of the parameters '"
-                        + from + "' and '" + to + "'. Give both the same value there, and rename it then.");
+                throw ErrorCode.CONFLICT.because(
+                        "The workspace's settings, or an environment's, give a value to only one of the parameters '"
+                                + from + "' and '" + to + "'. Give both the same value there, and rename it then.");
             }
             String content = current.contentWithRenamed(text, from, to);
             String before = WorkspaceFiles.read(current.settingsPath()).text();

@@ -49,9 +49,14 @@ public record WorkspaceSettings(
      * @param name null if none is chosen
      * @param defined whether workspace.yaml has it
      * @param forbidsDestinations whether it turns off {@code writeDestinations}
+     * @param parametersOfEach those of every environment, chosen or not
      */
     public record InEnvironment(
-            @Nullable String name, boolean defined, Map<String, Setting> parameters, boolean forbidsDestinations) {}
+            @Nullable String name,
+            boolean defined,
+            Map<String, Setting> parameters,
+            boolean forbidsDestinations,
+            List<Map<String, Setting>> parametersOfEach) {}
 
     public static WorkspaceSettings of(Setting root) {
         return of(root, null);
@@ -142,7 +147,10 @@ public record WorkspaceSettings(
                         environment,
                         environment != null && root.get("environments").has(environment),
                         own.get("parameters").entries(),
-                        !own.get("writeDestinations").or(true, Setting::flag)));
+                        !own.get("writeDestinations").or(true, Setting::flag),
+                        root.get("environments").entries().values().stream()
+                                .map(each -> each.get("parameters").entries())
+                                .toList()));
     }
 
     private static boolean sameKey(String one, String other) {
