@@ -8,14 +8,13 @@ import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Expressions;
 import io.millrace.compute.sql.SqlTable;
 import io.millrace.compute.sql.SqlText;
-import io.millrace.compute.targets.duckdb.DuckDb;
 import io.millrace.compute.targets.duckdb.DuckDbDialect;
 import io.millrace.mashup.parquet.ColumnType;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.calcite.rel.RelNode;
 
-/** Calcite takes some tenths of a second to initialise, which can pass while a refresh reads its definitions. */
+/** Calcite and the folds take some tenths of a second to initialise, which can pass while a refresh reads its definitions. */
 public final class WarmUp {
     private static final AtomicBoolean STARTED = new AtomicBoolean();
 
@@ -37,6 +36,5 @@ public final class WarmUp {
         SqlText.of(algebra.project(filtered, List.of(Algebra.field(filtered, 0)), List.of("a")), dialect);
         new FoldRules().functions();
         CsvGrammar.of(new CsvLayout(',', true, false, true, List.of(ColumnType.INT64)));
-        DuckDb.load();
     }
 }

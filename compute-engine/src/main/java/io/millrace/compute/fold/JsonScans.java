@@ -154,19 +154,24 @@ public record JsonScans(PlanFolder folder, FoldContext context) {
         return context.scan(
                 session.jsonArray(
                         String.valueOf(file.getFileName()),
-                        filesOf(file, array.span(), numbered, session),
+                        filesOf(file, array.span(), !numbered && demand.loading() != Demand.Loading.FORBIDDEN, session),
                         type,
                         numbered),
                 List.of(),
                 demand);
     }
 
-    /** DuckDB reads each array on one thread, so a large one is copied in pieces. It numbers rows on one thread in any case. */
-    private static List<Path> filesOf(Path file, JsonArray.Span span, boolean numbered, DuckDbSession session) {
+    /**
+     * DuckDB reads each array on one thread, so a large one is copied in pieces.
+     *
+     * @param worthCutting false if only the first rows are needed, or if they are numbered, which takes one thread in any case
+     */
+    private static List<Path> filesOf(Path file, JsonArray.Span span, boolean worthCutting, DuckDbSession session) {
         List<JsonArray.Part> parts = span.parts();
         int cores = Runtime.getRuntime().availableProcessors();
-        int pieces =
-                numbered || cores == 1 ? 1 : Math.min(parts.size(), Math.max(cores, parts.size() / PARTS_IN_A_PIECE));
+        int pieces = !worthCutting || cores == 1
+                ? 1
+                : Math.min(parts.size(), Math.max(cores, parts.size() / PARTS_IN_A_PIECE));
         if (pieces == 1 && span.isWholeFile()) {
             return List.of(file);
         }

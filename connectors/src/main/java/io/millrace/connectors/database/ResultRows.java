@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** One pass over a statement's first result. It owns the connection. */
 final class ResultRows implements Cursor<Lazy[]> {
     private static final int FETCH_ROWS = 10_000;
-    private static final int FEWEST_FETCH_ROWS = 1_000;
+    private static final int FEWEST_FETCH_ROWS = 2_000;
     private static final AtomicInteger OPEN = new AtomicInteger();
 
     private final AtomicBoolean closed = new AtomicBoolean();

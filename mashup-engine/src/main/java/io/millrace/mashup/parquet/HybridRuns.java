@@ -47,8 +47,9 @@ final class HybridRuns {
             next = bytes.get();
             header |= (long) (next & 0x7F) << shift;
         }
-        packed = (header & 1) == 1;
-        left = packed ? GROUP * (header >>> 1) : header >>> 1;
+        left = (header & 1) == 1 ? GROUP * (header >>> 1) : header >>> 1;
+        // Numbers of no bits are all zero, and the library's packer for them writes nothing.
+        packed = (header & 1) == 1 && width > 0;
         repeated = 0;
         for (int shift = 0; !packed && shift < width; shift += Byte.SIZE) {
             repeated |= (bytes.get() & 0xFF) << shift;

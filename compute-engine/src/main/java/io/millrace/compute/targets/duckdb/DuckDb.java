@@ -134,16 +134,6 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
-    /** Loads DuckDB's library, which otherwise the first statement waits for. */
-    public static void load() {
-
-        try {
-            Class.forName("org.duckdb.DuckDBNative");
-        } catch (ClassNotFoundException | LinkageError e) {
-            // A statement that needs it says what is wrong.
-        }
-    }
-
     private DuckDBConnection locked() throws SQLException {
 
         Properties settings = new Properties();
