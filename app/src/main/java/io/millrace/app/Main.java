@@ -18,16 +18,14 @@ public final class Main {
 
     public static void main(String[] arguments) {
         // The second core is idle while the arguments are parsed.
-        if (mayFold(List.of(arguments))) {
-            ComputeEngine.warmUp();
-        } else if (List.of(arguments).indexOf("refresh") == 0) {
+        List<String> words = List.of(arguments);
+        if (words.indexOf("refresh") == 0) {
             Background.run("warm-up", Library::standard);
+            if (!words.contains("off") && !words.contains("--compute-engine=off")) {
+                ComputeEngine.warmUp();
+            }
         }
         System.exit(Cli.run(writer(FileDescriptor.out), writer(FileDescriptor.err), arguments));
-    }
-
-    private static boolean mayFold(List<String> words) {
-        return words.indexOf("refresh") == 0 && !words.contains("off") && !words.contains("--compute-engine=off");
     }
 
     private static PrintWriter writer(FileDescriptor stream) {

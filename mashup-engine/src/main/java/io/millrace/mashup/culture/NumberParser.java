@@ -75,7 +75,8 @@ public final class NumberParser {
             return Double.NaN;
         }
         // Both operands are exact, so the quotient is correctly rounded.
-        return (start == 1 ? -value : value) / POWERS_OF_TEN[point < 0 ? 0 : length - 1 - point];
+        double signed = start == 1 ? -value : value;
+        return point < 0 ? signed : signed / POWERS_OF_TEN[length - 1 - point];
     }
 
     /** The exact value as a BigDecimal; a Double for NaN and the infinities; null if the text is not a number. */
