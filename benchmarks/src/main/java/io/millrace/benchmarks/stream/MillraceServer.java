@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 final class MillraceServer implements AutoCloseable {
     private static final String STREAM = """
             inputs:
-              tolls: {%s, fields: {at: datetime, booth: text, toll: float}, timestamp: at}
+              tolls: {%s, fields: {at: datetime, booth: text, toll: float}, timestamp: at, outOfOrder: 0s}
             steps:
               paid: {from: tolls, filter: "[toll] > 0"}
               perBooth:
