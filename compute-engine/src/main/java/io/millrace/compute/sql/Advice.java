@@ -12,7 +12,7 @@ public enum Advice {
     MORE_MEMORY("Raise --memory, or run fewer entities at once with --parallel."),
     LEAVE_H2("Use --engine auto, or duckdb."),
     CLEAN_VALUES(
-            "Clean the odd values, such as errors or unusual spellings, in an earlier entity, which then stores them plainly."),
+            "Remove or replace errors in the step after the one that makes them, or clean the odd values in an earlier entity."),
     ONE_TYPE("Give these columns one type with Table.TransformColumnTypes before this step."),
     EXPAND_AT_ONCE(
             "Expand or aggregate the nested column in the very next step, and name the columns that the function reads."),
