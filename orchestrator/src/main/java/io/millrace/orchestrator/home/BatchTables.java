@@ -1,6 +1,8 @@
 package io.millrace.orchestrator.home;
 
 import io.millrace.history.Sql;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Timestamp;
 import java.time.Duration;
@@ -24,13 +26,19 @@ final class BatchTables {
     static JobRepository repository(DataSource database, boolean postgreSql) {
         JdbcTransactionManager transactions = new JdbcTransactionManager(database);
         JobRepository bare = new Factory().bare(database, postgreSql, transactions);
-        TransactionTemplate transaction = new TransactionTemplate(transactions);
-        // Spring's own proxy does the same, but takes three times as long to load.
+        // Spring's own proxy does the same, but is slow to load.
         return (JobRepository) Proxy.newProxyInstance(
                 JobRepository.class.getClassLoader(),
                 new Class<?>[] {JobRepository.class},
-                (proxy, method, arguments) ->
-                        transaction.execute(status -> ReflectionUtils.invokeMethod(method, bare, arguments)));
+                new InTransaction(bare, new TransactionTemplate(transactions)));
+    }
+
+    private record InTransaction(JobRepository bare, TransactionTemplate transaction) implements InvocationHandler {
+        @Override
+        @SuppressWarnings("NullAway") // A method that gives nothing gives null here.
+        public Object invoke(Object proxy, Method method, Object[] arguments) {
+            return transaction.execute(status -> ReflectionUtils.invokeMethod(method, bare, arguments));
+        }
     }
 
     private static final class Factory extends JdbcJobRepositoryFactoryBean {
