@@ -125,7 +125,7 @@ public final class RefreshRun {
         if (published) {
             return log.published(undelivered);
         }
-        recordUnstarted();
+        recordTheRest(begun);
         String message = error.get();
         return message == null ? log.result(Status.CANCELLED, "") : log.failure(message, inDoubt);
     }
@@ -158,7 +158,11 @@ public final class RefreshRun {
         RefreshJob steps = new RefreshJob(session.jobs(), failure -> fail("The refresh", failure));
         for (Entity entity : plan.entities()) {
             CompletableFuture<List<Outcome>> work = Objects.requireNonNull(begun.get(entity.name()));
-            steps.addEntity(entity, () -> record(entity, Background.await(work)));
+            steps.addEntity(entity, () -> {
+                List<Outcome> outcomes = Background.await(work);
+                record(entity, outcomes);
+                outcomes.forEach(RefreshRun::requireSuccess);
+            });
         }
         if (!request.options().deliverOnly() && plan.entities().stream().anyMatch(EntityTests::exist)) {
             steps.addLast("test", tests::execute);
@@ -234,7 +238,6 @@ public final class RefreshRun {
         recorded.add(entity.name());
         log.record(entity.name(), outcomes);
         log.found(errorCells.of(entity).stream().toList());
-        outcomes.forEach(RefreshRun::requireSuccess);
     }
 
     static boolean isUnsuccessful(Outcome outcome) {
@@ -325,13 +328,19 @@ public final class RefreshRun {
         removed.forEach(key -> progress.warn(key + " is no longer an entity, so its data was removed."));
     }
 
-    private void recordUnstarted() {
+    /** Once a step has stopped, Spring Batch starts no other, although that one's work may have ended, and even have been what failed. */
+    private void recordTheRest(Map<EntityName, CompletableFuture<List<Outcome>>> begun) {
         String note = error.get() == null ? "The refresh was cancelled." : "Not started, because other work failed.";
         try {
-            plan.entities().stream()
-                    .filter(entity -> !recorded.contains(entity.name()))
-                    .forEach(entity ->
-                            log.record(entity.name(), List.of(RunLog.outcome(entity, Status.CANCELLED, "", note))));
+            for (Entity entity : plan.entities()) {
+                if (!recorded.contains(entity.name())) {
+                    record(
+                            entity,
+                            Objects.requireNonNull(begun.get(entity.name()))
+                                    .exceptionally(never -> List.of(RunLog.outcome(entity, Status.CANCELLED, "", note)))
+                                    .join());
+                }
+            }
         } catch (HistoryException e) {
             // Closing the run marks whatever is still in progress.
         }
