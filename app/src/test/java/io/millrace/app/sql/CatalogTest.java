@@ -114,6 +114,19 @@ class CatalogTest extends OnServer {
     }
 
     @Test
+    void aFailureAfterTheFirstRowsIsTold() throws SQLException {
+        try (Connection connection = Sales.connect()) {
+            assertThatThrownBy(
+                            () -> rows(
+                                    connection,
+                                    "select cast(case when i = 400000 then 'late' else '1' end as bigint) + (select count(*) from pg_type) from generate_series(1, 500000) i"))
+                    .hasMessageContaining("late");
+            assertThat(rows(connection, "select typname from pg_type where oid = 20"))
+                    .containsExactly("int8");
+        }
+    }
+
+    @Test
     @Tag("servers")
     void aQueryOnItIsHeldToItsMemoryAndTime() throws SQLException {
         try (Connection connection = Sales.connect()) {

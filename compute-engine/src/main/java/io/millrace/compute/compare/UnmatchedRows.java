@@ -2,7 +2,6 @@ package io.millrace.compute.compare;
 
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.SqlTable;
-import io.millrace.compute.targets.Jdbc;
 import io.millrace.compute.targets.duckdb.DuckDbSession;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.TextValue;
@@ -123,7 +122,7 @@ record UnmatchedRows(DuckDbSession session, Path file, List<String> names, List<
                         "SELECT " + selected + " FROM " + from + " ORDER BY "
                                 + fields(key.isEmpty() ? names : key, "a.c%d", ", ") + " LIMIT " + EXAMPLES,
                         List.of(),
-                        i -> Jdbc.reader(ColumnType.TEXT))
+                        i -> ColumnType.TEXT)
                 .toList();
     }
 
@@ -142,10 +141,7 @@ record UnmatchedRows(DuckDbSession session, Path file, List<String> names, List<
         String selected = aggregates.stream()
                 .map(each -> "CAST(coalesce(" + each + ", 0) AS BIGINT)")
                 .collect(Collectors.joining(", "));
-        return Stream.of(session.query(
-                                "SELECT " + selected + ", count(*) FROM " + from,
-                                tables,
-                                i -> Jdbc.reader(ColumnType.INT64))
+        return Stream.of(session.query("SELECT " + selected + ", count(*) FROM " + from, tables, i -> ColumnType.INT64)
                         .toList()
                         .get(0))
                 .mapToLong(Value::asLong)

@@ -38,7 +38,7 @@ public final class Jdbc {
     private static final long CANCEL_AGAIN_MILLIS = 200;
 
     /** Reads one cell of the current row. */
-    public interface CellReader {
+    private interface CellReader {
         Value read(ResultSet result, int column) throws SQLException;
     }
 
@@ -49,7 +49,7 @@ public final class Jdbc {
 
     private Jdbc() {}
 
-    public static CellReader reader(ColumnType type) {
+    private static CellReader reader(ColumnType type) {
         return switch (type) {
             case BINARY -> (result, column) -> orNull(result.getBytes(column), BinaryValue::of);
             case TEXT, DURATION -> (result, column) -> orNull(result.getString(column), TextValue::of);
@@ -95,10 +95,14 @@ public final class Jdbc {
 
     /** Gives the number of rows that the statement wrote. */
     public static long execute(Connection connection, String sql) {
+        return execute(connection, sql, Evaluation.cancellation());
+    }
+
+    public static long execute(Connection connection, String sql, Cancellation cancellation) {
         try (Statement statement = connection.createStatement()) {
-            Cancellation.Registration registration = Evaluation.cancellation().onCancel(() -> cancel(statement));
+            Cancellation.Registration registration = cancellation.onCancel(() -> cancel(statement));
             try (registration) {
-                Evaluation.checkpoint();
+                cancellation.check();
                 return statement.execute(sql) ? 0 : statement.getLargeUpdateCount();
             }
         } catch (SQLException e) {
@@ -106,9 +110,11 @@ public final class Jdbc {
         }
     }
 
-    public static Cursor<Value[]> query(Connection connection, String sql, IntFunction<CellReader> readers) {
+    /** Not for DuckDB, whose ResultSet can hide a failure. */
+    public static Cursor<Value[]> query(Connection connection, String sql, IntFunction<ColumnType> types) {
         return rows(connection, sql, Evaluation.cancellation(), width -> {
-            List<CellReader> cells = IntStream.range(0, width).mapToObj(readers).toList();
+            List<CellReader> cells =
+                    IntStream.range(0, width).mapToObj(types).map(Jdbc::reader).toList();
             return result -> {
                 Value[] row = new Value[width];
                 for (int i = 0; i < width; i++) {
@@ -119,7 +125,11 @@ public final class Jdbc {
         });
     }
 
-    /** @param reader is told the number of columns */
+    /**
+     * Not for DuckDB either.
+     *
+     * @param reader is told the number of columns
+     */
     public static <T> Cursor<T> rows(
             Connection connection, String sql, Cancellation cancellation, IntFunction<RowReader<T>> reader) {
         try {

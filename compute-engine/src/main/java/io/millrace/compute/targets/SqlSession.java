@@ -89,16 +89,16 @@ public abstract class SqlSession implements AutoCloseable {
         return query(
                         logged(sqlOf(query)),
                         Algebra.tablesOf(query),
-                        i -> Jdbc.reader(types.get(i).orElseThrow()))
+                        i -> types.get(i).orElseThrow())
                 .map(row -> row);
     }
 
     /**
      * Runs a statement on an embedded engine.
      *
-     * @param readers by column, counted from 0
+     * @param types by column, counted from 0
      */
-    public Cursor<Value[]> query(String sql, Collection<SqlTable> tables, IntFunction<Jdbc.CellReader> readers) {
+    public Cursor<Value[]> query(String sql, Collection<SqlTable> tables, IntFunction<ColumnType> types) {
         throw takesNoTables();
     }
 

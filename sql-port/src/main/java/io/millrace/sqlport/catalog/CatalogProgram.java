@@ -151,9 +151,8 @@ public final class CatalogProgram {
         if (barred.isPresent()) {
             return List.of(List.of(SqlState.NO_FUNCTION.name(), "There is no function " + barred.get() + "."));
         }
-        try (Statement statement = engine.createStatement();
-                ResultSet result = statement.executeQuery(sql)) {
-            return rows(result);
+        try {
+            return wholeAnswer(sql);
         } catch (SQLException e) {
             String reason = String.valueOf(e.getMessage())
                     .replaceFirst("(?s)^.*?\\nError: ", "")
@@ -163,6 +162,40 @@ public final class CatalogProgram {
             return List.of(List.of(
                     SqlState.INVALID_QUERY.name(),
                     "The catalog cannot answer this query. " + reason.substring(0, Math.min(reason.length(), 300))));
+        }
+    }
+
+    /** DuckDB's ResultSet ends without a word at a failure that follows the first rows. Only the transaction shows it. */
+    private List<List<@Nullable String>> wholeAnswer(String sql) throws SQLException {
+        List<List<@Nullable String>> answer;
+        boolean failed;
+        execute("BEGIN");
+        try (Statement statement = engine.createStatement()) {
+            answer = rows(statement.executeQuery(sql));
+            failed = isAborted();
+        } finally {
+            execute("ROLLBACK");
+        }
+        if (failed) {
+            // This gives no rows, so it is told the reason.
+            execute("EXPLAIN ANALYZE " + sql);
+            throw new SQLException("It failed after its first rows.");
+        }
+        return answer;
+    }
+
+    private boolean isAborted() {
+        try {
+            execute("SELECT 1");
+            return false;
+        } catch (SQLException aborted) {
+            return true;
+        }
+    }
+
+    private void execute(String sql) throws SQLException {
+        try (Statement statement = engine.createStatement()) {
+            statement.execute(sql);
         }
     }
 

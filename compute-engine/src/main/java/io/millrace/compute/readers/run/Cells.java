@@ -4,6 +4,7 @@ import io.millrace.compute.readers.SqlInput;
 import io.millrace.compute.readers.SqlType;
 import io.millrace.compute.readers.SqlValues;
 import io.millrace.compute.readers.expression.Type;
+import io.millrace.compute.targets.duckdb.CellValues;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.DateTimeValue;
@@ -65,27 +66,18 @@ final class Cells {
         };
     }
 
-    static boolean comesInVectors(Type type) {
-        return type.kind() != SqlType.TIME && type.kind() != SqlType.INTERVAL && type.kind() != SqlType.BINARY;
-    }
-
     /** DuckDB may hold a number in another type than PostgreSQL would. */
     static UnaryOperator<Object> fromVector(Type type) {
         return switch (type.kind()) {
             case SMALLINT, INTEGER, BIGINT ->
                 cell -> cell instanceof Long ? cell : Long.valueOf(((Number) cell).longValue());
             case DOUBLE -> cell -> cell instanceof Double ? cell : Double.valueOf(((Number) cell).doubleValue());
-            case NUMERIC ->
-                cell -> Objects.requireNonNull(
-                        numeric(cell instanceof BigDecimal number ? number : new BigDecimal(cell.toString()), type));
-            case TIMESTAMP -> Cells::moment;
-            case TIMESTAMPTZ -> cell -> moment(cell).toInstant(ZoneOffset.UTC);
+            case NUMERIC -> cell -> Objects.requireNonNull(numeric(CellValues.exact(cell), type));
+            case TIMESTAMP -> CellValues::moment;
+            case TIMESTAMPTZ -> cell -> CellValues.moment(cell).toInstant(ZoneOffset.UTC);
+            case INTERVAL -> cell -> SqlInput.parse((String) cell, SqlType.INTERVAL, ZoneOffset.UTC);
             default -> cell -> cell;
         };
-    }
-
-    private static LocalDateTime moment(Object cell) {
-        return cell instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) cell;
     }
 
     private static @Nullable Object unlessNull(Object cell, ResultSet result) throws SQLException {

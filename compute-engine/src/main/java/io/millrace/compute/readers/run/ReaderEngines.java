@@ -99,12 +99,12 @@ public record ReaderEngines(
 
     private static Cursor<@Nullable Object[]> read(
             Connection connection, String sql, BoundQuery query, boolean onH2, Cancellation cancellation) {
-        if (!onH2 && query.types().stream().allMatch(Cells::comesInVectors)) {
+        if (!onH2) {
             return ChunkRows.of(
                     connection,
                     sql,
                     cancellation,
-                    query.types().stream().map(Cells::fromVector).toList());
+                    i -> Cells.fromVector(query.types().get(i)));
         }
         Cells.Reader[] readers = query.types().stream().map(Cells::reader).toArray(Cells.Reader[]::new);
         return Jdbc.rows(connection, sql, cancellation, columns -> result -> {

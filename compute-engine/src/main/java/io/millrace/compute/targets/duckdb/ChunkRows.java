@@ -4,24 +4,24 @@ import io.millrace.compute.targets.Jdbc;
 import io.millrace.mashup.parallel.Futures;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Cursor;
+import io.millrace.mashup.value.Evaluation;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.function.LongFunction;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBChunkedResult;
-import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBPreparedStatement;
-import org.duckdb.DuckDBReadableVector;
 import org.jspecify.annotations.Nullable;
 
-/** Reads DuckDB's rows from its vectors. A ResultSet takes twice as long, and loses the reason of a failure that follows the first rows. */
+/** The one way to read rows from DuckDB. Its ResultSet may end without a word at a failure that follows the first rows. */
 public final class ChunkRows implements Cursor<@Nullable Object[]> {
     private static final Executor READERS = Executors.newCachedThreadPool(work -> {
         Thread thread = new Thread(work, "read ahead");
@@ -29,32 +29,71 @@ public final class ChunkRows implements Cursor<@Nullable Object[]> {
         return thread;
     });
 
+    private final Connection connection;
+    private final String sql;
+    private final Vectors vectors;
     private final DuckDBPreparedStatement statement;
     private final List<UnaryOperator<Object>> conversions;
     private final Cancellation cancellation;
     private final Cancellation.Registration registration;
     private @Nullable DuckDBChunkedResult result;
     private @Nullable Object @Nullable [][] rows = new Object[0][];
-    private @Nullable CompletableFuture<@Nullable Object @Nullable [][]> ahead;
+    private @Nullable CompletableFuture<Chunk> ahead;
     private long chunksRead;
     private int next;
     private boolean closed;
 
+    /** With neither rows nor a failure, it is the end. */
+    private record Chunk(
+            @Nullable Object @Nullable [][] rows, @Nullable SQLException failure) {}
+
     private ChunkRows(
-            DuckDBPreparedStatement statement, List<UnaryOperator<Object>> conversions, Cancellation cancellation) {
-        this.statement = statement;
-        this.conversions = conversions;
+            Connection connection,
+            String sql,
+            Cancellation cancellation,
+            IntFunction<UnaryOperator<Object>> conversions)
+            throws SQLException {
+        this.connection = connection;
+        this.sql = sql;
+        this.vectors = Vectors.prepare(connection, sql);
+        this.statement = vectors.statement();
+        this.conversions =
+                IntStream.range(0, vectors.width()).mapToObj(conversions).toList();
         this.cancellation = cancellation;
         this.registration = cancellation.onCancel(() -> Jdbc.cancel(statement));
     }
 
-    /** @param conversions one for each column, which is given its cells that are not null. Vectors cannot give a time, an interval or a binary */
+    /**
+     * Runs a query as far as its first rows.
+     *
+     * @param conversions by column, counted from 0. Each is given its cells that are not null
+     */
     public static Cursor<@Nullable Object[]> of(
-            Connection connection, String sql, Cancellation cancellation, List<UnaryOperator<Object>> conversions) {
+            Connection connection,
+            String sql,
+            Cancellation cancellation,
+            IntFunction<UnaryOperator<Object>> conversions) {
+        ChunkRows rows;
         try {
-            return new ChunkRows((DuckDBPreparedStatement) connection.prepareStatement(sql), conversions, cancellation);
+            rows = new ChunkRows(connection, sql, cancellation, conversions);
         } catch (SQLException e) {
             throw Jdbc.gaveUp(e);
+        }
+        try {
+            rows.start();
+            return rows;
+        } catch (RuntimeException e) {
+            rows.close();
+            throw e;
+        }
+    }
+
+    private void start() {
+        cancellation.check();
+        try {
+            result = statement.query();
+        } catch (SQLException e) {
+            throw explained(e);
         }
     }
 
@@ -64,59 +103,34 @@ public final class ChunkRows implements Cursor<@Nullable Object[]> {
             if (closed) {
                 throw Cursor.readAfterClosing();
             }
-            rows = ahead == null ? readChunk() : Futures.await(ahead);
-            next = 0;
-            // A long answer is converted on another core while its rows are sent.
-            ahead = rows != null && ++chunksRead > 1 ? CompletableFuture.supplyAsync(this::readChunk, READERS) : null;
+            advance();
         }
         return rows == null ? null : rows[next++];
     }
 
-    /** Null at the end. */
-    private @Nullable Object @Nullable [][] readChunk() {
-        cancellation.check();
+    private void advance() {
+        Evaluation.checkpoint();
+        Chunk chunk = ahead == null ? read() : Futures.await(ahead);
+        if (chunk.failure() != null) {
+            throw explained(chunk.failure());
+        }
+        rows = chunk.rows();
+        next = 0;
+        // A long answer is converted on another core while its rows are used.
+        ahead = rows != null && ++chunksRead > 1 ? CompletableFuture.supplyAsync(this::read, READERS) : null;
+    }
+
+    private Chunk read() {
+        DuckDBChunkedResult chunks = Objects.requireNonNull(result);
         try {
-            DuckDBChunkedResult chunks = result == null ? statement.query() : result;
-            result = chunks;
             if (chunks.nextChunk()) {
-                return rowsOf(chunks.chunk());
+                return new Chunk(vectors.rowsOf(chunks.chunk(), conversions), null);
             }
             requireNoFailure(chunks);
+            return new Chunk(null, null);
         } catch (SQLException e) {
-            throw Jdbc.gaveUp(e);
+            return new Chunk(null, e);
         }
-        cancellation.check();
-        return null;
-    }
-
-    private @Nullable Object[][] rowsOf(DuckDBDataChunkReader chunk) {
-        @Nullable Object[][] all = new Object[(int) chunk.rowCount()][];
-        Arrays.setAll(all, row -> new Object[conversions.size()]);
-        for (int column = 0; column < conversions.size(); column++) {
-            DuckDBReadableVector vector = chunk.vector(column);
-            LongFunction<Object> cells = cellsOf(vector);
-            UnaryOperator<Object> conversion = conversions.get(column);
-            for (int row = 0; row < all.length; row++) {
-                all[row][column] = vector.isNull(row) ? null : conversion.apply(cells.apply(row));
-            }
-        }
-        return all;
-    }
-
-    private static LongFunction<Object> cellsOf(DuckDBReadableVector vector) {
-        return switch (vector.getType()) {
-            case BOOLEAN -> vector::getBoolean;
-            case TINYINT -> row -> (long) vector.getByte(row);
-            case SMALLINT -> row -> (long) vector.getShort(row);
-            case INTEGER -> row -> (long) vector.getInt(row);
-            case BIGINT -> vector::getLong;
-            case HUGEINT -> vector::getHugeInt;
-            case DOUBLE -> vector::getDouble;
-            case DECIMAL -> vector::getBigDecimal;
-            case DATE -> vector::getLocalDate;
-            case TIMESTAMP -> vector::getLocalDateTime;
-            default -> vector::getString;
-        };
     }
 
     /** The driver ends a failed result as it ends a whole one, and its check is not public. */
@@ -130,6 +144,17 @@ public final class ChunkRows implements Cursor<@Nullable Object[]> {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("DuckDB's driver has changed", e);
         }
+    }
+
+    /**
+     * A thread of DuckDB's that fails interrupts the others, and a reader of rows is sometimes told only of that. A
+     * statement that gives no rows is always told the reason, so the query runs once more as one.
+     */
+    private RuntimeException explained(SQLException failure) {
+        if (!cancellation.isCancelled() && String.valueOf(failure.getMessage()).contains("INTERRUPT Error")) {
+            Jdbc.execute(connection, "EXPLAIN ANALYZE " + sql, cancellation);
+        }
+        return Jdbc.gaveUp(failure);
     }
 
     @Override

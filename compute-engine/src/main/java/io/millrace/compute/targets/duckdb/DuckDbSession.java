@@ -17,11 +17,13 @@ import io.millrace.mashup.parquet.ParquetSink;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Cursor;
+import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.Value;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -36,6 +38,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
 
 /** DuckDB reads every table in place, from files, so each statement defines the tables that it names. */
 public final class DuckDbSession extends SqlSession implements ParquetWriting {
@@ -57,6 +60,7 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
     private final List<Path> temporary = new ArrayList<>();
 
     private final List<Connection> connections = new ArrayList<>();
+    private final List<Cursor<?>> cursors = new ArrayList<>();
 
     public DuckDbSession(
             DuckDb duckDb, Scratch scratch, Copies<Long> copies, Predicate<Path> trusted, Consumer<String> log) {
@@ -290,8 +294,19 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
     }
 
     @Override
-    public Cursor<Value[]> query(String sql, Collection<SqlTable> tables, IntFunction<Jdbc.CellReader> readers) {
-        return Jdbc.query(connect(filesOf(tables)), sql, readers);
+    public Cursor<Value[]> query(String sql, Collection<SqlTable> tables, IntFunction<ColumnType> types) {
+        return read(sql, filesOf(tables), types);
+    }
+
+    private Cursor<Value[]> read(String sql, List<Path> files, IntFunction<ColumnType> types) {
+        Cursor<@Nullable Object[]> rows =
+                ChunkRows.of(connect(files), sql, Evaluation.cancellation(), i -> CellValues.of(types.apply(i)));
+        cursors.add(rows);
+        return rows.map(cells -> {
+            Value[] row = new Value[cells.length];
+            Arrays.setAll(row, i -> cells[i] instanceof Value value ? value : Value.NULL);
+            return row;
+        });
     }
 
     @Override
@@ -344,7 +359,7 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
         // The footer's counts spare a second pass over the rows.
         String sql = "SELECT column_id, path_in_schema FROM parquet_metadata(" + unglobbed(file)
                 + ") GROUP BY ALL HAVING sum(num_values) > sum(coalesce(stats_null_count, 0))";
-        Set<String> filled = Set.copyOf(Jdbc.query(connect(List.of(file)), sql, i -> Jdbc.reader(ColumnType.TEXT))
+        Set<String> filled = Set.copyOf(read(sql, List.of(file), i -> ColumnType.TEXT)
                 .map(row -> row[1].asText())
                 .toList());
         return columns.stream()
@@ -364,6 +379,8 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
 
     @Override
     public void close() {
+        // A cursor may be reading ahead, from memory that its connection frees.
+        cursors.forEach(Cursor::close);
         connections.forEach(Jdbc::close);
         temporary.forEach(Scratch::delete);
     }

@@ -11,6 +11,7 @@ import io.millrace.compute.sql.Types;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.compute.targets.Jdbc;
 import io.millrace.compute.targets.SqlSession;
+import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredColumn;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.value.Cursor;
@@ -102,8 +103,8 @@ final class H2Session extends SqlSession {
     }
 
     @Override
-    public Cursor<Value[]> query(String sql, Collection<SqlTable> tables, IntFunction<Jdbc.CellReader> readers) {
-        return Jdbc.query(connection, sql, readers);
+    public Cursor<Value[]> query(String sql, Collection<SqlTable> tables, IntFunction<ColumnType> types) {
+        return Jdbc.query(connection, sql, types);
     }
 
     @Override
