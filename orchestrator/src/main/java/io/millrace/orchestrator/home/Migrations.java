@@ -57,25 +57,23 @@ enum Migrations {
 
     /** How many scripts the database lacks. Below zero, it was written by a newer Millrace. */
     int pending(DataSource database, boolean postgreSql) throws SQLException {
+        int known = scripts(postgreSql).size();
+        if (!hasLog(database)) {
+            return known;
+        }
         try (Connection connection = database.getConnection();
-                Statement statement = connection.createStatement()) {
-            int known = scripts(postgreSql).size();
-            if (!MetadataCopy.tablesOf(connection).contains(log)) {
-                return known;
-            }
-            try (ResultSet applied =
-                    statement.executeQuery("SELECT COUNT(*) FROM " + log + " WHERE success AND type = 'SQL'")) {
-                applied.next();
-                return known - applied.getInt(1);
-            }
+                Statement statement = connection.createStatement();
+                ResultSet applied =
+                        statement.executeQuery("SELECT COUNT(*) FROM " + log + " WHERE success AND type = 'SQL'")) {
+            applied.next();
+            return known - applied.getInt(1);
         }
     }
 
-    void apply(DataSource database, boolean postgreSql) {
-        Flyway.configure()
+    void apply(DataSource database, boolean postgreSql) throws SQLException {
+        Flyway flyway = Flyway.configure()
                 .dataSource(database)
                 .table(log)
-                .baselineOnMigrate(true)
                 .baselineVersion("0")
                 // A new version of Spring Batch or Quartz may reword a script that has been applied.
                 .validateOnMigrate(false)
@@ -84,8 +82,18 @@ enum Migrations {
                 .skipDefaultCallbacks(true)
                 .placeholders(postgreSql ? History.POSTGRESQL : History.SQLITE)
                 .loggers("slf4j")
-                .load()
-                .migrate();
+                .load();
+        // A second server that starts at the same moment accepts a log that has a baseline, and refuses an empty one.
+        if (!hasLog(database)) {
+            flyway.baseline();
+        }
+        flyway.migrate();
+    }
+
+    private boolean hasLog(DataSource database) throws SQLException {
+        try (Connection connection = database.getConnection()) {
+            return MetadataCopy.tablesOf(connection).contains(log);
+        }
     }
 
     private record Listed(List<Script> scripts) implements ResourceProvider {
