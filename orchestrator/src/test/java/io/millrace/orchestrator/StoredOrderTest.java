@@ -35,6 +35,23 @@ class StoredOrderTest extends InWorkspace {
         assertThat(folded).isEqualTo(stored());
     }
 
+    @Test
+    void aSortInAnotherWorkspaceOrdersALaterGroup() {
+        section("Flow", ROWS + """
+                shared Sorted = Table.Sort(Rows, {"K", Order.Descending});
+                shared Some = Table.SelectRows(Sorted, each [N] > 0);""");
+        refresh();
+        folder = root.resolve("reports");
+        section("Report", """
+                shared Linked = Millrace.Entity("Flow", "Some", "shop");
+                shared Direct = Table.Group(Millrace.Entity("Flow", "Some", "shop"), "K", {"N", Table.RowCount});
+                shared Later = Table.Group(Linked, "K", {"N", Table.RowCount});""");
+        refresh();
+
+        assertThat(List.of(rows("SELECT K FROM Direct"), rows("SELECT K FROM Later")))
+                .containsOnly(List.of("6", "5", "4", "3", "2", "1", "0"));
+    }
+
     private List<List<String>> stored() {
         return List.of("Inside", "Top", "Before", "Later").stream()
                 .map(entity -> rows("SELECT K, N FROM \"" + entity + "\""))

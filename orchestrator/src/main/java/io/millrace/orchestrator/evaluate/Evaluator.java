@@ -187,6 +187,7 @@ public final class Evaluator implements AutoCloseable {
             @Nullable Supplier<Path> moreFiles,
             Map<String, ColumnType> hints,
             LongConsumer progress) {
+        boolean inOrder = order.needsSort(entity, fingerprints.storedInputs(entity));
         Written written = engine.write(
                 table,
                 new WriteRequest(
@@ -198,9 +199,9 @@ public final class Evaluator implements AutoCloseable {
                         progress,
                         spark,
                         moreFiles,
-                        order.needsSort(entity),
+                        inOrder,
                         List.of()));
-        order.wrote(entity, written);
+        order.wrote(entity, inOrder, written);
         return written;
     }
 

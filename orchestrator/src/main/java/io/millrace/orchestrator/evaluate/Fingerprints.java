@@ -55,12 +55,14 @@ public final class Fingerprints {
 
     /** Call it when the entity's work is done, so that all its observations have been made. */
     public Fingerprint of(Entity entity) {
+        List<PublishedTable> read = storedInputs(entity);
         return new Fingerprint(
                 definition(entity),
                 Version.CURRENT,
                 inputs(entity),
                 observations(entity),
-                order.isAny(entity, storedInputs(entity)));
+                order.isAny(entity, read),
+                order.isSorted(entity, read));
     }
 
     /** Why the stored data may be out of date; empty if it cannot be. */

@@ -63,8 +63,16 @@ final class RowOrder {
         return storedInOrder.contains(entity.name());
     }
 
-    boolean needsSort(Entity entity) {
-        return OrderUse.regroups(entity) && (sorted.contains(entity.name()) || (isNeeded(entity) && isWhole(entity)));
+    /** What another workspace sorted is known only from what it stored. */
+    boolean isSorted(Entity entity, List<PublishedTable> inputs) {
+        return sorted.contains(entity.name())
+                || inputs.stream()
+                        .anyMatch(input -> input instanceof StoredEntity stored
+                                && stored.fingerprint().sorted());
+    }
+
+    boolean needsSort(Entity entity, List<PublishedTable> inputs) {
+        return OrderUse.regroups(entity) && (isSorted(entity, inputs) || (isNeeded(entity) && isWhole(entity)));
     }
 
     /** An incremental entity's rows are in the order of its partitions. */
@@ -72,9 +80,9 @@ final class RowOrder {
         return entity.query().settings().incremental() == null;
     }
 
-    void wrote(Entity entity, Written written) {
+    void wrote(Entity entity, boolean inOrder, Written written) {
         boolean folded = written.folding().steps().stream().anyMatch(step -> step.runsOn() != Target.MASHUP);
-        if (folded && isWhole(entity) && OrderUse.regroups(entity) && !needsSort(entity)) {
+        if (folded && isWhole(entity) && OrderUse.regroups(entity) && !inOrder) {
             shuffled.add(entity.name());
         }
     }

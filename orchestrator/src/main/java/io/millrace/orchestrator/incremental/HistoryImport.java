@@ -306,7 +306,7 @@ public final class HistoryImport {
 
     /** What the manifest will say of the entity, given what it would say if it had been loaded afresh. */
     public StoredEntity settle(StoredEntity fresh) {
-        return fresh.with(new Fingerprint(DEFINITION, Version.CURRENT, "", List.of(), false), window)
+        return fresh.with(new Fingerprint(DEFINITION, Version.CURRENT, "", List.of(), false, false), window)
                 .withTraits(Traits.NONE.withImported(imported));
     }
 }

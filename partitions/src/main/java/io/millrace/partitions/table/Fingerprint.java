@@ -10,14 +10,15 @@ import java.util.List;
  * @param inputs a digest of the stored entities that were read
  * @param observations what was seen of files and folders, and whether anything live was read
  * @param anyOrder whether SQL may have left the rows in another order than M gives them
+ * @param sorted whether its M sorts, or that of an entity upstream
  */
 public record Fingerprint(
-        String definition, String version, String inputs, List<String> observations, boolean anyOrder) {
+        String definition, String version, String inputs, List<String> observations, boolean anyOrder, boolean sorted) {
     public Fingerprint withInputs(String newInputs) {
-        return new Fingerprint(definition, version, newInputs, observations, anyOrder);
+        return new Fingerprint(definition, version, newInputs, observations, anyOrder, sorted);
     }
 
     public Fingerprint withObservations(List<String> seen) {
-        return new Fingerprint(definition, version, inputs, seen, anyOrder);
+        return new Fingerprint(definition, version, inputs, seen, anyOrder, sorted);
     }
 }

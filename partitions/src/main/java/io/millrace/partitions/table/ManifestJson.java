@@ -68,6 +68,7 @@ final class ManifestJson {
         fingerprint.observations().forEach(out::writeString);
         out.writeEndArray()
                 .writeBooleanProperty("anyOrder", fingerprint.anyOrder())
+                .writeBooleanProperty("sorted", fingerprint.sorted())
                 .writeEndObject();
         write(out, entity.traits());
         if (entity.window() != null) {
@@ -202,7 +203,8 @@ final class ManifestJson {
                         text(fingerprint, "millrace"),
                         text(fingerprint, "inputs"),
                         each(fingerprint, "observations", JsonNode::stringValue),
-                        fingerprint.path("anyOrder").asBoolean(false)),
+                        fingerprint.path("anyOrder").asBoolean(false),
+                        fingerprint.path("sorted").asBoolean(false)),
                 node.has("policy") ? window(node.required("policy")) : null,
                 new Traits(
                         texts(node, "key"),

@@ -75,7 +75,7 @@ class WorkspaceStoreTest {
                 Stream.of(reads).map(WorkspaceStoreTest::key).toList(),
                 List.of(),
                 List.of(Partition.whole(1, List.of(file))),
-                new Fingerprint("", "", "", List.of(), false),
+                new Fingerprint("", "", "", List.of(), false, false),
                 null);
     }
 
