@@ -25,7 +25,7 @@ final class FieldReader {
     private static final double[] POWERS_OF_TEN = {
         1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13
     };
-    private static final String DATETIME = "0000-00-00 00:00:00";
+    private static final int DATETIME_LENGTH = "0000-00-00 00:00:00".length();
     private static final int SLOTS = 64;
     private static final int LONGEST_REMEMBERED = 40;
 
@@ -127,7 +127,7 @@ final class FieldReader {
     }
 
     private static @Nullable Value dateTime(char[] chars, int start, int end) {
-        if (end - start != DATETIME.length()
+        if (end - start != DATETIME_LENGTH
                 || chars[start + 4] != '-'
                 || chars[start + 7] != '-'
                 || (chars[start + 10] != ' ' && chars[start + 10] != 'T')

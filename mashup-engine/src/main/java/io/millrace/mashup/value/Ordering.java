@@ -38,4 +38,9 @@ public final class Ordering {
         return MError.expression(
                 "There is no order between " + Literals.describe(a) + " and " + Literals.describe(b) + ".");
     }
+
+    /** The larger or the lesser of the best value so far, which is null at first, and the next. A tie keeps the earlier. */
+    public static Value extreme(Value best, Value next, boolean largest) {
+        return best.isNull() || Integer.signum(compare(next, best)) == (largest ? 1 : -1) ? next : best;
+    }
 }

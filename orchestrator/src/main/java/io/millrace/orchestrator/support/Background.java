@@ -18,7 +18,7 @@ public final class Background {
         thread.start();
     }
 
-    /** The result, or the very exception that the work threw. */
+    /** The result, or the very exception that the work threw. An Error stays wrapped, so that a run records it as a failure. */
     public static <T> T await(CompletableFuture<T> work) {
         try {
             return work.join();

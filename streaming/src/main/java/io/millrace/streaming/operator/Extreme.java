@@ -7,18 +7,16 @@ import io.millrace.partitions.live.StateWriter;
 
 /** The least or the greatest value of a window that no value ever leaves. */
 final class Extreme implements Accumulator {
-    private final int direction;
+    private final boolean greatest;
     private Value best = Value.NULL;
 
     Extreme(boolean greatest) {
-        this.direction = greatest ? 1 : -1;
+        this.greatest = greatest;
     }
 
     @Override
     public void add(Value value) {
-        if (best.isNull() || Integer.signum(Ordering.compare(value, best)) == direction) {
-            best = value;
-        }
+        best = Ordering.extreme(best, value, greatest);
     }
 
     @Override

@@ -89,18 +89,16 @@ final class Totals {
 
     /** The first of the least items, or of the largest. */
     static final class Extreme implements Total {
-        private final int sign;
+        private final boolean largest;
         private Value best = Value.NULL;
 
         Extreme(boolean largest) {
-            this.sign = largest ? 1 : -1;
+            this.largest = largest;
         }
 
         @Override
         public void add(Value item) {
-            if (best.isNull() || Integer.signum(Ordering.compare(item, best)) == sign) {
-                best = item;
-            }
+            best = Ordering.extreme(best, item, largest);
         }
 
         @Override
