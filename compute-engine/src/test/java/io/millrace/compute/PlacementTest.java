@@ -2,6 +2,7 @@ package io.millrace.compute;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.compute.sql.Advice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -190,7 +191,7 @@ class PlacementTest {
                                     bench.on(EngineChoice.AUTO, query).folding().steps())
                             .as(query)
                             .anySatisfy(step -> assertThat(step.reason()).contains(why))
-                            .noneSatisfy(step -> assertThat(step.advice()).contains("Clean")));
+                            .noneSatisfy(step -> assertThat(step.advice()).isEqualTo(Advice.CLEAN_VALUES.text())));
         }
     }
 

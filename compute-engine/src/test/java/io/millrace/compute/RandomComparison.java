@@ -11,12 +11,15 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs seeded random pipelines folded and unfolded, and shrinks any that differ. */
 final class RandomComparison {
     private static final int PIPELINES_FOR_EACH_DATA_SET = 20;
+    private static final Pattern MALFORMED =
+            Pattern.compile("(?i)SQL syntax|syntax error|(Parser|Binder|Catalog) Error");
     private static final List<RandomData.Column> FILE_COLUMNS = List.of(
             new RandomData.Column("ftext", RandomData.Sort.TEXT),
             new RandomData.Column("fwhole", RandomData.Sort.WHOLE),
@@ -137,6 +140,11 @@ final class RandomComparison {
     }
 
     private Optional<String> difference(Case pipeline, Bench.Outcome actual) {
+        // The mashup engine takes over from malformed SQL, so the rows would not show it.
+        if (actual.folding().steps().stream()
+                .anyMatch(step -> MALFORMED.matcher(step.reason()).find())) {
+            return Optional.of("malformed SQL\n" + actual.explanation());
+        }
         Bench.Outcome expected = arena.unfolded(pipeline.query(), pipeline.nullOnCellError());
         boolean atSource = arena.target() == Target.SOURCE;
         boolean ordered = !atSource && pipeline.steps().stream().allMatch(RandomPipeline.Step::keepsOrder);

@@ -82,6 +82,7 @@ class SourceFoldingTest {
                 "Table.SelectRows(People, each [name] = \"ana\")",
                 "Table.SelectRows(People, each [code] <> \"a\")",
                 "Table.Group(People, \"name\", {\"rows\", Table.RowCount, Int64.Type})",
+                "Table.Skip(Table.Sort(People, \"id\"), 1)",
                 "Table.SelectRows(Orders, each DateTime.From([placed]) < #datetime(2024, 2, 1, 0, 0, 0))",
                 "Table.Group(Orders, \"person\", {\"last\", each List.Max([placed])})",
                 "Table.ExpandTableColumn(Table.NestedJoin(Orders, \"person\", People, \"id\", \"p\", JoinKind.LeftOuter), \"p\", {\"name\", \"extra\"})[[id], [total], [paid], [name], [extra]]"
@@ -93,6 +94,19 @@ class SourceFoldingTest {
                     .as(folded.explanation())
                     .isTrue();
         }
+    }
+
+    @Test
+    void aStatementThatTheDatabaseRefusesIsExplainedInItsOwnWords() throws Exception {
+        postgres.server().execute("CREATE TABLE huge AS SELECT CAST(1e200 AS float8) AS n");
+        postgres.name("Huge", "huge");
+
+        Bench.Outcome folded = same(postgres, "Table.AddColumn(Huge, \"x\", each [n] * [n])");
+
+        assertThat(folded.folding().steps()).singleElement().satisfies(step -> {
+            assertThat(step.reason()).contains("overflow");
+            assertThat(step.advice()).isEmpty();
+        });
     }
 
     @Test

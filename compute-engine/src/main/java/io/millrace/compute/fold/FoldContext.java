@@ -289,6 +289,9 @@ final class FoldContext {
                     sql.less(sql.whole(offset), numbered.order().get(0).value())));
             return sliced(rest, 0, count);
         }
+        if (offset > 0 && count < 0 && sql.dialect().has(Trait.OFFSET_NEEDS_LIMIT)) {
+            return sliced(relation, offset, Long.MAX_VALUE - offset);
+        }
         Relation staged = stage(relation);
         // SQL Server refuses an order in a subquery that keeps all its rows, and the keys are kept in any case.
         return offset == 0 && count < 0

@@ -198,7 +198,7 @@ final class OtherRows {
         RexNode limit = sql.number(NumberValue.PLAIN_LIMIT);
         RexNode odd = sql.unequal(value, sql.call(Op.FLOOR, ColumnType.DOUBLE, value));
         if (cell.type() == ColumnType.DOUBLE && window.context().finds(input, odd)) {
-            throw Unfoldable.gaveUp(Advice.NONE, FRACTIONS, null);
+            throw Unfoldable.gaveUp(FRACTIONS, null);
         }
         if (cell.may(Scalar.May.BE_NEGATIVE_ZERO)) {
             odd = sql.or(

@@ -22,6 +22,8 @@ public abstract class Dialect {
         NO_LOGICAL_VALUES,
         /** A statement cannot skip its first rows without an order. */
         NO_OFFSET,
+        /** A statement that skips its first rows must also say how many it keeps. */
+        OFFSET_NEEDS_LIMIT,
         /** Its datetimezone values are instants, and not text. */
         INSTANTS,
         /** Dividing by zero gives infinity, and -0 survives. */

@@ -39,9 +39,9 @@ public final class Unfoldable extends RuntimeException {
                         .orElse("only the mashup engine can make or read this table"));
     }
 
-    /** Only the data showed it. */
+    /** Only running it showed it, and the reason says all that is known. */
     public static Unfoldable gaveUp(String reason, @Nullable Throwable cause) {
-        return gaveUp(Advice.CLEAN_VALUES, reason, cause);
+        return gaveUp(Advice.NONE, reason, cause);
     }
 
     public static Unfoldable gaveUp(Advice advice, String reason, @Nullable Throwable cause) {
@@ -64,7 +64,10 @@ public final class Unfoldable extends RuntimeException {
 
     /** @param cells a clause such as: column 'Day' holds "soon" */
     public static Unfoldable oddValue(String cells) {
-        return gaveUp(cells + ", which gives an error in M, or a value that SQL cannot treat as M does", null);
+        return gaveUp(
+                Advice.CLEAN_VALUES,
+                cells + ", which gives an error in M, or a value that SQL cannot treat as M does",
+                null);
     }
 
     /** Whether a cell failed, and it is not yet known which. */

@@ -181,9 +181,8 @@ public final class MFunction implements AutoCloseable {
                 part.get();
             }
         } catch (ExecutionException | InterruptedException e) {
-            Unfoldable why = e.getCause() instanceof Unfoldable unfit
-                    ? unfit
-                    : Unfoldable.gaveUp(Advice.NONE, "its function met a limit", e);
+            Unfoldable why =
+                    e.getCause() instanceof Unfoldable unfit ? unfit : Unfoldable.gaveUp("its function met a limit", e);
             refusal = why;
             throw why;
         }

@@ -19,7 +19,12 @@ public final class MySqlDialect extends SourceDialect {
         super(
                 "MySQL",
                 MysqlSqlDialect.DEFAULT,
-                EnumSet.of(Trait.SOURCE, Trait.KEEPS_ROW_ORDER, Trait.NO_NAN, Trait.NULLS_FIRST));
+                EnumSet.of(
+                        Trait.SOURCE,
+                        Trait.KEEPS_ROW_ORDER,
+                        Trait.NO_NAN,
+                        Trait.NULLS_FIRST,
+                        Trait.OFFSET_NEEDS_LIMIT));
     }
 
     @Override
