@@ -20,9 +20,7 @@ import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.WorkspaceFolder;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -148,9 +146,7 @@ public final class Reader {
             return store.current();
         }
         return store.publishedBy(run).orElseThrow(() -> {
-            List<String> kept =
-                    new ArrayList<>(store.versions().stream().map(Manifest::run).toList());
-            Collections.reverse(kept);
+            List<String> kept = store.versions().map(Manifest::run).toList();
             return new DefinitionException("No data of a run '" + run + "' is kept: the run is unknown, did not "
                     + "complete, or is past the retention. " + Suggestions.listing("kept run", kept));
         });

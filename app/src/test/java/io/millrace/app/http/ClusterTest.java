@@ -88,10 +88,10 @@ class ClusterTest {
                 left.settle();
                 List<String> published = new WorkspaceStore(
                                 new LocalStorage(folder.resolve("home/workspaces/team")), Clock.systemUTC(), Map.of())
-                        .versions().stream()
-                                .filter(version -> !version.changed().isEmpty())
-                                .map(Manifest::run)
-                                .toList();
+                        .versions()
+                        .filter(version -> !version.changed().isEmpty())
+                        .map(Manifest::run)
+                        .toList();
                 assertThat(published)
                         .doesNotHaveDuplicates()
                         .doesNotContain(paused.run(), killed.run())

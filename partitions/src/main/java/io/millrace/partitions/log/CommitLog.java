@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,6 +30,9 @@ public record CommitLog(
     private static final Duration SURELY_KEPT = Duration.ofSeconds(5);
 
     public record Entry(long number, byte[] content) {}
+
+    /** An entry as a listing shows it. One that was deleted and written again under its number is not equal. */
+    public record Listed(long number, Storage.Entry stored) {}
 
     /** Keys that are a number, padded with zeros so that a listing is in order. */
     record Numbering(String folder, int digits, String suffix) {
@@ -67,6 +71,14 @@ public record CommitLog(
     /** The numbers of the entries that are kept, lowest first. */
     public List<Long> numbers() {
         return entries.list(storage).stream().map(entries::numberOf).toList();
+    }
+
+    /** The entries that are kept, newest first. */
+    public List<Listed> listing() {
+        return entries.list(storage).stream()
+                .map(stored -> new Listed(entries.numberOf(stored), stored))
+                .sorted(Comparator.comparingLong(Listed::number).reversed())
+                .toList();
     }
 
     /** 0 if the log is empty. */

@@ -7,12 +7,11 @@ import io.millrace.partitions.storage.LocalStorage;
 import io.millrace.partitions.storage.Storage;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,14 +25,27 @@ record Retention(WorkspaceStore store, int keptVersions, CleanUp cleanUp, Instan
     /** How long the work of a run that did not complete can be taken over. */
     static final Duration RESUMABLE = Duration.ofDays(30);
 
+    /** What clean-up needs of the versions that stay. Hundreds of whole ones would fill the heap. */
+    private static final class Kept {
+        private final Set<Long> numbers = new HashSet<>();
+        private final Set<String> files = new HashSet<>();
+        private Manifest newest = Manifest.EMPTY;
+
+        void add(Manifest version) {
+            numbers.add(version.version());
+            version.entities().values().forEach(entity -> files.addAll(entity.files()));
+            newest = version.version() > newest.version() ? version : newest;
+        }
+    }
+
     int run() {
         Storage storage = store.storage();
         // Files are listed before leases, so the writer of a listed file either still holds its lease or has published.
         List<Storage.Entry> files = storage.list(WorkspaceStore.DATA);
         List<Storage.Entry> drafts = storage.list(LocalStorage.TEMPORARY);
         Map<String, Long> writers = cleanUp.runningRefreshes();
-        List<Manifest> kept = expireVersions(writers.values());
-        Set<Long> numbers = kept.stream().map(Manifest::version).collect(Collectors.toSet());
+        Kept kept = expireVersions(writers.values());
+        Set<Long> numbers = Set.copyOf(kept.numbers);
         // A rollback may have begun meanwhile, to a version that was just deleted. If it is still running, no file can
         // be deleted safely. If it has published, its version is read below.
         if (cleanUp.runningRefreshes().values().stream()
@@ -43,9 +55,8 @@ record Retention(WorkspaceStore store, int keptVersions, CleanUp cleanUp, Instan
         store.log().numbers().stream()
                 .filter(number -> !numbers.contains(number))
                 .forEach(number -> store.version(number).ifPresent(kept::add));
-        Set<String> needed = new HashSet<>();
-        kept.forEach(version -> version.entities().values().forEach(entity -> needed.addAll(entity.files())));
-        needed.addAll(resumableFiles(kept.isEmpty() ? Manifest.EMPTY : kept.get(kept.size() - 1)));
+        Set<String> needed = kept.files;
+        needed.addAll(resumableFiles(kept.newest));
         files.stream()
                 .map(Storage.Entry::key)
                 .filter(key -> writers.keySet().stream().anyMatch(run -> key.startsWith(Transaction.filePrefix(run))))
@@ -66,24 +77,26 @@ record Retention(WorkspaceStore store, int keptVersions, CleanUp cleanUp, Instan
      * Only versions that changed something count towards the number kept. Versions after the one that a running refresh
      * reads stay too, or it could publish under a number that was used before.
      */
-    private List<Manifest> expireVersions(Collection<Long> inUse) {
+    private Kept expireVersions(Collection<Long> inUse) {
         long oldestInUse = inUse.stream().min(Comparator.naturalOrder()).orElse(Long.MAX_VALUE);
-        List<Manifest> versions = store.versions();
-        Deque<Manifest> kept = new ArrayDeque<>();
+        Kept kept = new Kept();
+        List<Long> expired = new ArrayList<>();
+        Instant replacedAt = Instant.MAX;
         int counted = 0;
-        for (int i = versions.size() - 1; i >= 0; i--) {
-            Manifest version = versions.get(i);
-            boolean mayBeRead = i == versions.size() - 1
-                    || version.version() >= oldestInUse
-                    || versions.get(i + 1).publishedAt().isAfter(graceBegan);
+        for (Iterator<Manifest> versions = store.versions().iterator(); versions.hasNext(); ) {
+            Manifest version = versions.next();
+            boolean mayBeRead = version.version() >= oldestInUse || replacedAt.isAfter(graceBegan);
             boolean retained = !version.changed().isEmpty() && ++counted <= keptVersions;
             if (mayBeRead || retained) {
-                kept.addFirst(version);
+                kept.add(version);
             } else {
-                store.log().delete(version.version());
+                expired.add(version.version());
             }
+            replacedAt = version.publishedAt();
         }
-        return new ArrayList<>(kept);
+        // Only now, so that nothing is deleted if a version is damaged.
+        expired.forEach(store.log()::delete);
+        return kept;
     }
 
     private List<String> resumableFiles(Manifest current) {

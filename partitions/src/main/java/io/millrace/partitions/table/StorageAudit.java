@@ -56,9 +56,7 @@ public final class StorageAudit {
 
     /** The newest kept version in which an entity has no damaged file. */
     public Optional<Manifest> lastIntact(EntityName key, Set<String> knownDamaged) {
-        List<Manifest> versions = new ArrayList<>(store.versions());
-        Collections.reverse(versions);
-        return versions.stream()
+        return store.versions()
                 .filter(version -> version.changed().contains(key))
                 .filter(version -> version.entity(key)
                         .filter(entity -> Collections.disjoint(entity.files(), knownDamaged))

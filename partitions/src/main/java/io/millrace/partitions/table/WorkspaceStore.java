@@ -21,6 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The published versions of one workspace's data. Reading takes no lock. */
 public final class WorkspaceStore {
@@ -35,6 +38,8 @@ public final class WorkspaceStore {
     private final Map<String, String> dataflowNames;
     /** A manifest never changes, so a store that stays open reads the newest only once. */
     private volatile Manifest lastSeen = Manifest.EMPTY;
+    /** The run of each version that was searched, so that a store that stays open searches it only once. */
+    private final Map<CommitLog.Listed, String> publishers = new ConcurrentHashMap<>();
 
     /** @param dataflowNames the present name of each dataflow that has an id, by that id */
     public WorkspaceStore(Storage storage, Clock clock, Map<String, String> dataflowNames) {
@@ -67,16 +72,25 @@ public final class WorkspaceStore {
         return known;
     }
 
-    /** The versions that are kept, oldest first. */
-    public List<Manifest> versions() {
-        return log.numbers().stream()
-                .flatMap(number -> version(number).stream())
-                .toList();
+    /** The versions that are kept, newest first. Each is read when its turn comes, as a busy workspace has hundreds. */
+    public Stream<Manifest> versions() {
+        return log.listing().stream().flatMap(listed -> version(listed.number()).stream());
     }
 
     /** The version that a run published, if it did and that version is still kept. */
     public Optional<Manifest> publishedBy(String run) {
-        return versions().stream().filter(version -> version.run().equals(run)).findFirst();
+        List<CommitLog.Listed> listing = log.listing();
+        publishers.keySet().retainAll(Set.copyOf(listing));
+        for (CommitLog.Listed listed : listing) {
+            if (publishers.getOrDefault(listed, run).equals(run)) {
+                Optional<Manifest> version = version(listed.number());
+                version.ifPresent(read -> publishers.put(listed, read.run()));
+                if (version.isPresent() && version.get().run().equals(run)) {
+                    return version;
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     public StoredTable table(StoredEntity entity) {

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -137,7 +138,7 @@ class WorkspaceStoreTest {
                         untouched.files().get(0),
                         previous.files().get(0),
                         newest.files().get(0));
-        assertThat(store().versions()).extracting(Manifest::run).containsExactly("2", "3");
+        assertThat(store().versions()).extracting(Manifest::run).containsExactly("3", "2");
     }
 
     @Test
@@ -149,6 +150,38 @@ class WorkspaceStoreTest {
             assertThatThrownBy(() -> transaction.publish(List.of(orders), List.of()))
                     .hasMessageContaining("lost its lease");
         }
+    }
+
+    @Test
+    void anOpenStoreReadsOnlyTheVersionOfTheRunThatIsAskedFor() throws IOException {
+        for (int run = 0; run < 10; run++) {
+            publish("run" + run, "Orders");
+        }
+        AtomicInteger reads = new AtomicInteger();
+        WorkspaceStore open =
+                new WorkspaceStore(before("read", "manifests", reads::incrementAndGet), Clock.systemUTC(), Map.of());
+
+        assertThat(open.publishedBy("run9")).map(Manifest::version).contains(10L);
+        assertThat(reads.getAndSet(0)).isOne();
+        assertThat(open.publishedBy("failed")).isEmpty();
+        assertThat(reads.getAndSet(0)).isEqualTo(9);
+        assertThat(open.publishedBy("failed")).isEmpty();
+        assertThat(open.publishedBy("run2")).map(Manifest::version).contains(3L);
+        assertThat(reads).hasValue(1);
+    }
+
+    @Test
+    void anOpenStoreFindsARunThatTookTheNumberOfADeletedVersion() throws IOException {
+        publish("first", "Orders");
+        publish("damaged", "Orders");
+        WorkspaceStore open = store();
+        assertThat(open.publishedBy("the next run")).isEmpty();
+
+        open.log().delete(2);
+        publish("the next run", "Orders");
+
+        assertThat(open.publishedBy("the next run")).map(Manifest::version).contains(2L);
+        assertThat(open.publishedBy("damaged")).isEmpty();
     }
 
     /** The storage, with something done before each call of a method on a key in a folder. */
