@@ -12,6 +12,7 @@ import io.millrace.orchestrator.evaluate.Fingerprints;
 import io.millrace.orchestrator.plan.Damage;
 import io.millrace.orchestrator.plan.ImportedHistory;
 import io.millrace.orchestrator.plan.Policies;
+import io.millrace.orchestrator.support.Background;
 import io.millrace.partitions.policy.DaySet;
 import io.millrace.partitions.policy.Layout;
 import io.millrace.partitions.policy.PartitionPlanner;
@@ -38,6 +39,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -59,7 +61,7 @@ public final class IncrementalPlan {
     private final KeptImport imported;
     private final StoredState state;
     private final @Nullable String onlyPartition;
-    private final Optional<Damage> damage;
+    private final CompletableFuture<Optional<Damage>> damage;
     private final RangeSource source;
 
     /** The ranges for future and undated rows, each of which is a partition only while it has some. */
@@ -93,7 +95,8 @@ public final class IncrementalPlan {
                 partition != null && !state.firstLoad() && stored.stream().anyMatch(each -> each.isNamed(partition))
                         ? partition
                         : null;
-        this.damage = Damage.of(audit, Optional.ofNullable(state.prior()));
+        // The stored files are checked while the source is opened.
+        this.damage = Background.start("audit", () -> Damage.of(audit, Optional.ofNullable(state.prior())));
         // Making room for outliers can merge the oldest partitions into one that starts earlier.
         Range widest = layout(keepsOutliers ? 2 : 0).span();
         this.outliers = Stream.of(Range.from(widest.end()), Range.UNDATED)
@@ -148,9 +151,11 @@ public final class IncrementalPlan {
 
     /** The plan, if no partition needs the source or could be stale. */
     public Optional<List<PlannedPartition>> withoutSource() {
+        if (!state.unchanged()) {
+            return Optional.empty();
+        }
         return Optional.of(plan(changes(false)))
-                .filter(plan -> state.unchanged()
-                        && plan.stream().allMatch(each -> each.loads().isEmpty()))
+                .filter(plan -> plan.stream().allMatch(each -> each.loads().isEmpty()))
                 .filter(plan -> stored.stream().allMatch(partition -> partition.inputs() == null)
                         || plan.stream().allMatch(each -> each.kept().isPresent()));
     }
@@ -267,7 +272,7 @@ public final class IncrementalPlan {
     }
 
     private Optional<String> damageOf(Partition partition) {
-        return damage.flatMap(found -> found.describe(partition));
+        return Background.await(damage).flatMap(found -> found.describe(partition));
     }
 
     private boolean isHistory(Partition partition) {
@@ -292,7 +297,7 @@ public final class IncrementalPlan {
                                         + damageOf(each).get() + " It had "
                                         + each.rows() + " rows, and the source now has " + rows
                                         + (rows < each.rows() ? ". " : ", which are not the same. ")
-                                        + damage.orElseThrow().remedy())
+                                        + Background.await(damage).orElseThrow().remedy())
                         .remediedBy(new Remedy(
                                 Remedy.Option.PARTITION, each.days().label(), "Or accept the loss with {}."));
             }
