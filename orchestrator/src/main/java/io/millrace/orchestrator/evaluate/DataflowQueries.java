@@ -5,6 +5,7 @@ import io.millrace.mashup.eval.Environment;
 import io.millrace.mashup.eval.LoadedSection;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.plan.Memo;
 import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.syntax.Section;
 import io.millrace.mashup.value.Fault;
@@ -16,13 +17,17 @@ import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.workspaces.model.Dataflow;
 import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
+import io.millrace.workspaces.model.Link;
 import io.millrace.workspaces.model.Query;
 import io.millrace.workspaces.model.QueryShape;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One dataflow's M during one run. An unloaded query is evaluated once, however many entities use it. */
 public final class DataflowQueries {
@@ -33,6 +38,30 @@ public final class DataflowQueries {
     private final Environment environment;
     private final Set<String> usedBySeveral;
     private final LoadedSection section;
+    private final Supplier<DataflowQueries> inOrder;
+
+    /** The entities as M that can see their order gets them. */
+    private record InOrder(RunData data) implements DataflowNavigation.Entities {
+        @Override
+        public List<DataflowNavigation.Named> workspaces() {
+            return data.workspaces();
+        }
+
+        @Override
+        public List<DataflowNavigation.Named> dataflows(String workspace) {
+            return data.dataflows(workspace);
+        }
+
+        @Override
+        public List<String> entities(String workspace, String dataflow) {
+            return data.entities(workspace, dataflow);
+        }
+
+        @Override
+        public TableValue table(@Nullable String workspace, String dataflow, String entity) {
+            return data.inOrder(data.table(workspace, dataflow, entity)).asTable();
+        }
+    }
 
     DataflowQueries(Dataflow dataflow, List<Entity> planned, RunData data, ComputeEngine engine, Context context) {
         this.dataflow = dataflow;
@@ -44,6 +73,36 @@ public final class DataflowQueries {
                 .filter(entity -> entity.dataflow().name().equals(dataflow.name()))
                 .toList());
         this.section = environment.load(dataflow.section(), this::resolve);
+        this.inOrder = new Memo<>(() -> new DataflowQueries(this));
+    }
+
+    private DataflowQueries(DataflowQueries plain) {
+        this.dataflow = plain.dataflow;
+        this.data = plain.data;
+        this.engine = plain.engine;
+        this.context = plain.context;
+        this.environment = new Environment(DataflowNavigation.library(() -> new InOrder(plain.data)), context);
+        this.usedBySeveral = plain.usedBySeveral;
+        this.section = environment.load(
+                dataflow.section(),
+                (member, definition) -> readsEntities(plain.dataflow.query(member.name()))
+                        ? plain.data.inOrder(resolve(member, definition))
+                        : plain.evaluate(new Expr.Identifier(member.site(), member.name(), false)));
+        this.inOrder = () -> this;
+    }
+
+    /** The same M over entities whose sort is restored. The queries that read none are shared with this. */
+    synchronized DataflowQueries inOrder() {
+        return inOrder.get();
+    }
+
+    private boolean readsEntities(Query query) {
+        return query.isLoaded()
+                || dataflow.partsOf(query).stream()
+                        .map(Query::references)
+                        .anyMatch(used -> !Collections.disjoint(used.library().keySet(), Link.FUNCTIONS)
+                                || used.members().keySet().stream()
+                                        .anyMatch(name -> dataflow.query(name).isLoaded()));
     }
 
     /** A query that only feeds another unloaded one is evaluated once when that one is. */

@@ -153,7 +153,26 @@ public final class Evaluator implements AutoCloseable {
     }
 
     public DataflowQueries queries(Entity entity) {
-        return Objects.requireNonNull(queries.get(entity.dataflow().name()));
+        DataflowQueries own =
+                Objects.requireNonNull(queries.get(entity.dataflow().name()));
+        return restoresOrder(entity) ? own.inOrder() : own;
+    }
+
+    /** Whether an entity's M gets some input sorted again, because that is stored in another order. */
+    public boolean restoresOrder(Entity entity) {
+        try {
+            return order.restores(entity, fingerprints.storedInputs(entity));
+        } catch (Fault brokenLink) {
+            // The step that follows the link reports it, and those before it can still be previewed.
+            return false;
+        }
+    }
+
+    /** Notes the order of the table that an entity's M gives, for the manifest. Call it within {@link #run}. */
+    public void noteSort(Entity entity, TableValue table) {
+        if (order.isSorted(entity, fingerprints.storedInputs(entity))) {
+            order.evaluated(entity, new PlanSort(data::sortOf).of(table));
+        }
     }
 
     /** Call it before an entity is evaluated. */

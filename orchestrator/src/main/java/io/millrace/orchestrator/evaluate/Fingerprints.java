@@ -62,7 +62,8 @@ public final class Fingerprints {
                 inputs(entity),
                 observations(entity),
                 order.isAny(entity, read),
-                order.isSorted(entity, read));
+                order.isSorted(entity, read),
+                order.sortOf(entity, read, data.published(entity.name())));
     }
 
     /** Why the stored data may be out of date; empty if it cannot be. */
@@ -78,6 +79,9 @@ public final class Fingerprints {
         }
         if (stored.anyOrder() && order.isNeeded(entity)) {
             return Optional.of("Another query now depends on the order of its rows.");
+        }
+        if (stored.lacksSort()) {
+            return Optional.of("The order of its rows is not yet recorded.");
         }
         return sourceChange(stored);
     }
@@ -119,8 +123,10 @@ public final class Fingerprints {
     }
 
     public String inputs(Entity entity) {
-        return Digest.of(
-                storedInputs(entity).stream().map(PublishedTable::dataVersion).toList());
+        // The order that readers get from partitions can change while their files stay.
+        return Digest.of(storedInputs(entity).stream()
+                .map(input -> input.dataVersion() + (input.sort().scattered() ? input.sort() : ""))
+                .toList());
     }
 
     /** The stored entities that one reads, in any workspace. */

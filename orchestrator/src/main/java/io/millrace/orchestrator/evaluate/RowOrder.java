@@ -7,19 +7,24 @@ import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.partitions.table.OrderRequests;
 import io.millrace.partitions.table.PublishedTable;
 import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.StoredSort;
 import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.lineage.Workspace;
 import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
 import io.millrace.workspaces.model.Link;
+import io.millrace.workspaces.settings.IncrementalSettings;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has an entity's rows stored in M's order wherever a query may see it, in this workspace or another, and wherever its
@@ -31,6 +36,7 @@ final class RowOrder {
     private final Set<EntityName> storedInOrder = new HashSet<>();
     private final Set<EntityName> sorted = new HashSet<>();
     private final Set<EntityName> shuffled = ConcurrentHashMap.newKeySet();
+    private final Map<EntityName, StoredSort> sorts = new ConcurrentHashMap<>();
 
     RowOrder(Workspace workspace, Predicate<EntityName> requested, OtherWorkspaces others) {
         this.others = others;
@@ -87,8 +93,45 @@ final class RowOrder {
         }
     }
 
+    /** An incremental entity that only passes rows on would scatter them again, so its own readers sort. */
+    boolean restores(Entity entity, List<PublishedTable> inputs) {
+        return inputs.stream().anyMatch(input -> input.sort().needsRestoring())
+                && ((isNeeded(entity) && isWhole(entity)) || OrderUse.seesOrder(entity));
+    }
+
+    void evaluated(Entity entity, StoredSort sort) {
+        IncrementalSettings policy = entity.query().settings().incremental();
+        sorts.put(entity.name(), policy == null ? sort : sort.partitionedBy(policy.column()));
+    }
+
+    /** @param before its entry so far, which holds if its M was not evaluated */
+    @Nullable
+    StoredSort sortOf(Entity entity, List<PublishedTable> inputs, Optional<StoredEntity> before) {
+        if (!isSorted(entity, inputs)) {
+            return null;
+        }
+        if (entity.source() != null && inputs.get(0) instanceof StoredEntity source) {
+            return source.fingerprint().sort();
+        }
+        return Optional.ofNullable(sorts.get(entity.name()))
+                .or(() -> before.map(stored -> stored.fingerprint().sort()))
+                .orElse(null);
+    }
+
     boolean isAny(Entity entity, List<PublishedTable> inputs) {
-        return shuffled.contains(entity.name()) || inputs.stream().anyMatch(RowOrder::isAny);
+        return shuffled.contains(entity.name())
+                || inputs.stream().anyMatch(RowOrder::isAny)
+                || gaveUpOrder(entity, inputs);
+    }
+
+    /** Whether it read partitions as they lie, and its readers cannot make up for that by a sort. */
+    private boolean gaveUpOrder(Entity entity, List<PublishedTable> inputs) {
+        StoredSort sort = sorts.get(entity.name());
+        return sort != null
+                && isWhole(entity)
+                && inputs.stream().anyMatch(input -> input.sort().needsRestoring())
+                && !restores(entity, inputs)
+                && !(inputs.size() == 1 && sort.needsRestoring());
     }
 
     private static boolean isAny(PublishedTable table) {
@@ -116,5 +159,23 @@ final class RowOrder {
                                     ? " Then refresh this again."
                                     : ""));
         });
+        for (PublishedTable input : inputs) {
+            if (input.sort().isLost() && OrderUse.takesByOrder(entity, input.key())) {
+                throw lostOrder(input);
+            }
+        }
+    }
+
+    private static Fault lostOrder(PublishedTable input) {
+        boolean unrecorded =
+                input instanceof StoredEntity stored && stored.fingerprint().lacksSort();
+        return new Fault(
+                Fault.Reason.DEFINITION,
+                "It depends on the order of the rows of " + input.key()
+                        + (unrecorded
+                                ? ", whose sort is not yet recorded. Refresh the whole workspace that holds it, or sort the rows in this query."
+                                : ", which come in the order of an incremental entity's partitions. Their sort cannot be restored, because"
+                                        + " it is by a function, or a later step removed or changed its columns or rearranged the rows."
+                                        + " Sort the rows in this query, with Table.Sort."));
     }
 }

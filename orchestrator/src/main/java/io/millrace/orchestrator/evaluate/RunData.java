@@ -3,8 +3,11 @@ package io.millrace.orchestrator.evaluate;
 import io.millrace.compute.Target;
 import io.millrace.compute.engine.ComputeEngine;
 import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.plan.Sort;
+import io.millrace.mashup.plan.SortKey;
 import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.Site;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.home.OtherWorkspaces;
@@ -12,6 +15,7 @@ import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.PublishedTable;
 import io.millrace.partitions.table.StoredEntity;
+import io.millrace.partitions.table.StoredSort;
 import io.millrace.partitions.table.WorkspaceStore;
 import io.millrace.workspaces.DefinitionException;
 import io.millrace.workspaces.format.LiveFile;
@@ -22,7 +26,9 @@ import io.millrace.workspaces.model.Entity;
 import io.millrace.workspaces.model.EntityName;
 import io.millrace.workspaces.model.Query;
 import io.millrace.workspaces.settings.ComputeMode;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +51,7 @@ public final class RunData implements DataflowNavigation.Entities {
     private final Map<EntityName, StoredEntity> written = new ConcurrentHashMap<>();
     private final Map<EntityName, Value> helpers = new ConcurrentHashMap<>();
     private final Map<String, Held> tables = new ConcurrentHashMap<>();
+    private final Map<TableValue, StoredSort> sorts = Collections.synchronizedMap(new IdentityHashMap<>());
     private final Supplier<Entity> reader;
 
     /** A linked entity has its source's data, so the two share one table and one place in the cache. */
@@ -162,7 +169,32 @@ public final class RunData implements DataflowNavigation.Entities {
     }
 
     private Held hold(PublishedTable entity, WorkspaceStore from) {
-        return tables.computeIfAbsent(entity.dataVersion(), version -> new Held(entity.open(from)));
+        return tables.computeIfAbsent(entity.dataVersion() + entity.sort(), version -> {
+            Held held = new Held(entity.open(from));
+            sorts.put(held.table, entity.sort());
+            return held;
+        });
+    }
+
+    StoredSort sortOf(TableValue table) {
+        return sorts.getOrDefault(table, StoredSort.NONE);
+    }
+
+    /** What was read, for M that can see the order of its rows. */
+    Value inOrder(Value read) {
+        if (!(read instanceof StoredTable table) || !sortOf(table).needsRestoring()) {
+            return read;
+        }
+        // After refresh --partition, the recorded sort may be older than the columns.
+        Sort sorted = new Sort(
+                table,
+                sortOf(table).keys().stream()
+                        .takeWhile(key -> table.columns().names().contains(key.column()))
+                        .map(key -> new SortKey(key.column(), null, null, key.descending()))
+                        .toList());
+        String step = "Order of " + table.name();
+        sorted.createdAt(new Site("incremental policy", step, 0, step.length(), null, step));
+        return sorted.keys().isEmpty() ? table : sorted;
     }
 
     @Override

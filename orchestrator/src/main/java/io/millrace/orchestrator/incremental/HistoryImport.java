@@ -306,7 +306,10 @@ public final class HistoryImport {
 
     /** What the manifest will say of the entity, given what it would say if it had been loaded afresh. */
     public StoredEntity settle(StoredEntity fresh) {
-        return fresh.with(new Fingerprint(DEFINITION, Version.CURRENT, "", List.of(), false, false), window)
+        Fingerprint made = fresh.fingerprint();
+        return fresh.with(
+                        new Fingerprint(DEFINITION, Version.CURRENT, "", List.of(), false, made.sorted(), made.sort()),
+                        window)
                 .withTraits(Traits.NONE.withImported(imported));
     }
 }

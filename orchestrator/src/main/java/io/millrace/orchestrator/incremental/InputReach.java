@@ -40,6 +40,9 @@ final class InputReach {
             parts.add(input.columns().toString());
             input.dataFiles().forEach(file -> parts.add(file.content()));
         }
+        if (evaluator.restoresOrder(entity)) {
+            inputs.forEach(input -> parts.add(input.sort().toString()));
+        }
         return Digest.of(parts);
     }
 

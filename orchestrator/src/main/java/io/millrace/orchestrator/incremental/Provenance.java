@@ -10,6 +10,7 @@ import io.millrace.mashup.plan.JoinKind;
 import io.millrace.mashup.plan.NestedJoin;
 import io.millrace.mashup.plan.ReplaceValues;
 import io.millrace.mashup.plan.Reshape;
+import io.millrace.mashup.plan.Sort;
 import io.millrace.mashup.plan.TransformColumns;
 import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.value.TableValue;
@@ -165,6 +166,7 @@ record Provenance(StoredEntity input, String others) {
             return Set.of(JoinKind.INNER, JoinKind.LEFT_OUTER, JoinKind.LEFT_ANTI)
                     .contains(join.merge().kind());
         }
-        return table instanceof Filter || table instanceof AddColumn;
+        // The M has no sort, so this one only restores the input's order.
+        return table instanceof Filter || table instanceof AddColumn || table instanceof Sort;
     }
 }

@@ -65,16 +65,22 @@ public final class RangeSource {
             Map<String, Value> bounds = Map.of(
                     RangeUse.START, DateTimeValue.of(range.start().atStartOfDay()),
                     RangeUse.END, DateTimeValue.of(range.end().atStartOfDay()));
-            return Evaluator.asEntity(entity, queries.evaluate(entity.query(), bounds));
+            return asEntity(queries.evaluate(entity.query(), bounds));
         }
         return unfiltered(use.unfiltered());
     }
 
     private synchronized TableValue unfiltered(Expr expression) {
         if (unfiltered == null) {
-            unfiltered = Evaluator.asEntity(entity, queries.evaluate(expression));
+            unfiltered = asEntity(queries.evaluate(expression));
         }
         return unfiltered;
+    }
+
+    private TableValue asEntity(Value value) {
+        TableValue table = Evaluator.asEntity(entity, value);
+        evaluator.noteSort(entity, table);
+        return table;
     }
 
     /** The rows of some days, from the copy if there is one. */

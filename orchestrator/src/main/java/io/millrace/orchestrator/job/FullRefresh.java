@@ -135,6 +135,7 @@ final class FullRefresh {
         }
         TableValue table = Evaluator.asEntity(entity, value);
         evaluated = table;
+        run.evaluator().noteSort(entity, table);
         return table;
     }
 

@@ -1,6 +1,7 @@
 package io.millrace.partitions.table;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that an entity's data was made from. While none of it changes, evaluating again gives the same rows.
@@ -11,14 +12,27 @@ import java.util.List;
  * @param observations what was seen of files and folders, and whether anything live was read
  * @param anyOrder whether SQL may have left the rows in another order than M gives them
  * @param sorted whether its M sorts, or that of an entity upstream
+ * @param sort the order that results; null if nothing sorts, or if that was not recorded
  */
 public record Fingerprint(
-        String definition, String version, String inputs, List<String> observations, boolean anyOrder, boolean sorted) {
-    public Fingerprint withInputs(String newInputs) {
-        return new Fingerprint(definition, version, newInputs, observations, anyOrder, sorted);
+        String definition,
+        String version,
+        String inputs,
+        List<String> observations,
+        boolean anyOrder,
+        boolean sorted,
+        @Nullable StoredSort sort) {
+    /** Whether its rows are sorted, but by what is not known. */
+    public boolean lacksSort() {
+        return sorted && sort == null;
+    }
+
+    /** For a link that now shows the data of another version of its source. It matches no inputs. */
+    Fingerprint showing(Fingerprint source) {
+        return new Fingerprint(definition, version, "", observations, source.anyOrder, source.sorted, source.sort);
     }
 
     public Fingerprint withObservations(List<String> seen) {
-        return new Fingerprint(definition, version, inputs, seen, anyOrder, sorted);
+        return new Fingerprint(definition, version, inputs, seen, anyOrder, sorted, sort);
     }
 }

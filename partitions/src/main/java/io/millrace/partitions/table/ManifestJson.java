@@ -68,8 +68,11 @@ final class ManifestJson {
         fingerprint.observations().forEach(out::writeString);
         out.writeEndArray()
                 .writeBooleanProperty("anyOrder", fingerprint.anyOrder())
-                .writeBooleanProperty("sorted", fingerprint.sorted())
-                .writeEndObject();
+                .writeBooleanProperty("sorted", fingerprint.sorted());
+        if (fingerprint.sort() != null) {
+            write(out, fingerprint.sort());
+        }
+        out.writeEndObject();
         write(out, entity.traits());
         if (entity.window() != null) {
             Policy policy = entity.window().policy();
@@ -85,6 +88,20 @@ final class ManifestJson {
                     .writeEndObject();
         }
         out.writeEndObject();
+    }
+
+    private static void write(JsonGenerator out, StoredSort sort) {
+        out.writeObjectPropertyStart("sort").writeArrayPropertyStart("keys");
+        sort.keys()
+                .forEach(key -> out.writeStartObject()
+                        .writeStringProperty("column", key.column())
+                        .writeBooleanProperty("descending", key.descending())
+                        .writeBooleanProperty("partitions", key.partitions())
+                        .writeEndObject());
+        out.writeEndArray()
+                .writeBooleanProperty("partial", sort.partial())
+                .writeBooleanProperty("scattered", sort.scattered())
+                .writeEndObject();
     }
 
     private static void write(JsonGenerator out, Traits traits) {
@@ -204,7 +221,8 @@ final class ManifestJson {
                         text(fingerprint, "inputs"),
                         each(fingerprint, "observations", JsonNode::stringValue),
                         fingerprint.path("anyOrder").asBoolean(false),
-                        fingerprint.path("sorted").asBoolean(false)),
+                        fingerprint.path("sorted").asBoolean(false),
+                        fingerprint.has("sort") ? sort(fingerprint.required("sort")) : null),
                 node.has("policy") ? window(node.required("policy")) : null,
                 new Traits(
                         texts(node, "key"),
@@ -213,6 +231,19 @@ final class ManifestJson {
                         node.has("imported")
                                 ? new DaySet(each(node, "imported", days -> Objects.requireNonNull(range(days))))
                                 : null));
+    }
+
+    private static StoredSort sort(JsonNode node) {
+        return new StoredSort(
+                each(
+                        node,
+                        "keys",
+                        key -> new StoredSort.Key(
+                                text(key, "column"),
+                                key.required("descending").booleanValue(),
+                                key.required("partitions").booleanValue())),
+                node.required("partial").booleanValue(),
+                node.required("scattered").booleanValue());
     }
 
     private static List<String> texts(JsonNode node, String name) {

@@ -25,6 +25,10 @@ public interface PublishedTable {
     /** Its rows. No file is opened until they are read. */
     StoredTable open(WorkspaceStore store);
 
+    default StoredSort sort() {
+        return StoredSort.NONE;
+    }
+
     default long rows() {
         return partitions().stream().mapToLong(Partition::rows).sum();
     }

@@ -6,6 +6,7 @@ import io.millrace.partitions.policy.Policy;
 import io.millrace.workspaces.model.EntityName;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,9 +71,16 @@ public record StoredEntity(
                 reads,
                 source.columns,
                 source.partitions,
-                fingerprint.withInputs(""),
+                fingerprint.showing(source.fingerprint),
                 window,
                 traits);
+    }
+
+    /** The order of its rows. If that was not recorded, partitions have lost it. */
+    @Override
+    public StoredSort sort() {
+        boolean lost = fingerprint.lacksSort() && partitions.stream().anyMatch(each -> each.range() != null);
+        return Objects.requireNonNullElse(fingerprint.sort(), new StoredSort(List.of(), lost, lost));
     }
 
     public StoredEntity withDataflowId(String id) {

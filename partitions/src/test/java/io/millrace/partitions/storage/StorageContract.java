@@ -164,7 +164,7 @@ public abstract class StorageContract {
                 List.of(),
                 List.of(),
                 List.of(Partition.whole(1, List.of(file))),
-                new Fingerprint("", "", "", List.of(), false, false),
+                new Fingerprint("", "", "", List.of(), false, false, null),
                 null);
     }
 

@@ -76,7 +76,7 @@ class WorkspaceStoreTest {
                 Stream.of(reads).map(WorkspaceStoreTest::key).toList(),
                 List.of(),
                 List.of(Partition.whole(1, List.of(file))),
-                new Fingerprint("", "", "", List.of(), false, false),
+                new Fingerprint("", "", "", List.of(), false, false, null),
                 null);
     }
 
