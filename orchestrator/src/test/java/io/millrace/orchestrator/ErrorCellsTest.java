@@ -83,6 +83,38 @@ Added = Table.AddColumn(Grouped, "N", each Number.From([K]), type number) in Add
         assertThat(found.get(0)).isEqualTo(found.get(1));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "computeEngine: on",
+                "computeEngine: off",
+                "entities: {T: {incremental: {column: Day, store: 1 year, refresh: 1 month}}}"
+            })
+    void aCellOfCombinedFilesNamesItsFile(String settings) {
+        engine = EngineChoice.DUCKDB;
+        write("in/a.csv", "N,Day\n1,2024-01-01\n");
+        write("in/b.csv", "N,Day\nx,2024-01-01\n" + "2,2024-01-01\n".repeat(300));
+        write("in/c.csv", "N,Day\n3,never\n");
+        section("D", """
+shared T = let Read = Table.AddColumn(Folder.Files("in"), "Rows", each Table.PromoteHeaders(Csv.Document([Content]))),
+Named = Table.SelectColumns(Table.RenameColumns(Read, {"Name", "Source.Name"}), {"Rows", "Source.Name"}),
+Expanded = Table.ExpandTableColumn(Named, "Rows", {"N", "Day"}),
+Typed = Table.TransformColumnTypes(Expanded, {{"Source.Name", type text}, {"N", Int64.Type}, {"Day", type date}}) in Typed;""");
+        write("D.yaml", settings);
+        assertThat(failure()).contains("Column 'N', row 2: ", "\"x\". The row is from the file 'b.csv'. 2 cells");
+        assertThat(findings("T").get(0).rows())
+                .extracting(Finding.BadRow::message)
+                .satisfiesExactly(
+                        first -> assertThat(first).endsWith("The row is from the file 'b.csv'."),
+                        second -> assertThat(second).endsWith("The row is from the file 'c.csv'."));
+    }
+
+    @Test
+    void aFileNameThatIsAnErrorNamesNoFile() {
+        section("D", "shared T = #table({\"Source.Name\", \"N\"}, {{error \"No name.\", error \"No number.\"}});");
+        assertThat(failure()).contains("No name.", "2 cells").doesNotContain("from the file");
+    }
+
     @Test
     void anIncrementalSourceThatIsReadOnceCountsEachCellOnce() {
         write("in.csv", "N,Day\n1,2024-01-01\nx,2024-02-01\ny,2024-03-01\n");

@@ -22,8 +22,11 @@ final class CellErrorList {
     private long count;
     private @Nullable Site firstSite;
 
-    /** @param unconverted the cell's value, if only its conversion failed */
-    void add(long row, String column, @Nullable Value unconverted, MError error) {
+    /**
+     * @param file the name of the one that the row came from, if the row says
+     * @param unconverted the cell's value, if only its conversion failed
+     */
+    void add(long row, @Nullable String file, String column, @Nullable Value unconverted, MError error) {
         countByColumn.merge(column, 1L, Long::sum);
         if (count++ == 0) {
             firstSite = error.site().orElse(null);
@@ -35,7 +38,7 @@ final class CellErrorList {
                     column,
                     value instanceof TextValue text ? text.text() : value.isNull() ? "" : Literals.brief(value),
                     error.site().map(Site::step).orElse(""),
-                    error.summary()));
+                    error.summary() + (file == null ? "" : " The row is from the file '" + file + "'.")));
         }
     }
 

@@ -18,6 +18,7 @@ import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.MashupException;
 import io.millrace.mashup.value.NumberValue;
+import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.Value;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +28,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes rows from the mashup engine, or from SQL, to Parquet. The first rows suggest each column's plain type. No value
@@ -37,10 +39,14 @@ final class RowWriter {
     private static final int ROWS_LOOKED_AT = 256;
     private static final long MOST_CHARACTERS_IN_A_CELL = 64L << 20;
 
+    /** Where the editor's "Combine files" puts the name of each row's file. */
+    private static final String FILE_COLUMN = "Source.Name";
+
     private final StoredSchema schema;
     private final WriteRequest request;
     private final List<UnaryOperator<Value>> conversions;
     private final ColumnFit[] fits;
+    private final int fileColumn;
     private final CellErrorList errors = new CellErrorList();
     private long count;
 
@@ -53,6 +59,10 @@ final class RowWriter {
         this.fits = schema.outputs().stream()
                 .map(output -> new ColumnFit(output.column().mType()))
                 .toArray(ColumnFit[]::new);
+        this.fileColumn = schema.outputs().stream()
+                .map(output -> output.column().name())
+                .toList()
+                .indexOf(FILE_COLUMN);
     }
 
     private UnaryOperator<Value> conversion(StoredSchema.Output output) {
@@ -166,7 +176,7 @@ final class RowWriter {
                     fits[i].observeWhole(number);
                     batch.setWhole(i, number.longValue());
                 } else {
-                    set(i, observed(row[i], i));
+                    set(i, observed(row, i));
                 }
             }
             sink.endRow();
@@ -211,7 +221,7 @@ final class RowWriter {
     private Value[] values(Lazy[] row) {
         countRow();
         Value[] values = new Value[row.length];
-        Arrays.setAll(values, i -> observed(row[i], i));
+        Arrays.setAll(values, i -> observed(row, i));
         return values;
     }
 
@@ -221,16 +231,16 @@ final class RowWriter {
         }
     }
 
-    private Value observed(Lazy cell, int index) {
-        Value value = value(cell, index);
+    private Value observed(Lazy[] row, int index) {
+        Value value = value(row, index);
         fits[index].observe(value);
         return value;
     }
 
-    private Value value(Lazy cell, int index) {
+    private Value value(Lazy[] row, int index) {
         Value unconverted = null;
         try {
-            unconverted = Lazy.forced(cell);
+            unconverted = Lazy.forced(row[index]);
             Value value = conversions.get(index).apply(unconverted);
             if (value instanceof BinaryValue binary) {
                 // A file that is missing, or a request that fails, is an error of its cell.
@@ -240,10 +250,15 @@ final class RowWriter {
         } catch (MError error) {
             errors.add(
                     count,
+                    fileOf(row),
                     schema.outputs().get(index).column().name(),
                     unconverted instanceof BinaryValue ? null : unconverted,
                     error);
             return Value.NULL;
         }
+    }
+
+    private @Nullable String fileOf(Lazy[] row) {
+        return fileColumn >= 0 && row[fileColumn] instanceof TextValue name ? name.text() : null;
     }
 }
