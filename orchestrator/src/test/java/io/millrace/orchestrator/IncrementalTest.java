@@ -3,16 +3,24 @@ package io.millrace.orchestrator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.micrometer.core.instrument.MockClock;
+import io.micrometer.core.instrument.simple.SimpleConfig;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.millrace.compute.EngineChoice;
+import io.millrace.history.Outcome;
+import io.millrace.history.Status;
 import io.millrace.mashup.error.Refusal;
+import io.millrace.orchestrator.plan.Progress;
 import io.millrace.partitions.table.Partition;
 import io.millrace.workspaces.DefinitionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +66,42 @@ class IncrementalTest extends InWorkspace {
         on("2024-04-02");
         assertThat(made(refresh())).containsExactly("Orders 2024Q103", "Orders 2024Q204");
         assertThat(ids()).isEqualTo("2 3 5 6");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, SKIPPED", "2, COMPLETED"})
+    void oneRowHasTheTimeSpentBeforeThePartitions(int changed, Status status) {
+        section("Flow", "shared Orders = " + ORDERS + ";");
+        policy(DETECTING);
+        source("1,2023-12-01,1", "2,2024-02-01,1", "3,2024-03-01,1");
+        refresh();
+        source("3,2024-03-01," + changed, "2,2024-02-01," + changed, "1,2023-12-01,1");
+        on("2024-03-11");
+        MockClock clock = new MockClock();
+        List<Instant> looks = new CopyOnWriteArrayList<>();
+        Progress slowSource = new Progress() {
+            @Override
+            public void started(String work) {
+                if (work.equals("Flow/Orders") && looks.isEmpty()) {
+                    looks.add(home.clock().instant());
+                    clock.add(Duration.ofMinutes(1));
+                }
+            }
+        };
+        List<Outcome> rows = new Refresher(
+                        home, slowSource, () -> new SimpleMeterRegistry(SimpleConfig.DEFAULT, clock), Duration.ZERO)
+                .refresh(request("", false, null), cancellation)
+                .outcomes();
+        assertThat(rows)
+                .hasSize(4)
+                .filteredOn(row -> !Duration.ZERO.equals(row.figures().duration()))
+                .singleElement()
+                .satisfies(row -> {
+                    assertThat(row.status()).isEqualTo(status);
+                    assertThat(row.figures().duration()).hasMinutes(1);
+                    assertThat(row.figures().start().toInstant()).isBeforeOrEqualTo(looks.get(0));
+                    assertThat(row.figures().waitTime()).isNotNull();
+                });
     }
 
     @Test

@@ -63,8 +63,8 @@ public final class RefreshMeters {
     public final class Measurement {
         private final String prefix;
         private final Tags tags;
-        private final OffsetDateTime start = OffsetDateTime.now(clock);
-        private final Timer.Sample sample = Timer.start(registry);
+        private OffsetDateTime start = OffsetDateTime.now(clock);
+        private Timer.Sample sample = Timer.start(registry);
         private @Nullable Duration waited;
         private @Nullable Duration processorTime;
         private @Nullable Long rows;
@@ -73,6 +73,15 @@ public final class RefreshMeters {
         private Measurement(String prefix, Tags tags) {
             this.prefix = prefix;
             this.tags = tags;
+        }
+
+        /** Counts from the start of earlier work that has no figures of its own, and takes on its waits. */
+        public void include(Measurement earlier) {
+            start = earlier.start;
+            sample = earlier.sample;
+            if (earlier.waited != null) {
+                waited = plus(waited, earlier.waited.toNanos());
+            }
         }
 
         /** Times a wait for one of the slots that limit how much runs at once. */

@@ -74,13 +74,15 @@ public final class RunReport {
         Optional<OffsetDateTime> end =
                 figures.stream().flatMap(each -> Stream.ofNullable(each.end())).max(Comparator.naturalOrder());
         boolean skipped = main.status() == Status.SKIPPED;
+        // Only an evaluation has a wait time. An incremental entity may need one to find that nothing changed.
+        boolean idle = skipped && figures.stream().allMatch(each -> each.waitTime() == null);
         return List.of(
                 name,
                 skipped && main.kind().equals("linked")
                         ? "Linked"
                         : main.status().label(),
                 rows.map(RunReport::grouped).orElse(""),
-                skipped || start.isEmpty() || end.isEmpty() ? "" : seconds(Duration.between(start.get(), end.get())),
+                idle || start.isEmpty() || end.isEmpty() ? "" : seconds(Duration.between(start.get(), end.get())),
                 skipped ? "" : main.folding().computeEngine(),
                 main.folding().ranOn());
     }

@@ -73,6 +73,11 @@ final class EntityTask {
                 .start(entity.dataflow().name(), entity.query().name());
     }
 
+    /** Has this row's span begin with earlier work, which has no row. */
+    void includeTimeOf(EntityTask earlier) {
+        measurement.include(earlier.measurement);
+    }
+
     /** Evaluates in one of the slots, and again, after a pause, if a source fails in a way that may pass. */
     <T> T evaluate(Supplier<T> evaluation) {
         measurement.waitFor(this::takeSlots);

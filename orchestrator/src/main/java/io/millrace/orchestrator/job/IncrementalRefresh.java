@@ -38,6 +38,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,7 @@ final class IncrementalRefresh {
     private final Map<LocalDate, Partition> partitions = new TreeMap<>();
     private final Map<LocalDate, List<StoredColumn>> columnsInFiles = new HashMap<>();
     private final Map<Range, Outcome> outcomes = new ConcurrentHashMap<>();
+    private final AtomicBoolean preparationCounted = new AtomicBoolean();
     private @Nullable List<StoredColumn> loadedColumns;
     private boolean keepsStoredRows;
     private List<PlannedPartition> planned = List.of();
@@ -121,14 +123,25 @@ final class IncrementalRefresh {
         return !steps.isEmpty() && whole.evaluate(() -> evaluator.data().cacheIfWanted(entity));
     }
 
+    /** Reading the source once and detecting changes have no row, so one partition's row takes their time. */
+    private void countPreparation(EntityTask work) {
+        if (!preparationCounted.getAndSet(true)) {
+            work.includeTimeOf(whole);
+        }
+    }
+
     private void skip(Range range, String why) {
         EntityTask work = new EntityTask(run, entity, range, deadline);
+        if (planned.stream().allMatch(each -> each.kept().isPresent())) {
+            countPreparation(work);
+        }
         work.note(why);
         outcomes.put(range, work.end(Status.SKIPPED));
     }
 
     private void step(IncrementalPlan plan, PlannedPartition planned) {
         EntityTask work = new EntityTask(run, entity, planned.range(), deadline);
+        countPreparation(work);
         work.note(plan.describe(planned));
         whole.notes().forEach(work::note);
         Outcome outcome;
