@@ -37,7 +37,11 @@ final class RandomIdioms {
 
     private void withinGroups() {
         data.oneOf(List.<Runnable>of(
-                        this::expandTables, this::expandTables, this::expandRecords, this::aggregateInOrder))
+                        this::expandTables,
+                        this::expandTables,
+                        this::expandRecords,
+                        this::aggregateInOrder,
+                        this::aggregateSome))
                 .run();
     }
 
@@ -61,6 +65,8 @@ final class RandomIdioms {
                             "Table.LastN(#, 2)",
                             "Table.MaxN(#, " + criteria() + ", 2)",
                             "Table.MinN(#, " + criteria() + ", 2)",
+                            "(let rows = #, top = List.Max(rows[%1$s]) in Table.SelectRows(rows, (row) => row[%1$s] = top))"
+                                    .formatted(pipeline.one(Sort.WHOLE).name()),
                             "Table.FillDown(#, {\"" + anyColumn() + "\"})",
                             "Table.SelectRows(#, (row) => row[" + anyColumn() + "] <> null)"))
                     .replace("#", rows);
@@ -69,9 +75,11 @@ final class RandomIdioms {
     }
 
     private void expandTables() {
-        String numbered = (random.nextBoolean()
-                        ? "Table.AddIndexColumn(%s, \"number\", 1)"
-                        : "Table.AddRankColumn(%s, \"number\", " + criteria() + ")")
+        String numbered = data.oneOf(List.of(
+                        "Table.AddIndexColumn(%s, \"number\", 1)",
+                        "Table.AddRankColumn(%s, \"number\", " + criteria() + ")",
+                        "(let own = %s in Table.AddColumn(own, \"number\", (row) => Table.RowCount(own) - List.NonNullCount(own["
+                                + anyColumn() + "])))"))
                 .formatted(stepsOfGroup());
         Column taken = data.oneOf(pipeline.columns());
         List<Column> keys = pipeline.some(2);
@@ -127,6 +135,26 @@ final class RandomIdioms {
                 quantile,
                 pipeline.fresh(taken.sort()).name(),
                 picked);
+    }
+
+    private void aggregateSome() {
+        String tested = pipeline.one(Sort.WHOLE).name();
+        Column taken = data.oneOf(pipeline.columns());
+        String some = "Table.SelectRows(_, each [%s] > 1 or [%s] = null)".formatted(tested, anyColumn());
+        String count = data.oneOf(List.of(
+                "Table.RowCount(" + some + ")",
+                "List.NonNullCount(" + some + "[" + taken.name() + "])",
+                "List.Count(List.Select([" + tested + "], each _ < 3))"));
+        List<Column> keys = pipeline.some(2);
+        pipeline.restore(keys);
+        pipeline.regroupSeeingOrder(
+                "Table.Group(@, %s, {{\"%s\", each %s}, {\"%s\", each List.Max(%s[%s])}})",
+                RandomPipeline.listOf(keys),
+                pipeline.fresh(Sort.WHOLE).name(),
+                count,
+                pipeline.fresh(Sort.WHOLE).name(),
+                some,
+                tested);
     }
 
     private void rank() {

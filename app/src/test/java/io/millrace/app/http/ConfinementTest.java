@@ -176,6 +176,21 @@ class ConfinementTest extends OnServer {
     }
 
     @Test
+    void explainSaysThatCombinedFilesAreNotTrusted() {
+        for (String name : List.of("a", "b")) {
+            workspace.write("days/" + name + ".csv", "N,Text\n" + "1,enough text to be worth folding\n".repeat(70_000));
+        }
+        workspace.dataflow("F", """
+                        Read = (file) => Table.PromoteHeaders(Csv.Document(file));
+                        shared T = let Added = Table.AddColumn(Folder.Files("days"), "Rows", each Read([Content]))[[Rows]],
+                            Expanded = Table.ExpandTableColumn(Added, "Rows", {"N"}) in Expanded;""").refresh("F");
+
+        assertThat(admin.read(api + "/explain").toString())
+                .contains("list their folder under trustedPaths")
+                .doesNotContain("twin");
+    }
+
+    @Test
     void sqlReadsNoFilesAndDuckDbOnlyTrustedOnes() {
         workspace
                 .write(

@@ -1,7 +1,9 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.formula.ConditionalAggregate;
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.scalar.ScalarOperators;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.Dialect.Trait;
 import io.millrace.compute.sql.Expressions;
@@ -11,6 +13,7 @@ import io.millrace.compute.sql.Types;
 import io.millrace.mashup.parquet.ColumnType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +37,7 @@ final class Aggregation {
     private final List<Scalar> keys;
     private final List<RexNode> operands = new ArrayList<>();
     private final List<Algebra.Measure> measures = new ArrayList<>();
+    private @Nullable List<RexNode> partition;
     private @Nullable RelNode result;
 
     Aggregation(FoldContext context, Relation input, List<Scalar> keys) {
@@ -42,6 +46,13 @@ final class Aggregation {
         this.input = input;
         this.keys = keys;
         keys.forEach(key -> operands.add(key.value()));
+    }
+
+    /** One whose results are window functions, which give each row its group's. It needs no {@link #finish}. */
+    static Aggregation besideRows(Window window, Relation input) {
+        Aggregation aggregation = new Aggregation(window.context(), input, List.of());
+        aggregation.partition = window.partition(input);
+        return aggregation;
     }
 
     /**
@@ -70,6 +81,18 @@ final class Aggregation {
             }
             default -> countDistinct(cell, only);
         };
+    }
+
+    /** It fails if the condition does for any row of the group. */
+    Supplier<Scalar> add(ConditionalAggregate conditional, Function<String, Scalar> columns) {
+        sql.require("An aggregate with a condition");
+        Map<Formula, Scalar> cells = new HashMap<>();
+        conditional.condition().columns().forEach(name -> cells.put(new Formula.Column(name), columns.apply(name)));
+        Scalar condition = context.translate(conditional.condition(), cells);
+        Supplier<Scalar> tested = failing(condition.fails(), context.scalars::nothing);
+        Supplier<Scalar> total =
+                add(conditional.aggregate(), columns, new ScalarOperators(context.scalars).logical(condition));
+        return () -> context.scalars.strict(total.get(), tested.get());
     }
 
     /** The cell of the one row of which a condition is true. Several such rows are an error. */
@@ -186,11 +209,30 @@ final class Aggregation {
     }
 
     private Supplier<RexNode> register(Algebra.Measure measure) {
+        if (partition != null) {
+            RexNode value = over(measure, partition);
+            return () -> value;
+        }
         if (!measures.contains(measure)) {
             measures.add(measure);
         }
         int position = keys.size() + measures.indexOf(measure);
         return () -> Algebra.field(Objects.requireNonNull(result), position);
+    }
+
+    private RexNode over(Algebra.Measure measure, List<RexNode> groupKeys) {
+        List<RexNode> given = measure.fields().stream().map(operands::get).toList();
+        return sql.window(
+                measure.function().getName()
+                        + (measure.distinct() ? "(DISTINCT " : "(")
+                        + (given.isEmpty() ? "*)" : "{0})"),
+                measure.function().equals(SqlStdOperatorTable.COUNT)
+                        ? ColumnType.INT64
+                        : Types.columnTypeOf(given.get(0).getType()),
+                given,
+                groupKeys,
+                List.of(),
+                "");
     }
 
     /**

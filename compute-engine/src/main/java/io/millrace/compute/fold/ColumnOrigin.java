@@ -20,6 +20,12 @@ record ColumnOrigin(TableValue step, int position) {
                 : of(table.inputs().get(0), before);
     }
 
+    /** As {@link #of}, but back through sorts too. Columns with equal origins hold the same cells. */
+    static ColumnOrigin inAnyOrder(TableValue table, int position) {
+        ColumnOrigin origin = of(table, position);
+        return origin.step() instanceof Sort sort ? inAnyOrder(sort.input(), origin.position()) : origin;
+    }
+
     private static boolean keepsRows(TableValue node) {
         return !(node instanceof Filter || node instanceof Sort || node instanceof Slice);
     }

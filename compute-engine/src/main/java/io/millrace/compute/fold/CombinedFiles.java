@@ -9,6 +9,7 @@ import io.millrace.mashup.csv.CsvTable;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.plan.Expand;
 import io.millrace.mashup.plan.UnaryTable;
+import io.millrace.mashup.value.BinaryValue;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Lazy;
 import io.millrace.mashup.value.MError;
@@ -32,7 +33,7 @@ public record CombinedFiles(PlanFolder folder, FoldContext context) {
     private static final Set<String> LISTINGS = Set.of("Folder.Files", "Folder.Contents", "SharePoint.Files");
 
     private static final Unfoldable LISTS_FILES =
-            Unfoldable.because(Advice.NONE, "it works on the list of files, and SQL on their rows");
+            Unfoldable.because(Advice.NONE, "it works on the list of files, and not on their rows");
 
     /** The list of files from which the tables that a node expands are made. */
     public static Optional<TableValue> listingOf(Expand node) {
@@ -50,6 +51,7 @@ public record CombinedFiles(PlanFolder folder, FoldContext context) {
 
     Relation expand(Expand node, Demand demand) {
         new FileScans(folder, context).duckDb();
+        folder.leave(node.input(), LISTS_FILES);
         Expansion step = Expansion.of(node);
         List<List<Lazy[]>> runs =
                 FileRecipes.runsOf(folder.loads().remembered(node, () -> filesOf(node)), file -> file[step.position()]);
@@ -59,7 +61,6 @@ public record CombinedFiles(PlanFolder folder, FoldContext context) {
         }
         List<Relation> parts =
                 runs.stream().map(run -> rowsOf(run, step, demand)).toList();
-        folder.leave(node.input(), LISTS_FILES);
         return parts.size() == 1 ? parts.get(0) : context.union(parts, context.needsKeys(demand));
     }
 
@@ -85,6 +86,11 @@ public record CombinedFiles(PlanFolder folder, FoldContext context) {
                             ? context.columnOrNulls(rows, fieldOf.applyAsInt(column))
                             : ofFirst.apply(column));
         }
+        // Otherwise explain would blame a step inside the files' function, which it does not list as the entity's.
+        ((CsvTable) Plans.nodesOf(table).get(0))
+                .binary()
+                .flatMap(BinaryValue::file)
+                .ifPresent(new FileScans(folder, context).duckDb()::requireTrusted);
         Relation rows = FileRecipes.rowsOf(
                 run.stream()
                         .map(file -> file[step.position()].force().asTable())

@@ -1,6 +1,8 @@
 package io.millrace.compute.fold;
 
+import io.millrace.compute.formula.StandIn;
 import io.millrace.compute.scalar.Scalar;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.OrderKey;
 import io.millrace.compute.sql.Unfoldable;
 import io.millrace.mashup.plan.ColumnUse;
@@ -19,7 +21,7 @@ import java.util.stream.Stream;
  * Stands for the rows of any one group. A function that is given it returns its steps as a plan, in whatever way they are
  * written. One that looks at the rows themselves is refused.
  */
-final class GroupRows extends TableValue {
+final class GroupRows extends TableValue implements StandIn {
     private final Group group;
     private List<Scalar> keys = List.of();
 
@@ -47,7 +49,9 @@ final class GroupRows extends TableValue {
     }
 
     private static Unfoldable readsRows() {
-        return Unfoldable.because("its function reads the rows of a group before it gives its table");
+        return Unfoldable.because(
+                Advice.TOTAL_BESIDE_ROWS,
+                "its function computes something from all rows of a group that has no SQL twin there");
     }
 
     /** The rows of all groups, with the keys first in their order, as a {@link Window} needs them. */

@@ -1,6 +1,7 @@
 package io.millrace.compute.fold;
 
 import io.millrace.compute.formula.Aggregates;
+import io.millrace.compute.formula.ConditionalAggregate;
 import io.millrace.compute.formula.Formula;
 import io.millrace.compute.formula.FormulaReader;
 import io.millrace.compute.formula.ListAggregate;
@@ -21,11 +22,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 
 /** Translates groups, distincts and aggregates of a whole column. */
@@ -68,9 +72,7 @@ record GroupSteps(PlanFolder folder, FoldContext context) {
             return context.nested.aggregateOf(position);
         }
         try {
-            return Translator.precheck(
-                    FormulaReader.readAcrossRows(function),
-                    part -> Aggregates.is(part) || ListAggregate.of(part).isPresent());
+            return Translator.precheck(FormulaReader.readOfGroup(function), GroupSteps::isAggregate);
         } catch (Unfoldable noTwin) {
             throw foldsIfExpanded(node, position)
                     ? Unfoldable.because(
@@ -79,6 +81,14 @@ record GroupSteps(PlanFolder folder, FoldContext context) {
                                     + "' holds a table or a record for each group, which folds only along with its expansion, and for only one column of a group")
                     : noTwin;
         }
+    }
+
+    private static boolean isAggregate(Formula part) {
+        Optional<ConditionalAggregate> conditional = ConditionalAggregate.of(part);
+        conditional.ifPresent(found -> Translator.precheck(found.condition(), Formula.Column.class::isInstance));
+        return conditional.isPresent()
+                || Aggregates.is(part)
+                || ListAggregate.of(part).isPresent();
     }
 
     private boolean foldsIfExpanded(Group node, int position) {
@@ -109,8 +119,13 @@ record GroupSteps(PlanFolder folder, FoldContext context) {
             Demand demand,
             boolean evenIfEmpty) {
         Columns columns = table.columns();
-        IntStream read = formulas.values().stream()
-                .flatMap(formula -> formula.columns().stream())
+        Map<Formula, ConditionalAggregate> conditional = new LinkedHashMap<>();
+        formulas.values().stream()
+                .flatMap(Formula::all)
+                .forEach(part -> ConditionalAggregate.of(part).ifPresent(found -> conditional.put(part, found)));
+        IntStream read = Stream.concat(
+                        formulas.values().stream().flatMap(formula -> formula.columns().stream()),
+                        conditional.values().stream().flatMap(ConditionalAggregate::columns))
                 .mapToInt(name -> RowSteps.positionOf(name, columns));
         Map<Formula, ListAggregate> listed = new LinkedHashMap<>();
         formulas.values().stream()
@@ -132,13 +147,13 @@ record GroupSteps(PlanFolder folder, FoldContext context) {
         Map<Integer, Supplier<Scalar>> spellings = new HashMap<>();
         collated.keySet().forEach(key -> spellings.put(key, aggregation.spelling(input.column(keys[key]))));
         Map<Formula, Supplier<Scalar>> results = new HashMap<>();
+        Function<String, Scalar> cells = name -> input.column(columns.positionOf(name));
+        conditional.forEach((part, each) -> results.put(part, aggregation.add(each, cells)));
         formulas.values().stream()
                 .flatMap(Formula::all)
                 .filter(Aggregates::is)
                 .distinct()
-                .forEach(call -> results.put(
-                        call,
-                        aggregation.add((Formula.Call) call, name -> input.column(columns.positionOf(name)), null)));
+                .forEach(call -> results.put(call, aggregation.add((Formula.Call) call, cells, null)));
         ListAggregation lists = new ListAggregation(
                 context,
                 aggregation,

@@ -1,6 +1,7 @@
 package io.millrace.compute.fold;
 
 import io.millrace.compute.formula.Formula;
+import io.millrace.compute.formula.StandIn;
 import io.millrace.compute.scalar.Scalar;
 import io.millrace.compute.scalar.Scalars;
 import io.millrace.compute.sql.Advice;
@@ -28,8 +29,8 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Translates the parts of a custom column that reach other rows of its table through an index column: the row before or after,
- * and the total of the rows so far.
+ * Translates the parts of a function of a row that reach other rows of its table: through an index column the row before or
+ * after, and the total of the rows so far; and within a group, a total of all its rows.
  */
 final class OtherRows {
     private static final int FARTHEST = 100_000;
@@ -41,7 +42,8 @@ final class OtherRows {
     private enum Use {
         CELL,
         CELL_OR_NULL,
-        TOTAL
+        TOTAL,
+        TOTAL_OF_GROUP
     }
 
     /** @param distance from the row itself to the one that is read, or to the first that is not added up */
@@ -76,6 +78,11 @@ final class OtherRows {
                     row.list(),
                     field.name(),
                     row.position());
+        } else if (part instanceof Formula.Call call
+                && call.arguments().size() == 1
+                && call.arguments().get(0) instanceof Formula.Constant rows
+                && StandIn.isTotal(call.function(), rows.value())) {
+            return ofGroup(rows.value());
         } else if (part instanceof Formula.Call sum
                 && sum.function().equals("List.Sum")
                 && sum.arguments().size() == 1) {
@@ -86,6 +93,19 @@ final class OtherRows {
                     .filter(reach -> reach.distance() == 0 || reach.distance() == 1);
         }
         return Optional.empty();
+    }
+
+    /** Empty unless the rows are those of the step's own table, in any order. */
+    private Optional<Reach> ofGroup(Value rows) {
+        List<ColumnOrigin> origins = rows instanceof ColumnList list
+                ? List.of(ColumnOrigin.inAnyOrder(list.table(), list.position()))
+                : IntStream.range(0, rows.asTable().columns().size())
+                        .mapToObj(position -> ColumnOrigin.inAnyOrder(rows.asTable(), position))
+                        .toList();
+        return IntStream.range(0, table.columns().size())
+                .filter(own -> origins.contains(ColumnOrigin.inAnyOrder(table, own)))
+                .mapToObj(own -> new Reach(Use.TOTAL_OF_GROUP, own, 0))
+                .findFirst();
     }
 
     private Optional<Reach> total(Formula first, String family, @Nullable String column) {
@@ -161,12 +181,24 @@ final class OtherRows {
         for (int i = 0; i < parts.size(); i++) {
             Reach reach = Objects.requireNonNull(reaches.get(parts.get(i)));
             widened = widened.with(
-                    -1 - i, reach.use() == Use.TOTAL ? total(window, input, reach) : cell(window, input, reach));
+                    -1 - i,
+                    switch (reach.use()) {
+                        case CELL, CELL_OR_NULL -> cell(window, input, reach);
+                        case TOTAL -> total(window, input, reach);
+                        case TOTAL_OF_GROUP -> ofGroup(window, input, (Formula.Call) parts.get(i), reach);
+                    });
         }
         Relation staged = context.stage(widened);
         Map<Formula, Scalar> scalars = new HashMap<>();
         IntStream.range(0, parts.size()).forEach(i -> scalars.put(parts.get(i), staged.column(-1 - i)));
         return new Reached(staged.only(input.columns().keySet()), scalars);
+    }
+
+    private static Scalar ofGroup(Window window, Relation input, Formula.Call call, Reach reach) {
+        Formula.Call aggregate = new Formula.Call(call.function(), List.of(new Formula.Column("")));
+        return Aggregation.besideRows(window, input)
+                .add(aggregate, any -> input.column(reach.column()), null)
+                .get();
     }
 
     /** A position before the first row is an error even where it is optional. */

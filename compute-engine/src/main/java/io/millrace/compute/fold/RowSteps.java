@@ -58,30 +58,32 @@ record RowSteps(PlanFolder folder, FoldContext context) {
         }
         Columns columns = node.columns();
         Formula formula;
+        OtherRows others;
         try {
-            Formula written = FormulaReader.read(node.condition());
+            Formula written = context.groupKeys.containsKey(node)
+                    ? FormulaReader.readAcrossRows(node.condition())
+                    : FormulaReader.read(node.condition());
+            others = new OtherRows(node.input(), written);
             // A database would compare with the blanks by its collation, which the mashup engine does not.
             formula = prepared(
                     SourcePlans.readsDatabase(node)
                             ? written
                             : BlankRows.spelledOut(written, columns.names().list()),
-                    RowSteps::isCell);
+                    part -> isCell(part) || others.includes(part));
         } catch (Unfoldable noTwin) {
             return kept(inJava(node, node.condition(), null, demand, noTwin));
         }
         Map<Formula, SourceTexts> collated =
                 CollatedSql.atSource(context.collations.comparisonsOf(node, formula), context);
-        Relation input = filtered(
-                formula.columns(),
-                () -> context.compact(
-                        folder.input(node.input(), demand.within(columns.size(), read(formula, columns)))));
-        Map<Formula, Scalar> cells = cells(formula, columns, input);
+        OtherRows.Reached reached = filtered(formula.columns(), () -> reached(node, formula, others, demand));
+        Relation input = reached.relation();
+        Map<Formula, Scalar> cells = reached.parts();
         collated.forEach((part, texts) -> cells.put(
                 part, CollatedSql.of(context).comparison(part, texts, column -> requireNonNull(cells.get(column)))));
         return kept(translated(node, node.condition(), null, demand, formula, input, cells));
     }
 
-    private Relation filtered(Set<String> read, Supplier<Relation> input) {
+    private <T> T filtered(Set<String> read, Supplier<T> input) {
         context.laterFilters.push(read);
         try {
             return input.get();
@@ -158,8 +160,23 @@ record RowSteps(PlanFolder folder, FoldContext context) {
             Relation called = inJava(node, node.generator(), name, demand, noTwin);
             return called.with(added, called.column(JavaCalls.RESULT));
         }
+        OtherRows.Reached reached = reached(node, formula, others, demand);
+        Relation result =
+                translated(node, node.generator(), name, demand, formula, reached.relation(), reached.parts());
+        Scalar value = result.column(JavaCalls.RESULT);
+        return result.with(
+                        added,
+                        splitting
+                                .map(split -> split.lists(context, result, value))
+                                .orElse(value))
+                .orderedBy(others.isEmpty() || demand.order() != Demand.Order.NONE ? result.order() : List.of());
+    }
+
+    /** A step's input, and what stands in it for each cell and each other row that a formula reads. */
+    private OtherRows.Reached reached(UnaryTable node, Formula formula, OtherRows others, Demand demand) {
+        Columns columns = node.input().columns();
         Demand below = demand.within(
-                added,
+                columns.size(),
                 IntStream.concat(Arrays.stream(read(formula, columns)), others.columns())
                         .toArray());
         OtherRows.Reached reached = others.isEmpty()
@@ -169,14 +186,7 @@ record RowSteps(PlanFolder folder, FoldContext context) {
                         context.compact(folder.passedOn(node.input(), below.in(Demand.Order.KEYS))));
         Map<Formula, Scalar> cells = cells(formula, columns, reached.relation());
         cells.putAll(reached.parts());
-        Relation result = translated(node, node.generator(), name, demand, formula, reached.relation(), cells);
-        Scalar value = result.column(JavaCalls.RESULT);
-        return result.with(
-                        added,
-                        splitting
-                                .map(split -> split.lists(context, result, value))
-                                .orElse(value))
-                .orderedBy(others.isEmpty() || demand.order() != Demand.Order.NONE ? result.order() : List.of());
+        return new OtherRows.Reached(reached.relation(), cells);
     }
 
     private Optional<Splitting> splitting(TableValue node, int position) {

@@ -50,6 +50,9 @@ public sealed interface Formula {
     /** A field of a row, or a column of a table, that is computed from the argument. */
     record Field(Formula target, String name, boolean optional) implements Formula {}
 
+    /** The rows of the argument, a group, that meet a condition. That is a formula of its own, over one of those rows. */
+    record Selected(Formula condition) implements Formula {}
+
     /** A call of a library function. */
     record Call(String function, List<Formula> arguments) implements Formula {}
 

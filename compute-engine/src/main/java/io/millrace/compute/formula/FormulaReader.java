@@ -31,7 +31,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads an M function as a {@link Formula}, through its syntax tree and the values that it captured. */
-public record FormulaReader(Closure closure, int depth, AtomicInteger parts, boolean acrossRows) {
+public record FormulaReader(Closure closure, int depth, AtomicInteger parts, Sight sight) {
+    /** What a formula may look at, besides the cells of its argument. */
+    public enum Sight {
+        CELLS,
+        OTHER_ROWS,
+        GROUP
+    }
+
     private static final int MOST_PARTS = 2_000;
 
     /** Families whose functions always give the same for the same arguments, and reach nothing outside. */
@@ -41,15 +48,20 @@ public record FormulaReader(Closure closure, int depth, AtomicInteger parts, boo
     private static final int DEEPEST_CALL = 10;
 
     public static Formula read(FunctionValue function) {
-        return read(function, false);
+        return read(function, Sight.CELLS);
     }
 
     /** As {@link #read}, but the formula may also hold a {@link Formula.ItemAt} or a {@link Formula.Field}. */
     public static Formula readAcrossRows(FunctionValue function) {
-        return read(function, true);
+        return read(function, Sight.OTHER_ROWS);
     }
 
-    private static Formula read(FunctionValue function, boolean acrossRows) {
+    /** As {@link #readAcrossRows}, for a function of a group. The formula may also hold a {@link Formula.Selected}. */
+    public static Formula readOfGroup(FunctionValue function) {
+        return read(function, Sight.GROUP);
+    }
+
+    private static Formula read(FunctionValue function, Sight sight) {
         if (function.parameterCount() < 1 || function.requiredParameterCount() > 1) {
             throw Unfoldable.because("its function does not take one argument");
         }
@@ -60,14 +72,14 @@ public record FormulaReader(Closure closure, int depth, AtomicInteger parts, boo
         if (!(function instanceof Closure closure)) {
             throw Unfoldable.because("its function has no SQL twin");
         }
-        return new FormulaReader(closure, 0, new AtomicInteger(), acrossRows)
+        return new FormulaReader(closure, 0, new AtomicInteger(), sight)
                 .inline("its function", List.of(new Formula.Argument()));
     }
 
     /** What a condition joins with {@code and}. A part that cannot be read is empty. */
     public static List<Optional<Formula>> conjuncts(FunctionValue condition) {
         return condition instanceof Closure closure && closure.parameterCount() == 1
-                ? new FormulaReader(closure, 0, new AtomicInteger(), false)
+                ? new FormulaReader(closure, 0, new AtomicInteger(), Sight.CELLS)
                         .conjuncts(closure.syntax().body())
                         .toList()
                 : List.of(Optional.empty());
@@ -118,7 +130,7 @@ public record FormulaReader(Closure closure, int depth, AtomicInteger parts, boo
             return new Formula.Constant(literal.value());
         } else if (expression instanceof Expr.Identifier name) {
             Supplier<Formula> local = locals.get(name.name());
-            return local != null ? local.get() : constant(() -> closure.evaluateOutside(name));
+            return local != null ? local.get() : captured(name);
         } else if (expression instanceof Expr.FieldAccess access) {
             return field(read(access.target(), locals), access);
         } else if (expression instanceof Expr.Unary unary) {
@@ -167,13 +179,38 @@ public record FormulaReader(Closure closure, int depth, AtomicInteger parts, boo
             return list instanceof Formula.Constant known
                     ? constant(() -> Accessors.item(known.value(), index, access.optional()))
                     : new Formula.Item(list, index.asInt(), access.optional());
-        } else if (acrossRows
+        } else if (sight != Sight.CELLS
                 && expression instanceof Expr.ItemAccess access
                 && !(access.selector() instanceof Expr.RecordOf)) {
             return new Formula.ItemAt(
                     read(access.target(), locals), read(access.selector(), locals), access.optional());
         }
         throw Unfoldable.because(quoted(expression) + " has no SQL twin");
+    }
+
+    private Formula captured(Expr.Identifier name) {
+        Optional<Closure> definition = sight == Sight.OTHER_ROWS ? closure.definitionOf(name) : Optional.empty();
+        return definition
+                .flatMap(FormulaReader::totalOfGroup)
+                .orElseGet(() -> constant(() -> closure.evaluateOutside(name)));
+    }
+
+    /** A variable such as {@code latest = List.Max([Day])}, which would read a {@link StandIn} if it were evaluated. */
+    private static Optional<Formula> totalOfGroup(Closure definition) {
+        if (!(definition.syntax().body() instanceof Expr.Invoke call
+                && call.function() instanceof Expr.Identifier name
+                && StandIn.TOTALS.contains(name.name())
+                && call.arguments().size() == 1)) {
+            return Optional.empty();
+        }
+        Value callee = constant(() -> definition.evaluateOutside(name)).value();
+        Formula.Constant rows =
+                constant(() -> definition.evaluateOutside(call.arguments().get(0)));
+        return callee instanceof FunctionValue function
+                        && name.name().equals(function.libraryName())
+                        && StandIn.isTotal(name.name(), rows.value())
+                ? Optional.of(new Formula.Call(name.name(), List.of(rows)))
+                : Optional.empty();
     }
 
     /** Variables are lazy, so each use stands for its definition. */
@@ -198,7 +235,7 @@ public record FormulaReader(Closure closure, int depth, AtomicInteger parts, boo
         if (target instanceof Formula.Constant known) {
             return constant(() -> Accessors.field(known.value(), access.field(), access.optional()));
         }
-        if (acrossRows) {
+        if (sight != Sight.CELLS) {
             return new Formula.Field(target, access.field(), access.optional());
         }
         throw Unfoldable.because(Advice.EXPAND_AT_ONCE, quoted(access) + " reads a nested value");
@@ -229,7 +266,8 @@ public record FormulaReader(Closure closure, int depth, AtomicInteger parts, boo
         }
         String name = Objects.requireNonNullElse(function.libraryName(), quoted(call.function()));
         if (function.libraryName() != null && call.arguments().stream().anyMatch(Expr.Lambda.class::isInstance)) {
-            throw Unfoldable.because(name + " has no exact SQL twin");
+            return selected(name, call.arguments(), locals)
+                    .orElseThrow(() -> Unfoldable.because(name + " has no exact SQL twin inside a function"));
         }
         List<Formula> arguments = call.arguments().stream()
                 .map(argument -> read(argument, locals))
@@ -242,16 +280,48 @@ public record FormulaReader(Closure closure, int depth, AtomicInteger parts, boo
                 throw Unfoldable.because("functions call each other, or themselves, too deeply");
             }
             try {
-                return new FormulaReader(written, depth + 1, parts, acrossRows).inline(name, arguments);
+                return new FormulaReader(written, depth + 1, parts, sight).inline(name, arguments);
             } catch (Unfoldable refusal) {
                 throw depth == 0 ? refusal.within(name) : refusal;
             }
         }
         Optional<List<Value>> known =
                 values(arguments).filter(values -> values.stream().noneMatch(Closure.class::isInstance));
-        return known.isPresent() && PURE.matcher(name).matches()
+        return known.isPresent()
+                        && PURE.matcher(name).matches()
+                        && !(known.get().size() == 1
+                                && StandIn.isTotal(name, known.get().get(0)))
                 ? constant(() -> function.invoke(known.get().toArray(Value[]::new)))
                 : Aggregates.recognised(new Formula.Call(name, arguments));
+    }
+
+    /** A filter of a group's rows, or of one of its columns. */
+    private Optional<Formula> selected(String function, List<Expr> arguments, Map<String, Supplier<Formula>> locals) {
+        if (sight != Sight.GROUP
+                || !(function.equals("Table.SelectRows") || function.equals("List.Select"))
+                || arguments.size() != 2
+                || !(arguments.get(1) instanceof Expr.Lambda test)
+                || test.type().members().size() != 1
+                || test.type().members().get(0).type().base() != Kind.ANY) {
+            return Optional.empty();
+        }
+        Formula from = read(arguments.get(0), locals);
+        if (!(function.equals("List.Select") ? from instanceof Formula.Column : from instanceof Formula.Argument)) {
+            return Optional.empty();
+        }
+        // In the condition a column is one row's cell, so it must not see the group's columns.
+        Map<String, Supplier<Formula>> inside = new HashMap<>();
+        locals.forEach((name, value) -> inside.put(name, () -> {
+            if (value.get() instanceof Formula.Constant known) {
+                return known;
+            }
+            throw Unfoldable.because(Advice.TOTAL_BESIDE_ROWS, "its condition looks at the whole group");
+        }));
+        inside.put(test.type().members().get(0).name(), () -> from);
+        Formula rows = new Formula.Selected(asserted(
+                new FormulaReader(closure, depth, parts, Sight.CELLS).read(test.body(), inside),
+                test.type().inner()));
+        return Optional.of(from instanceof Formula.Column list ? new Formula.Field(rows, list.name(), false) : rows);
     }
 
     private static Optional<List<Value>> values(List<Formula> formulas) {
@@ -263,7 +333,7 @@ public record FormulaReader(Closure closure, int depth, AtomicInteger parts, boo
     }
 
     /** No row may ever need this value, so a failure is left for the mashup engine to meet, or not. */
-    private static Formula constant(Lazy value) {
+    private static Formula.Constant constant(Lazy value) {
         try {
             return new Formula.Constant(value.force());
         } catch (MashupException failure) {

@@ -53,6 +53,7 @@ public final class Translator {
                     || formula instanceof Formula.Column
                     || formula instanceof Formula.InnerColumn
                     || formula instanceof Formula.Field
+                    || formula instanceof Formula.Selected
                     || formula instanceof Formula.Nested) {
                 throw Unfoldable.because(
                         Advice.EXPAND_AT_ONCE, "its function uses a whole row, a whole group or a nested value");

@@ -9,6 +9,7 @@ public enum Advice {
     RESTORE_EARLIER_STEP("Restore the fold of the step that it follows, or move this step before that one."),
     CORRECT_LINE(
             "Correct that line. If the file must stay as it is, load it in an entity of its own, so that only the read is slow."),
+    TRUST_FILES("If these files come from no stranger, have an admin list their folder under trustedPaths."),
     MORE_MEMORY("Raise --memory, or run fewer entities at once with --parallel."),
     LEAVE_H2("Use --engine auto, or duckdb."),
     CLEAN_VALUES(
@@ -17,7 +18,8 @@ public enum Advice {
     EXPAND_AT_ONCE(
             "Expand or aggregate the nested column in the very next step, and name the columns that the function reads."),
     EXPAND_ONE(
-            "Make one such column and expand it in the next step. Take other cells directly, as in Table.Max(_, \"Day\")[Name]."),
+            "If a later step expands it, that step has the cause. Otherwise expand one such column, and take other cells directly, as in Table.Max(_, \"Day\")[Name]."),
+    TOTAL_BESIDE_ROWS("Make that value a column of the group, beside all its rows, and use it after the expansion."),
     COMPARE_A_COLUMN("Add a column with the value to compare, such as its Text.Upper, and use that column."),
     DROP_OFFSET("Convert the column with DateTime.From in the entity that stores it."),
     REWRITE(

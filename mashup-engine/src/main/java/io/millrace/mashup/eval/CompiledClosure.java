@@ -7,6 +7,8 @@ import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.MError;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
+import java.util.List;
+import java.util.Optional;
 
 /** A closure that runs compiled code. */
 final class CompiledClosure extends Closure {
@@ -43,6 +45,26 @@ final class CompiledClosure extends Closure {
         return new Compiler(definition.globals())
                 .compile(part, definition.outer())
                 .run(captured);
+    }
+
+    @Override
+    public Optional<Closure> definitionOf(Expr.Identifier name) {
+        Frame frame = captured;
+        for (Scope scope = definition.outer(); scope != null; scope = scope.parent(), frame = frame.parent) {
+            int slot = scope.slotOf(name.name(), name.inclusive());
+            if (slot >= 0) {
+                return scope.definitions().isEmpty() ? Optional.empty() : Optional.of(defining(slot, scope, frame));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Closure defining(int slot, Scope scope, Frame frame) {
+        Expr value = scope.definitions().get(slot).value();
+        Expr function = new Expr.Lambda(value.site(), TypeValue.functionOf(List.of(), TypeValue.ANY), value);
+        return (Closure) new Compiler(definition.globals())
+                .compile(function, new Scope(scope.names(), slot, scope.definitions(), scope.parent()))
+                .run(frame);
     }
 
     @Override

@@ -51,7 +51,7 @@ final class Compiler {
         } else if (expression instanceof Expr.Let let) {
             Names names = names(let.variables());
             Code[] variables = bindings(let.variables(), names, scope);
-            Code body = compile(let.body(), new Scope(names, -1, scope));
+            Code body = compile(let.body(), new Scope(names, -1, let.variables(), scope));
             return frame -> body.run(enter(variables, frame));
         } else if (expression instanceof Expr.RecordOf record) {
             Names names = names(record.fields());
@@ -180,7 +180,7 @@ final class Compiler {
         Names names = Names.of(parameters.stream().map(TypeValue.Member::name).toList());
         boolean typed =
                 parameters.stream().anyMatch(parameter -> parameter.type().base() != Kind.ANY);
-        Code body = compile(lambda.body(), new Scope(names, -1, scope));
+        Code body = compile(lambda.body(), new Scope(names, -1, List.of(), scope));
         CompiledClosure.Definition definition = new CompiledClosure.Definition(
                 lambda,
                 body,
@@ -234,7 +234,7 @@ final class Compiler {
     private Code[] bindings(List<Expr.Binding> bindings, Names names, Scope outer) {
         Code[] codes = new Code[bindings.size()];
         for (int i = 0; i < codes.length; i++) {
-            codes[i] = compile(bindings.get(i).value(), new Scope(names, i, outer));
+            codes[i] = compile(bindings.get(i).value(), new Scope(names, i, bindings, outer));
         }
         return codes;
     }

@@ -3,6 +3,7 @@ package io.millrace.compute.targets.duckdb;
 import io.millrace.compute.Target;
 import io.millrace.compute.files.CsvLayout;
 import io.millrace.compute.spool.Scratch;
+import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.Dialect;
 import io.millrace.compute.sql.Expressions;
@@ -75,6 +76,7 @@ public final class DuckDbSession extends SqlSession implements ParquetWriting {
     public Path requireTrusted(Path source) {
         if (!trusted.test(source)) {
             throw Unfoldable.because(
+                    Advice.TRUST_FILES,
                     "on a server, SQL reads a source file only if the workspace's grants list it under trustedPaths");
         }
         return source;
