@@ -63,7 +63,9 @@ class RandomPipelinesTest {
                                     ? right.unfolded((String) given[0], false)
                                     : method.invoke(right, given));
 
-            assertThat(new RandomComparison(fillsTheWrongWay, folder).run(1, 120).differences())
+            assertThat(new RandomComparison(fillsTheWrongWay, folder)
+                            .run(1, 120)
+                            .differences())
                     .isNotEmpty()
                     .anyMatch(report -> report.contains("S1 = Table.FillDown") && !report.contains("S2"));
         }

@@ -354,8 +354,8 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
                                         ? Unfoldable.unreadable(source.sourceName())
                                         : Unfoldable.because(
                                                 Advice.NONE,
-                                                "its rows come from \"" + Plans.stepOf(source)
-                                                        + "\", which only the mashup engine can make or read"))
+                                                "only the mashup engine can make or read the tables of step \""
+                                                        + Plans.stepOf(source) + "\", which it starts from"))
                         .orElse(otherwise);
     }
 

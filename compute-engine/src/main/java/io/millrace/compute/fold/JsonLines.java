@@ -49,15 +49,15 @@ public record JsonLines(PlanFolder folder, FoldContext context) {
                 || parsed.operations().size() != 1
                 || !FormulaReader.read(parsed.operations().get(0).function())
                         .equals(new Formula.Call("Json.Document", List.of(new Formula.Argument())))) {
-            throw Unfoldable.because(Advice.EXPAND_AT_ONCE, "SQL has no records, but for those of a JSON file");
+            throw Unfoldable.because(Advice.COLUMN_FOR_EACH_FIELD, "SQL has no records, but for those of a JSON file");
         }
         TableValue source =
                 parsed.input() instanceof Filter filter && dropsBlankLines(filter) ? filter.input() : parsed.input();
         Origin lines = linesOf(source)
                 .filter(call -> (call.argument(1).isNull() || call.argument(1).asInt() == 0)
                         && !call.argument(2).holds())
-                .orElseThrow(() ->
-                        Unfoldable.because(Advice.EXPAND_AT_ONCE, "SQL has no records, but for those of a JSON file"));
+                .orElseThrow(() -> Unfoldable.because(
+                        Advice.COLUMN_FOR_EACH_FIELD, "SQL has no records, but for those of a JSON file"));
         FileScans files = new FileScans(folder, context);
         BinaryValue binary = lines.argument(0).asBinary();
         Path file = files.inUtf8(

@@ -19,6 +19,7 @@ public enum Advice {
             "Expand or aggregate the nested column in the very next step, and name the columns that the function reads."),
     EXPAND_ONE(
             "If a later step expands it, that step has the cause. Otherwise expand one such column, and take other cells directly, as in Table.Max(_, \"Day\")[Name]."),
+    COLUMN_FOR_EACH_FIELD("Add each field as a column of its own, in place of a record that is then expanded."),
     TOTAL_BESIDE_ROWS("Make that value a column of the group, beside all its rows, and use it after the expansion."),
     COMPARE_A_COLUMN("Add a column with the value to compare, such as its Text.Upper, and use that column."),
     DROP_OFFSET("Convert the column with DateTime.From in the entity that stores it."),
