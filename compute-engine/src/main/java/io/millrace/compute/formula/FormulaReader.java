@@ -200,7 +200,8 @@ public record FormulaReader(Closure closure, int depth, AtomicInteger parts, Sig
         if (!(definition.syntax().body() instanceof Expr.Invoke call
                 && call.function() instanceof Expr.Identifier name
                 && StandIn.TOTALS.contains(name.name())
-                && call.arguments().size() == 1)) {
+                && call.arguments().size() == 1
+                && onlyNames(call.arguments().get(0)))) {
             return Optional.empty();
         }
         Value callee = constant(() -> definition.evaluateOutside(name)).value();
@@ -211,6 +212,12 @@ public record FormulaReader(Closure closure, int depth, AtomicInteger parts, Sig
                         && StandIn.isTotal(name.name(), rows.value())
                 ? Optional.of(new Formula.Call(name.name(), List.of(rows)))
                 : Optional.empty();
+    }
+
+    /** Anything more might do its work, such as a web request, a second time when the variable is evaluated. */
+    private static boolean onlyNames(Expr expression) {
+        return expression instanceof Expr.Identifier
+                || (expression instanceof Expr.FieldAccess field && onlyNames(field.target()));
     }
 
     /** Variables are lazy, so each use stands for its definition. */
