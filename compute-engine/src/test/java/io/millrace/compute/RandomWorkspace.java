@@ -32,6 +32,9 @@ import java.util.stream.Stream;
  * record and a function that they share. The mashup engine alone, with nothing stored, gives the right rows.
  */
 public final class RandomWorkspace {
+    /** A sorted table that can be partitioned by its column "day", which lies in the four months to March 2024. */
+    public static final String SCATTERED = "S";
+
     private static final int MOST_STEPS = 60;
     private static final int MOST_ROWS = 120;
 
@@ -63,6 +66,7 @@ public final class RandomWorkspace {
             define(name, RandomData.table(own, data.rows(own, rare)));
             columns.put(name, own);
         }
+        addScattered();
         this.files = new RandomFiles(random, "files" + seed);
         files.inMemory().forEach((name, function) -> values.put(name, evaluate(function)));
         define("F", files.query());
@@ -146,9 +150,21 @@ public final class RandomWorkspace {
         return environment.evaluate(Parser.parseExpression(new Source("query", text)), RecordValue.of(values));
     }
 
+    /** Its days do not follow its sort, so partitions by day store its rows in another order. */
+    private void addScattered() {
+        define(SCATTERED, """
+                let Numbered = Table.AddIndexColumn(L, "place", 0, 1, Int64.Type),
+                    Dated = Table.AddColumn(Numbered, "day", each Date.AddMonths(#date(2024, 3, 1), -Number.Mod([place], 4)), type date)
+                in Table.Sort(Dated, {%s{"place", Order.Descending}})""".formatted(data.oneOf(List.of("", "\"lwhole\", ", "\"ltext\", "))));
+        List<RandomData.Column> own = new ArrayList<>(columns.get("L"));
+        own.add(new RandomData.Column("place", RandomData.Sort.WHOLE));
+        own.add(new RandomData.Column("day", RandomData.Sort.DATE));
+        columns.put(SCATTERED, own);
+    }
+
     private void addQuery(String name, int number) {
         List<String> earlier = tables().stream()
-                .filter(table -> table.equals("L") || table.equals("F") || table.startsWith("Q"))
+                .filter(table -> Set.of("L", "F", SCATTERED).contains(table) || table.startsWith("Q"))
                 .toList();
         String source = data.oneOf(earlier);
         RandomPipeline pipeline = new RandomPipeline(random, columns.get(source), true).inWorkspace("q" + number + "c");

@@ -113,29 +113,6 @@ class IncrementalOrderTest extends InWorkspace {
         assertNewest("Latest");
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "Table.Distinct(Scans, {\"Ship\"})",
-                "let Some = Table.SelectRows(Passed, each [N] > 0), First = Table.FirstN(Some, 2) in First",
-                "Table.Group(Millrace.Entity(\"Flow\", \"Scans\"), \"Ship\", {\"N\", each _{0}[N]})"
-            })
-    void aSortThatCannotBeRestoredFailsOnlyAReaderThatTakesRowsByIt(String reader) {
-        String queries = "shared Scans = Table.Sort(" + SOURCE + ", each -[N]);" + """
-                shared Passed = Table.SelectRows(Scans, each [N] > 0);
-                shared Own = Table.Distinct(Table.Sort(Passed, {"N", Order.Descending}), {"Ship"});
-                shared Ships = Table.Distinct(Table.SelectColumns(Scans, {"Ship"}), {"Ship"});
-                shared Other = Table.NestedJoin(Table.FirstN(Own, 1), "Ship", Scans, "Ship", "All");
-                shared Unsure = Table.AddColumn(Scans, "X", each List.First({[N]}));""";
-        section("Flow", queries);
-        settings("on", "Scans");
-        refresh();
-        assertNewest("Own");
-
-        section("Flow", queries + "shared Latest = " + reader + ";");
-        assertThat(failure()).contains("depends on the order", "Sort the rows in this query");
-    }
-
     @Test
     void keysAfterThePartitionColumnNeedNotBeStored() {
         section(
@@ -184,11 +161,40 @@ class IncrementalOrderTest extends InWorkspace {
     }
 
     @Test
-    void aManifestWithoutTheSortGetsItAtTheNextRefresh() throws IOException {
-        section("Flow", "shared Scans = " + SORTED + ";");
+    void aFunctionThatIsLoadedAsAHelperSeesTheSort() {
+        section("Flow", "shared Scans = " + SORTED + ";" + """
+                Tools = [Once = (rows) => Table.Distinct(rows, {"Ship"})];
+                shared Once = Tools[Once];
+                shared Latest = Once(Scans);""");
         settings("on", "Scans");
         refresh();
-        forgetSorts();
+        assertNewest("Latest");
+    }
+
+    @Test
+    void aLinkThatOnlyTheDataTellsSeesTheSortOrFails() {
+        section("Flow", "shared Scans = " + SORTED + "; shared Lost = Table.Sort(" + SOURCE + ", each -[N]);");
+        settings("on", "Scans", "Lost");
+        refresh();
+        folder = root.resolve("reports");
+        String report = "shared Latest = Table.Distinct(Millrace.Entity(\"Flow\", \"%s\", {\"shop\"}{0}), {\"Ship\"});";
+        section("Report", report.formatted("Scans"));
+        refresh();
+        assertNewest("Latest");
+
+        section("Report", report.formatted("Lost"));
+        assertThat(failure()).contains("may depend on the order of the rows of Flow/Lost");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aManifestWithoutTheSortGetsItAtTheNextRefresh(boolean ofFirstRelease) throws IOException {
+        section("Flow", "shared Scans = " + SORTED + "; shared Unsorted = " + SOURCE + ";");
+        settings("on", "Scans", "Unsorted");
+        refresh();
+        forgetSorts(ofFirstRelease);
+        section("Late", "shared Latest = Table.Distinct(Millrace.Entity(\"Flow\", \"Unsorted\"), {\"Ship\"});");
+        refresh(request("Late.pq", false, null));
         section("Late", "shared Latest = Table.Distinct(Millrace.Entity(\"Flow\", \"Scans\"), {\"Ship\"});");
 
         assertThat(refresher()
@@ -200,7 +206,7 @@ class IncrementalOrderTest extends InWorkspace {
         assertNewest("Latest");
     }
 
-    private void forgetSorts() throws IOException {
+    private void forgetSorts(boolean ofFirstRelease) throws IOException {
         List<Path> manifests;
         try (Stream<Path> files = Files.walk(root.resolve("home"))) {
             manifests =
@@ -210,6 +216,10 @@ class IncrementalOrderTest extends InWorkspace {
             String older = Files.readString(file)
                     .replace("\"sort\":", "\"unread\":")
                     .replaceFirst(",\"" + CheckedJson.PROPERTY + "\":\"\\w+\"}\\s*$", "}");
+            if (ofFirstRelease) {
+                older = older.replace("\"sorted\":", "\"unknown\":")
+                        .replaceAll("\"millrace\":\"[^\"]+\"", "\"millrace\":\"0.1.0\"");
+            }
             Files.write(file, CheckedJson.withChecksum(older.getBytes(StandardCharsets.UTF_8)));
         }
     }

@@ -37,7 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.util.FileSystemUtils;
 
 /**
- * Refreshes random workspaces on each engine, with any of their queries loaded, one entity at a time and thirty. For a
+ * Refreshes random workspaces on each engine, with any of their queries loaded and one incremental, one entity at a time and thirty. For a
  * long run, give -Dworkspaces=5000, and -Dseed=N for the number of the first.
  */
 @Tag("servers")
@@ -50,6 +50,9 @@ class RandomWorkspacesTest extends InWorkspace {
 
     /** SQL of this length for each character of M would have grown faster than the M. */
     private static final int MOST_SQL_FOR_M = 40;
+
+    private static final String INCREMENTAL = "entities: {" + RandomWorkspace.SCATTERED
+            + ": {incremental: {column: day, store: 1 year, refresh: 1 month}}}";
 
     private final List<String> differences = new ArrayList<>();
     private int entities;
@@ -82,7 +85,7 @@ class RandomWorkspacesTest extends InWorkspace {
         }
         System.out.printf(
                 Locale.ROOT,
-                "%d workspaces, up to %d steps: %d entities stored, %d of them folded, %d differences%n",
+                "%d workspaces, up to %d steps: %d entities and partitions stored, %d of them folded, %d differences%n",
                 WORKSPACES,
                 longest,
                 entities,
@@ -106,6 +109,9 @@ class RandomWorkspacesTest extends InWorkspace {
                             .collect(Collectors.toSet()));
             workspace.files().forEach(this::write);
             write(name + ".pq", workspace.section(loaded.get(name)));
+            if (loaded.get(name).contains(RandomWorkspace.SCATTERED)) {
+                write(name + ".yaml", INCREMENTAL);
+            }
         });
         RunResult result = refresher()
                 .refresh(
@@ -140,7 +146,9 @@ class RandomWorkspacesTest extends InWorkspace {
                         store.table(entity),
                         outcome.folding().sql());
             }
-            assertThat(result.outcomes())
+            assertThat(result.outcomes().stream()
+                            .map(outcome -> new EntityName(outcome.dataflow(), outcome.entity()))
+                            .distinct())
                     .hasSize(loaded.values().stream().mapToInt(Set::size).sum());
         }
         FileSystemUtils.deleteRecursively(place);

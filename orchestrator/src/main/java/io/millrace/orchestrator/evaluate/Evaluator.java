@@ -16,6 +16,7 @@ import io.millrace.mashup.value.Literals;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.home.RunScratch;
+import io.millrace.orchestrator.order.RowOrder;
 import io.millrace.orchestrator.plan.Preparation;
 import io.millrace.orchestrator.plan.RefreshPlan;
 import io.millrace.orchestrator.plan.RefreshRequest;
@@ -70,6 +71,7 @@ public final class Evaluator implements AutoCloseable {
         this.scratch = scratch;
         this.store = prepared.store();
         this.sources = prepared.home().sources(prepared.key(), workspace.folder(), map);
+        this.order = new RowOrder(workspace, OrderRequests.of(store), prepared.others(), name -> data().isHelper(name));
         this.data = new RunData(
                 workspace,
                 store,
@@ -77,8 +79,8 @@ public final class Evaluator implements AutoCloseable {
                 prepared.others(),
                 engine,
                 sources,
+                order,
                 () -> workspace.entity(sources.reader(EntityName.class)));
-        this.order = new RowOrder(workspace, OrderRequests.of(store), prepared.others());
         this.fingerprints = new Fingerprints(workspace, data, prepared.others(), sources, map, order);
         Clock clock = request.options().now() == null
                 ? realClock.withZone(settings.timeZone())
@@ -170,9 +172,7 @@ public final class Evaluator implements AutoCloseable {
 
     /** Notes the order of the table that an entity's M gives, for the manifest. Call it within {@link #run}. */
     public void noteSort(Entity entity, TableValue table) {
-        if (order.isSorted(entity, fingerprints.storedInputs(entity))) {
-            order.evaluated(entity, new PlanSort(data::sortOf).of(table));
-        }
+        order.evaluated(entity, fingerprints.storedInputs(entity), table, data::sortOf);
     }
 
     /** Call it before an entity is evaluated. */

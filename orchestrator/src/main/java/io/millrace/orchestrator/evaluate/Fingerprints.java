@@ -4,6 +4,7 @@ import io.millrace.connectors.access.Observations;
 import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.mashup.plugin.Plugins;
 import io.millrace.orchestrator.home.OtherWorkspaces;
+import io.millrace.orchestrator.order.RowOrder;
 import io.millrace.orchestrator.support.Version;
 import io.millrace.partitions.storage.Digest;
 import io.millrace.partitions.table.Fingerprint;

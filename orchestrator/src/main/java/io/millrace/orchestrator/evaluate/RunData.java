@@ -11,6 +11,7 @@ import io.millrace.mashup.value.Site;
 import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.orchestrator.home.OtherWorkspaces;
+import io.millrace.orchestrator.order.RowOrder;
 import io.millrace.orchestrator.plan.DataflowNavigation;
 import io.millrace.partitions.table.Manifest;
 import io.millrace.partitions.table.PublishedTable;
@@ -47,6 +48,7 @@ public final class RunData implements DataflowNavigation.Entities {
     private final OtherWorkspaces others;
     private final ComputeEngine engine;
     private final Sources sources;
+    private final RowOrder order;
     private final Set<EntityName> referenced = new HashSet<>();
     private final Map<EntityName, StoredEntity> written = new ConcurrentHashMap<>();
     private final Map<EntityName, Value> helpers = new ConcurrentHashMap<>();
@@ -80,6 +82,7 @@ public final class RunData implements DataflowNavigation.Entities {
             OtherWorkspaces others,
             ComputeEngine engine,
             Sources sources,
+            RowOrder order,
             Supplier<Entity> reader) {
         this.reader = reader;
         this.workspace = workspace;
@@ -88,6 +91,7 @@ public final class RunData implements DataflowNavigation.Entities {
         this.others = others;
         this.engine = engine;
         this.sources = sources;
+        this.order = order;
         workspace.entities().forEach(entity -> referenced.addAll(entity.reads()));
     }
 
@@ -222,11 +226,14 @@ public final class RunData implements DataflowNavigation.Entities {
     }
 
     private TableValue outside(PublishedTable stored, WorkspaceStore from) {
+        StoredTable table = hold(stored, from).table;
         if (reader.get().outsideLinks().stream()
-                .noneMatch(link -> others.entities(link).contains(stored))) {
-            sources.observeLive();
+                .anyMatch(link -> others.entities(link).contains(stored))) {
+            return table;
         }
-        return hold(stored, from).table;
+        sources.observeLive();
+        order.requireUnforeseen(reader.get(), stored, from);
+        return inOrder(table).asTable();
     }
 
     @Override

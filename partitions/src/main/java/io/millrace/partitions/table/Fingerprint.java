@@ -27,6 +27,11 @@ public record Fingerprint(
         return sorted && sort == null;
     }
 
+    /** Whether the release that stored it kept no record of sorts, so that {@link #sorted} says nothing. */
+    public boolean predatesSorts() {
+        return version.startsWith("0.1.");
+    }
+
     /** For a link that now shows the data of another version of its source. It matches no inputs. */
     Fingerprint showing(Fingerprint source) {
         return new Fingerprint(definition, version, "", observations, source.anyOrder, source.sorted, source.sort);

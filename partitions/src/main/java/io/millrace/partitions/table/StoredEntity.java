@@ -79,8 +79,12 @@ public record StoredEntity(
     /** The order of its rows. If that was not recorded, partitions have lost it. */
     @Override
     public StoredSort sort() {
-        boolean lost = fingerprint.lacksSort() && partitions.stream().anyMatch(each -> each.range() != null);
-        return Objects.requireNonNullElse(fingerprint.sort(), new StoredSort(List.of(), lost, lost));
+        return Objects.requireNonNullElse(
+                fingerprint.sort(), fingerprint.lacksSort() && isPartitioned() ? StoredSort.LOST : StoredSort.NONE);
+    }
+
+    public boolean isPartitioned() {
+        return partitions.stream().anyMatch(each -> each.range() != null);
     }
 
     public StoredEntity withDataflowId(String id) {

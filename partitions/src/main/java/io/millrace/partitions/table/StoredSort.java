@@ -11,6 +11,7 @@ import java.util.List;
  */
 public record StoredSort(List<Key> keys, boolean partial, boolean scattered) {
     public static final StoredSort NONE = new StoredSort(List.of(), false, false);
+    public static final StoredSort LOST = new StoredSort(List.of(), true, true);
 
     /** @param partitions whether the rows were partitioned by it, so that those that tie in it are stored in order */
     public record Key(String column, boolean descending, boolean partitions) {}

@@ -281,6 +281,11 @@ public final class Workspace {
         return folder.live(nameOrId).filter(file -> isNamed(workspace));
     }
 
+    /** The links that an entity's M follows, to this workspace and to others. */
+    public static List<Link> linksOf(Entity entity) {
+        return LinkFinder.find(entity.dataflow(), entity.query()).links();
+    }
+
     public WorkspaceFolder folder() {
         return folder;
     }

@@ -1,4 +1,4 @@
-package io.millrace.orchestrator.evaluate;
+package io.millrace.orchestrator.order;
 
 import io.millrace.compute.fold.SharedTable;
 import io.millrace.mashup.parquet.StoredTable;

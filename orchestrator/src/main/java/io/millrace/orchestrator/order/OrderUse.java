@@ -1,15 +1,14 @@
-package io.millrace.orchestrator.evaluate;
+package io.millrace.orchestrator.order;
 
 import io.millrace.mashup.analysis.Binding;
 import io.millrace.mashup.analysis.NameScope;
 import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.syntax.Expr;
+import io.millrace.workspaces.model.Dataflow;
 import io.millrace.workspaces.model.Entity;
-import io.millrace.workspaces.model.EntityName;
 import io.millrace.workspaces.model.Link;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,11 +25,6 @@ final class OrderUse {
 
     private static final Set<String> SORTING =
             Set.of("Table.Sort", "Table.MaxN", "Table.MinN", "Table.AddRankColumn", "Table.ReverseRows", "List.Sort");
-
-    /** What these give depends on the order of their first argument beyond doubt. */
-    private static final Pattern BY_POSITION = Pattern.compile(
-            "(Table|List)\\.(First|Last|FirstN|LastN|FirstValue|Skip|Range|RemoveFirstN|RemoveLastN|RemoveRows|AlternateRows"
-                    + "|AddIndexColumn|FillDown|FillUp)|Text\\.Combine");
 
     /** What these give does not depend on the order of a list or a table. */
     private static final Set<String> AGGREGATES = Set.of(
@@ -75,86 +69,29 @@ final class OrderUse {
             "(Text|Number|Date|DateTime|DateTimeZone|Time|Duration|Logical|Currency|Int\\d+|Percentage|Decimal|Double|Replacer|Combiner|Comparer|JoinKind|Order|Day|QuoteStyle|MissingField|RoundingMode)\\..*"
                     + "|#(date|datetime|time|duration|datetimezone|table)|Millrace\\.Entity|Power(Platform|BI)\\.Dataflows");
 
+    private final Dataflow dataflow;
     private int nestedTables;
 
-    private OrderUse() {}
+    private OrderUse(Dataflow dataflow) {
+        this.dataflow = dataflow;
+    }
 
     static boolean seesOrder(Entity reader) {
-        return !(reader.reads().isEmpty() && reader.outsideLinks().isEmpty())
-                && reader.syntax().anyMatch(part -> new OrderUse().seesOrder(part));
+        return (!reader.reads().isEmpty() || callsAny(reader, Link.FUNCTIONS))
+                && reader.syntax().anyMatch(part -> new OrderUse(reader.dataflow()).seesOrder(part));
     }
 
-    /** Whether its M picks, numbers, fills or joins an input's rows by their order, with no sort before. In doubt, it does not. */
-    static boolean takesByOrder(Entity reader, EntityName input) {
-        return reader.syntax()
-                .flatMap(SyntaxNode::walk)
-                .flatMap(node -> takenByOrder(node).stream())
-                .anyMatch(rows -> comesFrom(rows, reader, input));
+    /** Whether an entity's rows come from a sort. It finds those that leave no trace in the plan, such as one of a list. */
+    static boolean endsSorted(Entity entity) {
+        return sorts(entity)
+                && new OrderTrace(
+                                node -> Optional.of(Taint.LOST).filter(any -> SORTING.contains(node.calledFunction())))
+                        .of(entity.dataflow().syntaxOf(entity.query()))
+                        .isLost();
     }
 
-    /** The table or list whose order decides what an expression gives. */
-    private static Optional<SyntaxNode> takenByOrder(SyntaxNode node) {
-        if (node.expression() instanceof Expr.ItemAccess item && !(item.selector() instanceof Expr.RecordOf)) {
-            return Optional.of(node.at(item.target()));
-        }
-        List<SyntaxNode> arguments = node.arguments();
-        boolean takes = switch (node.calledFunction()) {
-            case "Table.Distinct" -> arguments.size() == 2 && !hasOnly(arguments.get(0), arguments.get(1));
-            case "Table.Group" ->
-                arguments.size() > 2
-                        && arguments
-                                .get(2)
-                                .walk()
-                                .flatMap(part -> takenByOrder(part).stream())
-                                .map(rows -> rows.resolve(OrderUse::unsortedInput))
-                                .anyMatch(start -> start.binding().isPresent());
-            default -> BY_POSITION.matcher(node.calledFunction()).matches();
-        };
-        return takes ? arguments.stream().findFirst() : Optional.empty();
-    }
-
-    /** Whether a table has no columns but those that are named, so that its duplicates are alike. */
-    private static boolean hasOnly(SyntaxNode table, SyntaxNode columns) {
-        List<SyntaxNode> select = argumentsOfStep(table, "Table.SelectColumns");
-        return select.size() > 1
-                && textsIn(select.get(1)).allMatch(name -> textsIn(columns).anyMatch(name::equals));
-    }
-
-    private static boolean comesFrom(SyntaxNode rows, Entity reader, EntityName input) {
-        Set<Expr> path = Collections.newSetFromMap(new IdentityHashMap<>());
-        boolean sameDataflow = reader.dataflow().name().equals(input.dataflow());
-        for (SyntaxNode at = rows;
-                at != null && path.add(at.expression());
-                at = at.resolveOnce().orElse(unsortedInput(at).orElse(null))) {
-            String query = at.queryName();
-            if (!query.isEmpty() && reader.dataflow().query(query).isLoaded()) {
-                return sameDataflow && query.equals(input.entity());
-            } else if (at.calledFunction().equals(Link.ENTITY_FUNCTION)) {
-                return at.arguments().stream()
-                        .skip(1)
-                        .limit(1)
-                        .allMatch(name ->
-                                name.literalText().orElse(input.entity()).equals(input.entity()));
-            } else if (Link.FUNCTIONS.contains(at.calledFunction())) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** What an expression takes its rows or items from, unless it sorts them. */
-    private static Optional<SyntaxNode> unsortedInput(SyntaxNode node) {
-        if (node.expression() instanceof Expr.FieldAccess field) {
-            return Optional.of(node.at(field.target()));
-        } else if (node.expression() instanceof Expr.ItemAccess item) {
-            return Optional.of(node.at(item.target()));
-        }
-        String function = node.calledFunction();
-        return node.arguments().stream()
-                .findFirst()
-                .filter(first -> function.matches("(Table|List)\\..*")
-                        && !SORTING.contains(function)
-                        && !AGGREGATES.contains(function));
+    static boolean isOfSingleValues(String function) {
+        return OF_SINGLE_VALUES.matcher(function).matches() && !function.equals("Text.Combine");
     }
 
     static boolean regroups(Entity entity) {
@@ -198,7 +135,10 @@ final class OrderUse {
         String function = call.calledFunction();
         List<SyntaxNode> arguments = call.arguments();
         nestedTables += function.equals("Table.NestedJoin") ? 1 : function.equals("Table.ExpandTableColumn") ? -1 : 0;
-        if (AGGREGATES.contains(function)) {
+        if (!callee.queryName().isEmpty() && dataflow.query(callee.queryName()).isLoaded()) {
+            // Its M is not among the reader's parts.
+            return true;
+        } else if (AGGREGATES.contains(function)) {
             return arguments.stream().anyMatch(argument -> seesInAggregate(argument, rows));
         } else if (function.equals("Table.Group")) {
             return arguments.size() != 3 || sees(arguments.get(0), rows) || seesInGroup(arguments.get(2));

@@ -1,8 +1,11 @@
-package io.millrace.orchestrator.evaluate;
+package io.millrace.orchestrator.order;
 
 import io.millrace.compute.Target;
 import io.millrace.compute.Written;
+import io.millrace.mashup.parquet.StoredTable;
+import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Fault;
+import io.millrace.mashup.value.TableValue;
 import io.millrace.orchestrator.home.OtherWorkspaces;
 import io.millrace.partitions.table.OrderRequests;
 import io.millrace.partitions.table.PublishedTable;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +34,9 @@ import org.jspecify.annotations.Nullable;
  * Has an entity's rows stored in M's order wherever a query may see it, in this workspace or another, and wherever its
  * author sorted them. The rest keep the order in which SQL merges and groups them, which needs no sort.
  */
-final class RowOrder {
+public final class RowOrder {
+    private final Workspace workspace;
+    private final Predicate<EntityName> isHelper;
     private final OtherWorkspaces others;
     private final Set<EntityName> readingInOrder = new HashSet<>();
     private final Set<EntityName> storedInOrder = new HashSet<>();
@@ -38,7 +44,14 @@ final class RowOrder {
     private final Set<EntityName> shuffled = ConcurrentHashMap.newKeySet();
     private final Map<EntityName, StoredSort> sorts = new ConcurrentHashMap<>();
 
-    RowOrder(Workspace workspace, Predicate<EntityName> requested, OtherWorkspaces others) {
+    /** @param isHelper whether a loaded query has turned out to be no table */
+    public RowOrder(
+            Workspace workspace,
+            Predicate<EntityName> requested,
+            OtherWorkspaces others,
+            Predicate<EntityName> isHelper) {
+        this.workspace = workspace;
+        this.isHelper = isHelper;
         this.others = others;
         Deque<EntityName> pending = new ArrayDeque<>();
         for (Entity entity : workspace.entities()) {
@@ -65,19 +78,19 @@ final class RowOrder {
         }
     }
 
-    boolean isNeeded(Entity entity) {
+    public boolean isNeeded(Entity entity) {
         return storedInOrder.contains(entity.name());
     }
 
     /** What another workspace sorted is known only from what it stored. */
-    boolean isSorted(Entity entity, List<PublishedTable> inputs) {
+    public boolean isSorted(Entity entity, List<PublishedTable> inputs) {
         return sorted.contains(entity.name())
                 || inputs.stream()
                         .anyMatch(input -> input instanceof StoredEntity stored
-                                && stored.fingerprint().sorted());
+                                && (stored.fingerprint().sorted() || isUnrecorded(entity, stored)));
     }
 
-    boolean needsSort(Entity entity, List<PublishedTable> inputs) {
+    public boolean needsSort(Entity entity, List<PublishedTable> inputs) {
         return OrderUse.regroups(entity) && (isSorted(entity, inputs) || (isNeeded(entity) && isWhole(entity)));
     }
 
@@ -86,7 +99,7 @@ final class RowOrder {
         return entity.query().settings().incremental() == null;
     }
 
-    void wrote(Entity entity, boolean inOrder, Written written) {
+    public void wrote(Entity entity, boolean inOrder, Written written) {
         boolean folded = written.folding().steps().stream().anyMatch(step -> step.runsOn() != Target.MASHUP);
         if (folded && isWhole(entity) && OrderUse.regroups(entity) && !inOrder) {
             shuffled.add(entity.name());
@@ -94,19 +107,42 @@ final class RowOrder {
     }
 
     /** An incremental entity that only passes rows on would scatter them again, so its own readers sort. */
-    boolean restores(Entity entity, List<PublishedTable> inputs) {
+    public boolean restores(Entity entity, List<PublishedTable> inputs) {
         return inputs.stream().anyMatch(input -> input.sort().needsRestoring())
                 && ((isNeeded(entity) && isWhole(entity)) || OrderUse.seesOrder(entity));
     }
 
-    void evaluated(Entity entity, StoredSort sort) {
+    /**
+     * Notes the order of the table that an entity's M gives. Call it within an evaluation.
+     *
+     * @param stored gives the order of each entity in the table's plan
+     */
+    public void evaluated(
+            Entity entity, List<PublishedTable> inputs, TableValue table, Function<StoredTable, StoredSort> stored) {
+        if (!isSorted(entity, inputs)) {
+            return;
+        }
+        // The plan ends where rows were made from lists or records, so the M is asked too.
+        StoredSort sort = new PlanSort(stored).of(table);
+        if (sort.equals(StoredSort.NONE) && OrderUse.endsSorted(entity)) {
+            sort = new StoredSort(List.of(), true, false);
+        }
+        for (PublishedTable input : inputs) {
+            if (isLost(entity, input)) {
+                LostOrder lost = lostOrder(entity, input);
+                lost.reachedColumn(table.columns()).ifPresent(column -> {
+                    throw withoutItsSort("The column '" + column + "'", entity, input)
+                            .at(entity.query().member().site());
+                });
+                sort = lost.reachesRows() ? StoredSort.LOST : sort;
+            }
+        }
         IncrementalSettings policy = entity.query().settings().incremental();
         sorts.put(entity.name(), policy == null ? sort : sort.partitionedBy(policy.column()));
     }
 
     /** @param before its entry so far, which holds if its M was not evaluated */
-    @Nullable
-    StoredSort sortOf(Entity entity, List<PublishedTable> inputs, Optional<StoredEntity> before) {
+    public @Nullable StoredSort sortOf(Entity entity, List<PublishedTable> inputs, Optional<StoredEntity> before) {
         if (!isSorted(entity, inputs)) {
             return null;
         }
@@ -118,7 +154,7 @@ final class RowOrder {
                 .orElse(null);
     }
 
-    boolean isAny(Entity entity, List<PublishedTable> inputs) {
+    public boolean isAny(Entity entity, List<PublishedTable> inputs) {
         return shuffled.contains(entity.name())
                 || inputs.stream().anyMatch(RowOrder::isAny)
                 || gaveUpOrder(entity, inputs);
@@ -139,43 +175,79 @@ final class RowOrder {
     }
 
     /** Asks other workspaces to keep the order that an entity needs, and refuses inputs that were stored without it. */
-    void require(Entity entity, List<PublishedTable> inputs) {
-        if (!readingInOrder.contains(entity.name())) {
-            return;
-        }
-        for (Link link : entity.outsideLinks()) {
-            if (link.workspace() != null) {
-                WorkspaceStore store =
-                        others.workspace(link.workspace(), link.dataflow()).store();
-                others.entities(link).forEach(table -> OrderRequests.add(store, table.key()));
+    public void require(Entity entity, List<PublishedTable> inputs) {
+        if (readingInOrder.contains(entity.name())) {
+            for (Link link : entity.outsideLinks()) {
+                if (link.workspace() != null) {
+                    WorkspaceStore store =
+                            others.workspace(link.workspace(), link.dataflow()).store();
+                    others.entities(link).forEach(table -> OrderRequests.add(store, table.key()));
+                }
             }
+            inputs.stream().filter(RowOrder::isAny).findFirst().ifPresent(input -> {
+                throw storedInAnyOrder(
+                        input, entity.outsideLinks().stream().anyMatch(link -> link.workspace() != null));
+            });
         }
-        inputs.stream().filter(RowOrder::isAny).findFirst().ifPresent(input -> {
-            throw new Fault(
-                    Fault.Reason.DEFINITION,
-                    "It depends on the order of the rows of " + input.key()
-                            + ", which was stored before anything did. Refresh the whole workspace that holds it, which now stores it in order."
-                            + (entity.outsideLinks().stream().anyMatch(link -> link.workspace() != null)
-                                    ? " Then refresh this again."
-                                    : ""));
-        });
         for (PublishedTable input : inputs) {
-            if (input.sort().isLost() && OrderUse.takesByOrder(entity, input.key())) {
-                throw lostOrder(input);
+            if (isLost(entity, input)) {
+                Evaluation.run(() -> lostOrder(entity, input).use()).ifPresent(use -> {
+                    throw withoutItsSort("This step", entity, input).at(use);
+                });
             }
         }
     }
 
-    private static Fault lostOrder(PublishedTable input) {
-        boolean unrecorded =
-                input instanceof StoredEntity stored && stored.fingerprint().lacksSort();
+    /** As {@link #require}, for another workspace's entity that only the data led to. Its rows cannot be followed through the M. */
+    public void requireUnforeseen(Entity entity, PublishedTable input, WorkspaceStore from) {
+        if (readingInOrder.contains(entity.name()) && input instanceof StoredEntity) {
+            OrderRequests.add(from, input.key());
+            if (isAny(input)) {
+                throw storedInAnyOrder(input, true);
+            } else if (isLost(entity, input)) {
+                throw new Fault(
+                        Fault.Reason.DEFINITION,
+                        "It may depend on the order of the rows of " + input.key()
+                                + ", which come in the order of an incremental"
+                                + " entity's partitions. Name the workspace and the dataflow with constants or parameters.");
+            }
+        }
+    }
+
+    private LostOrder lostOrder(Entity reader, PublishedTable input) {
+        return new LostOrder(workspace, reader, input.key(), isHelper);
+    }
+
+    private boolean isLost(Entity reader, PublishedTable input) {
+        return input.sort().isLost() || isUnrecorded(reader, input);
+    }
+
+    /** Whether partitions may hide a sort that the manifest does not tell. Another workspace's M is not known, so it may sort. */
+    private boolean isUnrecorded(Entity reader, PublishedTable input) {
+        return input instanceof StoredEntity stored
+                && stored.isPartitioned()
+                && (stored.fingerprint().lacksSort()
+                        || (stored.fingerprint().predatesSorts()
+                                && (sorted.contains(input.key())
+                                        || !reader.reads().contains(input.key()))));
+    }
+
+    private static Fault storedInAnyOrder(PublishedTable input, boolean elsewhere) {
         return new Fault(
                 Fault.Reason.DEFINITION,
                 "It depends on the order of the rows of " + input.key()
-                        + (unrecorded
+                        + ", which was stored before anything did. Refresh the whole workspace that holds it, which now stores it in order."
+                        + (elsewhere ? " Then refresh this again." : ""));
+    }
+
+    private Fault withoutItsSort(String what, Entity reader, PublishedTable input) {
+        return new Fault(
+                Fault.Reason.DEFINITION,
+                what + " depends on the order of the rows of " + input.key()
+                        + (isUnrecorded(reader, input)
                                 ? ", whose sort is not yet recorded. Refresh the whole workspace that holds it, or sort the rows in this query."
                                 : ", which come in the order of an incremental entity's partitions. Their sort cannot be restored, because"
                                         + " it is by a function, or a later step removed or changed its columns or rearranged the rows."
-                                        + " Sort the rows in this query, with Table.Sort."));
+                                        + " Sort the rows in this query, with Table.Sort, by the columns that decide which comes first."));
     }
 }
