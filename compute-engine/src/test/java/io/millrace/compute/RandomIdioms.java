@@ -37,8 +37,9 @@ final class RandomIdioms {
 
     private void withinGroups() {
         data.oneOf(List.<Runnable>of(
-                        this::expandTables,
-                        this::expandTables,
+                        () -> expandTables(false),
+                        () -> expandTables(false),
+                        () -> expandTables(true),
                         this::expandRecords,
                         this::aggregateInOrder,
                         this::aggregateSome))
@@ -74,7 +75,9 @@ final class RandomIdioms {
         return rows;
     }
 
-    private void expandTables() {
+    /** @param combines whether Table.Combine takes the place of the expansion */
+    private void expandTables(boolean combines) {
+        List<Column> columns = pipeline.columns();
         String numbered = data.oneOf(List.of(
                         "Table.AddIndexColumn(%s, \"number\", 1)",
                         "Table.AddRankColumn(%s, \"number\", " + criteria() + ")",
@@ -89,6 +92,14 @@ final class RandomIdioms {
         String grouped = random.nextInt(3) > 0
                 ? "Table.Group(@, %1$s, {{\"rows\", (group) => %2$s}%3$s})"
                 : "Table.RemoveColumns(Table.AddColumn(Table.Group(@, %1$s, {{\"all\", each _}%3$s}), \"rows\", each let group = [all] in %2$s), \"all\")";
+        if (combines) {
+            pipeline.restore(columns);
+            pipeline.regroupSeeingOrder(
+                    "Table.RenameColumns(Table.Combine(%s[rows]), {\"number\", \"%s\"}, MissingField.Ignore)",
+                    grouped.formatted(RandomPipeline.listOf(keys), numbered, total),
+                    pipeline.fresh(Sort.WHOLE).name());
+            return;
+        }
         pipeline.regroupSeeingOrder(
                 "Table.ExpandTableColumn(%s, \"rows\", {\"%s\", \"number\"}, %s)",
                 grouped.formatted(RandomPipeline.listOf(keys), numbered, total),

@@ -7,6 +7,7 @@ import io.millrace.compute.FoldReport;
 import io.millrace.compute.Target;
 import io.millrace.compute.WriteRequest;
 import io.millrace.compute.fold.CollatedSteps;
+import io.millrace.compute.fold.CombinedGroups;
 import io.millrace.compute.fold.CsvSource;
 import io.millrace.compute.fold.Demand;
 import io.millrace.compute.fold.FoldedQuery;
@@ -314,6 +315,19 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
         return Aggregates.is(formula) && column.isUnread()
                 ? aggregate(column.table(), formula, column.site())
                 : Optional.empty();
+    }
+
+    /** Counting the groups in SQL tells whether there are any, and raises the errors that listing them would. */
+    @Override
+    public Optional<TableValue> combine(ColumnList tables) {
+        TableValue groups = tables.table();
+        if (!request.fold() || !tables.isUnread() || SourcePlans.readsDatabase(groups)) {
+            return Optional.empty();
+        }
+        return CombinedGroups.of(tables, request.context())
+                .filter(combined -> aggregate(groups, Aggregates.ROW_COUNT, null, targetFor(groups, tables.site()))
+                        .filter(count -> count.asLong() > 0)
+                        .isPresent());
     }
 
     private Optional<Value> aggregate(TableValue table, Formula formula, @Nullable Site step) {

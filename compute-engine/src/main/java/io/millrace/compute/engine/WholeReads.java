@@ -1,6 +1,7 @@
 package io.millrace.compute.engine;
 
 import io.millrace.compute.fold.CombinedFiles;
+import io.millrace.compute.fold.CombinedGroups;
 import io.millrace.compute.formula.Purity;
 import io.millrace.mashup.plan.AddColumn;
 import io.millrace.mashup.plan.AddIndex;
@@ -33,6 +34,7 @@ final class WholeReads {
             AddIndex.class,
             Append.class,
             Buffer.class,
+            CombinedGroups.class,
             ConvertColumns.class,
             Distinct.class,
             Expand.class,

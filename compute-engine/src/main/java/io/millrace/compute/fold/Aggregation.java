@@ -37,10 +37,15 @@ final class Aggregation {
     private final List<Scalar> keys;
     private final List<RexNode> operands = new ArrayList<>();
     private final List<Algebra.Measure> measures = new ArrayList<>();
-    private @Nullable List<RexNode> partition;
+    private final @Nullable List<RexNode> partition;
     private @Nullable RelNode result;
 
     Aggregation(FoldContext context, Relation input, List<Scalar> keys) {
+        this(context, input, keys, null);
+    }
+
+    private Aggregation(FoldContext context, Relation input, List<Scalar> keys, @Nullable List<RexNode> partition) {
+        this.partition = partition;
         this.context = context;
         this.sql = context.sql;
         this.input = input;
@@ -50,9 +55,7 @@ final class Aggregation {
 
     /** One whose results are window functions, which give each row its group's. It needs no {@link #finish}. */
     static Aggregation besideRows(Window window, Relation input) {
-        Aggregation aggregation = new Aggregation(window.context(), input, List.of());
-        aggregation.partition = window.partition(input);
-        return aggregation;
+        return new Aggregation(window.context(), input, List.of(), window.partition(input));
     }
 
     /**

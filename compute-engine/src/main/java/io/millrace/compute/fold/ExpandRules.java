@@ -16,6 +16,12 @@ public final class ExpandRules implements FoldRule.Family {
                 FoldRule.ofCall("Table.ExpandRecordColumn", ExpandRules::records)
                         .tracing("Table.FromColumns", "Lines.FromBinary")
                         .reading(),
+                FoldRule.ofNode(
+                                CombinedGroups.class,
+                                GroupExpansion::new,
+                                (steps, node, demand) ->
+                                        steps.expand(node.expansion(), GroupExpansion.Taken.ROWS, demand))
+                        .reading(),
                 FoldRule.ofCall("Table.ExpandListColumn", NestedSteps::new, NestedSteps::lists),
                 new FoldRule(
                         "",
@@ -32,7 +38,8 @@ public final class ExpandRules implements FoldRule.Family {
 
     private static Relation tables(PlanFolder folder, FoldContext context, Expand node, Demand demand) {
         if (GroupPlan.isMadeByGroup(node.input(), node.position())) {
-            return new GroupExpansion(folder, context).expand(Expansion.of(node), false, demand);
+            return new GroupExpansion(folder, context)
+                    .expand(Expansion.of(node), GroupExpansion.Taken.ROWS_OR_NULLS, demand);
         }
         return CombinedFiles.listingOf(node).isPresent()
                 ? new CombinedFiles(folder, context).expand(node, demand)
@@ -43,7 +50,7 @@ public final class ExpandRules implements FoldRule.Family {
             PlanFolder folder, FoldContext context, TableValue node, Origin call, Demand demand) {
         Expansion step = Expansion.of(call);
         if (GroupPlan.isMadeByGroup(step.input(), step.position())) {
-            return new GroupExpansion(folder, context).expand(step, true, demand);
+            return new GroupExpansion(folder, context).expand(step, GroupExpansion.Taken.RECORD, demand);
         }
         return NestedSteps.canHold(step.input(), step.position())
                 ? new NestedSteps(folder, context).records(step, demand)

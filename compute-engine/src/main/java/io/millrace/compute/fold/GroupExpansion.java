@@ -15,11 +15,19 @@ import org.apache.calcite.rex.RexNode;
 
 /** Translates the expansion of a table or a record that is made from each group's rows, with window functions. */
 record GroupExpansion(PlanFolder folder, FoldContext context) {
-    /** @param ofRecords whether the step takes one row at most from each cell */
-    Relation expand(Expansion step, boolean ofRecords, Demand demand) {
+    /** What a step takes from each cell. */
+    enum Taken {
+        /** One row at most. */
+        RECORD,
+        /** Its rows, or one of nulls if it has none. */
+        ROWS_OR_NULLS,
+        ROWS
+    }
+
+    Relation expand(Expansion step, Taken taken, Demand demand) {
         context.sql.require("Expanding the rows of a group");
         GroupPlan nested = GroupPlan.of(step.input(), step.position(), context.evaluation);
-        if ((ofRecords && nested.form() == GroupPlan.Form.TABLE)
+        if ((taken == Taken.RECORD && nested.form() == GroupPlan.Form.TABLE)
                 || (nested.form() == GroupPlan.Form.ROW && nested.mayBeEmpty())) {
             throw Unfoldable.because("a group may have another number of rows than the one that this step needs");
         }
@@ -35,8 +43,9 @@ record GroupExpansion(PlanFolder folder, FoldContext context) {
         Relation rows = all.mapped(inner, column -> context.columnOrNulls(all, fieldOf.applyAsInt(column)));
         List<RexNode> keys = window.partition(rows);
         boolean ordered = demand.regrouped().order() == Demand.Order.KEYS;
+        boolean keepsEmpty = taken != Taken.ROWS;
 
-        if (!ordered && !nested.mayBeEmpty() && needsOnlyKeys(step, outer, nested.rows())) {
+        if (!ordered && !(keepsEmpty && nested.mayBeEmpty()) && needsOnlyKeys(step, outer, nested.rows())) {
             for (TableValue node = step.input();
                     !node.equals(group.input());
                     node = node.inputs().get(0)) {
@@ -62,11 +71,12 @@ record GroupExpansion(PlanFolder folder, FoldContext context) {
                                 outer.columns().stream().mapToInt(step::sourceOf), Arrays.stream(hidden))));
         Relation left = groups.mapped(outer, column -> groups.carried(step.sourceOf(column)));
         return new MergeSteps(folder, context)
-                .leftJoin(
+                .onKeys(
                         ordered ? left : left.orderedBy(List.of()),
                         groups.columns(hidden),
                         rows.orderedBy(ordered ? window.order(rows) : List.of()),
-                        keys);
+                        keys,
+                        keepsEmpty ? MergeSteps.Keep.PAIRS_AND_UNMATCHED : MergeSteps.Keep.PAIRS);
     }
 
     /** Whether the rows of the groups hold all that is wanted, so that no join with the groups is needed. */

@@ -46,7 +46,7 @@ final class MergeSteps {
         }
     }
 
-    private enum Keep {
+    enum Keep {
         PAIRS,
         PAIRS_AND_UNMATCHED,
         UNMATCHED,
@@ -155,18 +155,18 @@ final class MergeSteps {
                         : joined.carried(column));
     }
 
-    /** Each row of one relation with those of another that have its keys, or else with nulls. */
-    Relation leftJoin(Relation left, List<Scalar> leftKeys, Relation right, List<RexNode> rightKeys) {
+    /** Each row of one relation with those of another that have its keys. */
+    Relation onKeys(Relation left, List<Scalar> leftKeys, Relation right, List<RexNode> rightKeys, Keep keep) {
         if (leftKeys.isEmpty()) {
             RexNode same = context.typed(sql.whole(0));
-            return leftJoin(left, List.of(Scalar.of(ColumnType.INT64, same)), right, List.of(same));
+            return onKeys(left, List.of(Scalar.of(ColumnType.INT64, same)), right, List.of(same), keep);
         }
         List<Boolean> nullable =
                 leftKeys.stream().map(key -> key.may(Scalar.May.BE_NULL)).toList();
         return join(
                 new Side(left, leftKeys.stream().map(Scalar::value).toList(), nullable),
                 new Side(right, rightKeys, nullable),
-                Keep.PAIRS_AND_UNMATCHED);
+                keep);
     }
 
     private Scalar orZero(Scalar count) {

@@ -48,4 +48,9 @@ public interface TableExecutor {
     default Optional<Value> aggregate(String function, ColumnList column) {
         return Optional.empty();
     }
+
+    /** Gets the chance to make {@code Table.Combine(Groups[All])} one step, with no list of the tables. Empty leaves it as usual. */
+    default Optional<TableValue> combine(ColumnList tables) {
+        return Optional.empty();
+    }
 }

@@ -68,11 +68,6 @@ public record CommitLog(
                 storage, clock, new Numbering(folder + "/entries", 16, ""), new Numbering(folder + "/floor", 16, ""));
     }
 
-    /** The numbers of the entries that are kept, lowest first. */
-    public List<Long> numbers() {
-        return entries.list(storage).stream().map(entries::numberOf).toList();
-    }
-
     /** The entries that are kept, newest first. */
     public List<Listed> listing() {
         return entries.list(storage).stream()

@@ -1,6 +1,7 @@
 package io.millrace.partitions.table;
 
 import io.millrace.partitions.log.CleanUp;
+import io.millrace.partitions.log.CommitLog;
 import io.millrace.partitions.log.LeaseFile;
 import io.millrace.partitions.storage.CheckedFiles;
 import io.millrace.partitions.storage.LocalStorage;
@@ -52,7 +53,8 @@ record Retention(WorkspaceStore store, int keptVersions, CleanUp cleanUp, Instan
                 .anyMatch(version -> version > 0 && !numbers.contains(version))) {
             return 0;
         }
-        store.log().numbers().stream()
+        store.log().listing().stream()
+                .map(CommitLog.Listed::number)
                 .filter(number -> !numbers.contains(number))
                 .forEach(number -> store.version(number).ifPresent(kept::add));
         Set<String> needed = kept.files;

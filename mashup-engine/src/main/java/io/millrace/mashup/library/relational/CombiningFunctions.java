@@ -10,12 +10,16 @@ import io.millrace.mashup.plan.Join;
 import io.millrace.mashup.plan.JoinKind;
 import io.millrace.mashup.plan.Merge;
 import io.millrace.mashup.plan.NestedJoin;
+import io.millrace.mashup.value.ColumnList;
+import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.MError;
+import io.millrace.mashup.value.TableValue;
 import io.millrace.mashup.value.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Functions that bring rows together: merges, appends and groups. */
 final class CombiningFunctions {
@@ -36,10 +40,7 @@ final class CombiningFunctions {
                 "Table.ExpandTableColumn(table as table, column as text, columnNames as list, optional newColumnNames as nullable list) as table",
                 args -> new Expand(args.table(0), args.text(1), args.names(2), args.names(args.has(3) ? 3 : 2)));
         library.function(
-                "Table.Combine(tables as list, optional columns as any) as table",
-                args -> new Append(
-                        args.list(0).values().stream().map(Value::asTable).toList(),
-                        args.has(1) ? TableShapes.columns(args.get(1)) : null));
+                "Table.Combine(tables as list, optional columns as any) as table", CombiningFunctions::combine);
         library.function(
                 "Table.Group(table as table, key as any, aggregatedColumns as list, optional groupKind as nullable number, optional comparer as nullable function) as table",
                 CombiningFunctions::group);
@@ -54,6 +55,15 @@ final class CombiningFunctions {
             comparers.put(i, given.get(i).asFunction());
         }
         return new Merge(args.table(0), args.names(1), right.asTable(), args.names(3), kind, comparers);
+    }
+
+    private static Value combine(Args args) {
+        Optional<TableValue> whole = args.list(0) instanceof ColumnList column && !args.has(1)
+                ? Evaluation.executor().combine(column)
+                : Optional.empty();
+        return whole.orElseGet(() -> new Append(
+                args.list(0).values().stream().map(Value::asTable).toList(),
+                args.has(1) ? TableShapes.columns(args.get(1)) : null));
     }
 
     private static Value group(Args args) {
