@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.MockClock;
 import io.micrometer.core.instrument.simple.SimpleConfig;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.millrace.compute.EngineChoice;
+import io.millrace.history.Folding;
 import io.millrace.history.Outcome;
 import io.millrace.history.Status;
 import io.millrace.mashup.error.Refusal;
@@ -66,6 +67,25 @@ class IncrementalTest extends InWorkspace {
         on("2024-04-02");
         assertThat(made(refresh())).containsExactly("Orders 2024Q103", "Orders 2024Q204");
         assertThat(ids()).isEqualTo("2 3 5 6");
+    }
+
+    @Test
+    void theRangeKeepsNoFunctionOutOfDuckDbAndSparesItTheOtherRows() {
+        section("Flow", "shared Raw = " + ORDERS + ";" + """
+                shared Orders = let
+                    Added = Table.AddColumn(Raw, "Share", each List.First({Int64.From(12 / [Id])}), Int64.Type),
+                    Kept = Table.RemoveColumns(Added, "Changed")
+                in Kept;""");
+        policy(MONTHS);
+        // Enough rows for DuckDB to be chosen, as it is for users. The first lies outside the window, and would fail.
+        source("0,2020-01-01,1", "4,2024-03-01,1\n".repeat(60_000) + "3,2024-02-01,1");
+
+        assertThat(refresh().outcomes().stream().flatMap(outcome -> outcome.folding().steps().stream()))
+                .filteredOn(step -> step.name().equals("Added"))
+                .extracting(Folding.Step::runsOn)
+                .containsOnly("duckdb");
+        assertThat(rows("SELECT Share, COUNT(*) FROM Orders GROUP BY Share ORDER BY Share"))
+                .containsExactly("3 60000", "4 1");
     }
 
     @ParameterizedTest

@@ -234,7 +234,7 @@ public final class Narrowing {
     }
 
     /** The same step on another first input. A shared table is left out, since its other readers need all its rows. */
-    private static TableValue over(TableValue node, TableValue input) {
+    static TableValue over(TableValue node, TableValue input) {
         Columns columns = node.columns();
         int last = columns.size() - 1;
         if (node instanceof Filter filter) {

@@ -1,6 +1,7 @@
 package io.millrace.orchestrator.incremental;
 
 import io.millrace.compute.Written;
+import io.millrace.compute.fold.EarlyFilter;
 import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.parquet.StoredTable;
 import io.millrace.mashup.plan.AddColumn;
@@ -63,7 +64,8 @@ final class RowOperations {
 
     /** The rows of some days. The set must not be empty. */
     TableValue within(TableValue table, DaySet days) {
-        return where(table, isWithin(table, days));
+        Expr condition = isWithin(table, days);
+        return new EarlyFilter(policy.column(), rows -> where(rows, condition)).apply(table);
     }
 
     /** The rows of some days, and those whose date cannot be read, in which it is then an error cell. This does not fold. */
