@@ -154,6 +154,7 @@ final class RandomIdioms {
         String some = "Table.SelectRows(_, each [%s] > 1 or [%s] = null)".formatted(tested, anyColumn());
         String count = data.oneOf(List.of(
                 "Table.RowCount(" + some + ")",
+                "Table.RowCount(Table.Distinct(_))",
                 "List.NonNullCount(" + some + "[" + taken.name() + "])",
                 "List.Count(List.Select([" + tested + "], each _ < 3))"));
         List<Column> keys = pipeline.some(2);

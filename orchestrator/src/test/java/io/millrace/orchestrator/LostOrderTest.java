@@ -25,6 +25,8 @@ class LostOrderTest extends InWorkspace {
             One = (value) => #table({"N"}, {{value}});
             shared Passed = Some(Scans);
             shared Rebuilt = Table.FromRecords(Table.ToRecords(Scans));
+            shared ByShip = Table.Sort(Scans, "Ship");
+            shared Totals = Table.Group(Scans, "Ship", {"N", each List.Sum([N])});
             shared Numbers = Scans[N];
             shared Loaded = Tools[Once];
             """;
@@ -55,6 +57,9 @@ class LostOrderTest extends InWorkspace {
             Table.Pivot(Table.AddColumn(Scans[[Ship], [N]], "A", each "N2"), {"N2"}, "A", "N", List.First)
             Table.FromColumns({Scans[N], {1..4}})
             Once(Rebuilt)
+            Once(ByShip)
+            One(Table.SelectRows(Table.Group(Scans, {"Ship", "Day"}, {"N", Table.RowCount}), each [Ship] = 1){0}[Day])
+            One(Table.SelectRows(Table.Group(Scans, "Day", {"N", Table.RowCount}), each [Day] = Date.From([Day])){0}[Day])
             One(List.First(Numbers))
             One(Text.Combine(List.Transform(Scans[N], Text.From)))
             One(List.Accumulate(Scans[N], 0, (last, next) => next))
@@ -82,6 +87,11 @@ class LostOrderTest extends InWorkspace {
             Table.Pivot(Table.AddColumn(Scans[[Ship], [N]], "A", each "N2"), {"N2"}, "A", "N", List.Sum)
             List.Accumulate({"Ship", "N"}, Scans, (rows, name) => Table.TransformColumns(rows, {name, each _ + 1}))
             One(Scans{[N = 3]}[Ship])
+            Table.AddColumn(Ships, "N", (ship) => Table.SelectRows(Table.Buffer(Totals), each [N] > 0 and ship[Id] = [Ship]){0}?[N]?)
+            let T = Table.Group(Scans, "Day", {"N", Table.RowCount}) in One(Table.SelectRows(T, each [Day] = #date(2024, 1, 5)){0}[N])
+            let T = Table.TransformColumns(Totals, {"Ship", Text.From}) in One(Record.Field(Record.FromList(T[N], T[Ship]), "1"))
+            Table.FromColumns({List.Difference(List.Distinct(Scans[N]), Ships[Id])})
+            Table.FromColumns({Scans[Ship], Scans[N]})
             One(Text.Combine(List.Sort(List.Transform(Scans[N], Text.From))))
             """.lines().toList();
 
@@ -133,10 +143,11 @@ class LostOrderTest extends InWorkspace {
     @ValueSource(
             strings = {
                 "Table.ReverseRows(%s)",
+                "Table.Sort(Table.Sort(%s, each -[N]), \"Ship\")",
                 "Table.FromRecords(Table.ToRecords(Table.Sort(%s, {\"N\", Order.Descending})))",
                 "Table.FromRecords(List.Sort(Table.ToRecords(%s), each -[N]))"
             })
-    void aSortThatLeavesNoTraceInThePlanIsLostToo(String scans) {
+    void aSortThatIsHiddenByALaterStepIsLostToo(String scans) {
         define(scans.formatted(SOURCE), List.of("Once(Scans)"));
         assertThat(failure()).contains("This step depends on the order");
     }

@@ -60,6 +60,9 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
     private static final Unfoldable ONE_OF_MANY = Unfoldable.because(
             Advice.NONE,
             "it gives a small table on the way, such as a sample or one file's rows, so SQL has nothing to gain");
+    private static final Unfoldable ASKED_OFTEN = Unfoldable.because(
+            Advice.NONE,
+            "it is read many times, as for each row of another table, so a statement each time would gain nothing");
     private static final Unfoldable NOT_NEEDED =
             Unfoldable.because(Advice.NONE, "the step after it needed none of its rows from SQL");
 
@@ -180,7 +183,7 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
     }
 
     private Target targetFor(TableValue table, @Nullable Site step) {
-        if (!request.fold() || (step != null && folds.getOrDefault(step, 0) >= MOST_FOLDS_OF_A_STEP)) {
+        if (!request.fold() || hasFoldedOften(step)) {
             return Target.MASHUP;
         }
         Target target = ownPlan.contains(table) ? ownTarget : engine.targets().targetFor(table, false);
@@ -188,6 +191,10 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
             folds.merge(step, 1, Integer::sum);
         }
         return target;
+    }
+
+    private boolean hasFoldedOften(@Nullable Site step) {
+        return step != null && folds.getOrDefault(step, 0) >= MOST_FOLDS_OF_A_STEP;
     }
 
     Cursor<Lazy[]> inMashup(TableValue table) {
@@ -200,10 +207,11 @@ final class Execution implements TableExecutor, Loads.Outside, AutoCloseable {
             return stored(entity).ownRows();
         }
         if (!ownPlan.contains(table)) {
+            Unfoldable otherwise = hasFoldedOften(table.site()) ? ASKED_OFTEN : ONE_OF_MANY;
             placements.onTheWay(
                     table.site(),
                     Target.MASHUP,
-                    placements.reasonFor(table).orElseGet(() -> reasonWithoutSql(table, ONE_OF_MANY)));
+                    placements.reasonFor(table).orElseGet(() -> reasonWithoutSql(table, otherwise)));
         }
         return counted(
                 table,

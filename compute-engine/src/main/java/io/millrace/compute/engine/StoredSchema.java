@@ -75,7 +75,9 @@ record StoredSchema(List<Output> outputs, List<String> warnings) {
         if (schema.outputs.isEmpty()) {
             throw new Fault(
                     Fault.Reason.DATA,
-                    "The table has no column that can be stored. Expand its nested columns, or set load: false for it.");
+                    columns.size() == 0
+                            ? "The table has no columns, as when Table.Combine is given no tables. Name the columns in its second argument, or set load: false for the query."
+                            : "The table has no column that can be stored. Expand its nested columns, or set load: false for it.");
         }
         return schema;
     }

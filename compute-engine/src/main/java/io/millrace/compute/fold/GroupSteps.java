@@ -11,6 +11,7 @@ import io.millrace.compute.sql.Advice;
 import io.millrace.compute.sql.Algebra;
 import io.millrace.compute.sql.OrderKey;
 import io.millrace.compute.sql.Unfoldable;
+import io.millrace.mashup.parquet.ColumnType;
 import io.millrace.mashup.plan.Distinct;
 import io.millrace.mashup.plan.Group;
 import io.millrace.mashup.plan.RowEquation;
@@ -34,6 +35,8 @@ import org.apache.calcite.rex.RexNode;
 
 /** Translates groups, distincts and aggregates of a whole column. */
 record GroupSteps(PlanFolder folder, FoldContext context) {
+    /** Where a relation says whether a row is the first of those that equal it. */
+    private static final int FIRST_OF_EQUAL = -1;
 
     static void requirePlain(Group node) {
         if (!node.isPlain()) {
@@ -88,6 +91,7 @@ record GroupSteps(PlanFolder folder, FoldContext context) {
         conditional.ifPresent(found -> Translator.precheck(found.condition(), Formula.Column.class::isInstance));
         return conditional.isPresent()
                 || Aggregates.is(part)
+                || part.equals(Aggregates.DISTINCT_ROW_COUNT)
                 || ListAggregate.of(part).isPresent();
     }
 
@@ -123,6 +127,8 @@ record GroupSteps(PlanFolder folder, FoldContext context) {
         formulas.values().stream()
                 .flatMap(Formula::all)
                 .forEach(part -> ConditionalAggregate.of(part).ifPresent(found -> conditional.put(part, found)));
+        boolean countsDistinct =
+                formulas.values().stream().flatMap(Formula::all).anyMatch(Aggregates.DISTINCT_ROW_COUNT::equals);
         IntStream read = Stream.concat(
                         formulas.values().stream().flatMap(formula -> formula.columns().stream()),
                         conditional.values().stream().flatMap(ConditionalAggregate::columns))
@@ -137,11 +143,13 @@ record GroupSteps(PlanFolder folder, FoldContext context) {
         Demand below = demand.regrouped()
                 .whole()
                 .of(IntStream.concat(
-                        IntStream.concat(Arrays.stream(keys), read),
+                        IntStream.concat(
+                                countsDistinct ? IntStream.range(0, columns.size()) : Arrays.stream(keys), read),
                         listed.values().stream().flatMapToInt(each -> ListAggregation.reads(each, columns))));
-        Relation input = listed.values().stream().anyMatch(ListAggregation::seesOrder)
+        Relation rows = listed.values().stream().anyMatch(ListAggregation::seesOrder)
                 ? numbered(folder.input(table, below.in(Demand.Order.KEYS)))
                 : folder.input(table, keys.length == 0 ? below.in(Demand.Order.NONE) : below);
+        Relation input = countsDistinct ? withFirstOfEqualRows(rows, columns.size()) : rows;
         List<Scalar> forced = CollatedSql.forcedKeys(context, input, keys, collated);
         Aggregation aggregation = new Aggregation(context, input, forced);
         Map<Integer, Supplier<Scalar>> spellings = new HashMap<>();
@@ -154,6 +162,14 @@ record GroupSteps(PlanFolder folder, FoldContext context) {
                 .filter(Aggregates::is)
                 .distinct()
                 .forEach(call -> results.put(call, aggregation.add((Formula.Call) call, cells, null)));
+        if (countsDistinct) {
+            results.put(
+                    Aggregates.DISTINCT_ROW_COUNT,
+                    aggregation.add(
+                            (Formula.Call) Aggregates.ROW_COUNT,
+                            cells,
+                            input.column(FIRST_OF_EQUAL).value()));
+        }
         ListAggregation lists = new ListAggregation(
                 context,
                 aggregation,
@@ -169,6 +185,20 @@ record GroupSteps(PlanFolder folder, FoldContext context) {
         formulas.forEach((position, formula) -> all.put(position, context.translate(formula, inputs)));
         IntStream.range(0, keys.length).forEach(key -> all.put(NestedColumns.hidden(key), grouped.carried(key)));
         return grouped.with(all);
+    }
+
+    private Relation withFirstOfEqualRows(Relation rows, int width) {
+        context.sql.require("Counting distinct rows");
+        List<RexNode> cells = context.forcedKeys(rows, IntStream.range(0, width).toArray()).stream()
+                .map(Scalar::value)
+                .toList();
+        Relation numbered = context.stage(
+                rows.with(FIRST_OF_EQUAL, Scalar.of(ColumnType.INT64, context.sql.rowNumber(cells, List.of()))));
+        return numbered.with(
+                FIRST_OF_EQUAL,
+                Scalar.of(
+                        ColumnType.BOOLEAN,
+                        context.sql.equal(numbered.column(FIRST_OF_EQUAL).value(), context.sql.whole(1))));
     }
 
     private Relation numbered(Relation rows) {

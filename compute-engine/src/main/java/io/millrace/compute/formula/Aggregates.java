@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 public final class Aggregates {
     public static final Formula ROW_COUNT = new Formula.Call("Table.RowCount", List.of(new Formula.Argument()));
 
+    /** The editor's "Count distinct rows". */
+    public static final Formula DISTINCT_ROW_COUNT = new Formula.Call(
+            "Table.RowCount", List.of(new Formula.Call("Table.Distinct", List.of(new Formula.Argument()))));
+
     private static final Set<String> COUNTS = Set.of("Table.RowCount", "List.Count", "List.NonNullCount");
     private static final Set<String> OF_A_COLUMN =
             Set.of("List.Sum", "List.Average", "List.Min", "List.Max", "List.Count", "List.NonNullCount");

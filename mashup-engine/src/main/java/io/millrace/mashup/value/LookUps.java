@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class LookUps {
     private static final int BEFORE_KEEPING = 32;
     private static final int BEFORE_KEEPING_ALL = 2;
+    private static final int BEFORE_INDEXING_ALL = 4;
     private static final int GROWTH_AFTER_A_SORT = 16;
     private static final int MOST_ROWS_KEPT = 2_000_000;
     private static final int MOST_ROWS_SPILLED = 1_000_000_000;
@@ -95,6 +96,9 @@ public final class LookUps {
      * be searched, which is also how an error in a key or a cell gets raised where it would be without an index.
      */
     public @Nullable List<Lazy[]> candidates(RecordValue key) {
+        if (kept == null && asked.get() >= BEFORE_INDEXING_ALL && table.readsAllFirst()) {
+            kept = new Kept();
+        }
         Kept memory = ask();
         if (memory == null) {
             return null;

@@ -5,7 +5,6 @@ import static io.millrace.orchestrator.order.Taint.ANY_FIELD;
 import io.millrace.mashup.analysis.SyntaxNode;
 import io.millrace.mashup.library.Context;
 import io.millrace.mashup.plugin.Plugins;
-import io.millrace.mashup.syntax.Expr;
 import io.millrace.mashup.value.FunctionValue;
 import io.millrace.mashup.value.Site;
 import java.util.Collections;
@@ -13,8 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What a library function does with rows whose order was lost. One that is not listed here may depend on it.
@@ -30,9 +27,9 @@ record LibraryCall(OrderTrace trace, String function, List<Taint> arguments, Lis
 
     /** They hand on all rows or some, each judged alone. */
     private static final Pattern FILTERS = Pattern.compile(
-            "Table\\.(Select(Rows|Columns|RowsWithErrors)|ReorderColumns|TransformColumnTypes|RemoveRowsWithErrors|RemoveMatchingRows"
+            "Table\\.(Select(Columns|RowsWithErrors)|ReorderColumns|TransformColumnTypes|RemoveRowsWithErrors|RemoveMatchingRows"
                     + "|ReplaceErrorValues|FindText|Buffer|StopFolding|AddKey|ReplaceKeys|ToRecords|FromRecords|ReverseRows)"
-                    + "|List\\.(Select|RemoveNulls|RemoveItems|RemoveMatchingItems|FindText|Buffer|Reverse)"
+                    + "|List\\.(Select|RemoveNulls|RemoveItems|RemoveMatchingItems|Difference|FindText|Buffer|Reverse)"
                     + "|Value\\.(As|ReplaceType|ReplaceMetadata|RemoveMetadata)");
 
     /** They treat each row alike, and may move its cells to other columns. */
@@ -57,9 +54,17 @@ record LibraryCall(OrderTrace trace, String function, List<Taint> arguments, Lis
                 afterCallbacks(row);
             case "Table.First", "Table.Last", "List.First", "List.Last" -> byOrder(row.or(argument(1)));
             case "Table.Distinct", "List.Distinct" -> distinct();
-            case "Table.Group" -> grouped();
+            case "Table.SelectRows" -> filtered(rows);
+            case "Table.Group" -> grouped().keyedBy(names(1).orElse(Set.of()));
+            case "Table.FromColumns" ->
+                sideBySide(
+                        row,
+                        written.isEmpty() ? List.of() : Spelled.items(written.get(0)),
+                        byOrder(table(row, row.item())));
+            case "Record.FromList" -> sideBySide(rows.or(argument(1)), written, Taint.NONE.withField(ANY_FIELD, row));
             case "Table.Column", "Record.Field" -> rows.field(name(1));
-            case "Table.AddColumn" -> rows.withItem(row.withField(name(1), callbacks(row)));
+            case "Table.AddColumn" ->
+                rows.withItem(row.withField(name(1), callbacks(row))).keyedBy(rows.key());
             case "Table.RemoveColumns" -> rows.withItem(row.withoutFields(names(1).orElse(Set.of())));
             case "Table.RenameColumns", "Table.DuplicateColumn" ->
                 rows.withItem(row.renaming(
@@ -106,35 +111,38 @@ record LibraryCall(OrderTrace trace, String function, List<Taint> arguments, Lis
     }
 
     private Taint distinct() {
-        boolean wholeRows = arguments.size() == 1 || (written.size() == 2 && hasOnlyItsKeys());
-        trace.useIf(!wholeRows && argument(0).isLostWithin(names(1).orElse(Set.of())), site);
-        return afterCallbacks(argument(0));
+        Set<String> keys = names(1).orElse(Set.of());
+        boolean wholeRows = arguments.size() == 1 || (written.size() == 2 && Spelled.hasOnly(written.get(0), keys));
+        trace.useIf(!wholeRows && argument(0).isLostWithin(keys), site);
+        return afterCallbacks(argument(0).keyedBy(keys));
     }
 
-    /** Whether a table has no columns but its keys, so that its duplicates are alike. */
-    private boolean hasOnlyItsKeys() {
-        SyntaxNode step = resolved(written.get(0));
-        return step.calledFunction().equals("Table.SelectColumns")
-                && step.arguments().stream()
-                        .skip(1)
-                        .findFirst()
-                        .flatMap(LibraryCall::namesIn)
-                        .filter(names(1).orElse(Set.of())::containsAll)
-                        .isPresent();
+    /** A look-up by a whole key leaves one row at most. */
+    private Taint filtered(Taint rows) {
+        boolean single = written.size() == 2 && rows.isUniqueIn(Spelled.fixedBy(written.get(1)));
+        return afterCallbacks(single ? rows.inOrder() : rows);
+    }
+
+    /** Lists that are set side by side still match in any order, if they are columns of one table. */
+    private Taint sideBySide(Taint list, List<SyntaxNode> lists, Taint result) {
+        trace.useIf(list.isLost() && !Spelled.areColumnsOfOneTable(lists), site);
+        return result;
     }
 
     private Taint grouped() {
         Taint rows = argument(0);
         trace.useIf(rows.isLost() && !isOneOf(3, "GroupKind.Global"), site);
         Taint group = rows.isLostWithin(names(1).orElse(Set.of())) ? Taint.LOST.withItem(rows.item()) : rows;
-        List<SyntaxNode> columns = written.size() > 2 ? items(written.get(2)) : List.of();
-        if (columns.isEmpty() || columns.stream().anyMatch(each -> items(each).size() < 2)) {
+        List<SyntaxNode> columns = written.size() > 2 ? Spelled.items(written.get(2)) : List.of();
+        if (columns.isEmpty()
+                || columns.stream().anyMatch(each -> Spelled.items(each).size() < 2)) {
             return withCells(Taint.NONE, group);
         }
         return rows.withItem(Taint.anyOf(columns.stream()
-                .map(LibraryCall::items)
+                .map(Spelled::items)
                 .map(column -> Taint.NONE.withField(
-                        nameIn(column.get(0)), trace.call(trace.of(column.get(1)), List.of(group), List.of(), site)))));
+                        Spelled.nameIn(column.get(0)),
+                        trace.call(trace.of(column.get(1)), List.of(group), List.of(), site)))));
     }
 
     private Taint nestedJoin() {
@@ -209,41 +217,11 @@ record LibraryCall(OrderTrace trace, String function, List<Taint> arguments, Lis
     }
 
     private String name(int position) {
-        return position < written.size() ? nameIn(written.get(position)) : ANY_FIELD;
+        return position < written.size() ? Spelled.nameIn(written.get(position)) : ANY_FIELD;
     }
 
     /** The columns that an argument names. Empty if it holds more than names and directions. */
     private Optional<Set<String>> names(int position) {
-        return position < written.size() ? namesIn(written.get(position)) : Optional.empty();
-    }
-
-    private static String nameIn(SyntaxNode node) {
-        return resolved(node).literalText().orElse(ANY_FIELD);
-    }
-
-    private static Optional<Set<String>> namesIn(SyntaxNode node) {
-        List<Optional<String>> names = leaves(resolved(node))
-                .filter(leaf -> !leaf.libraryName().startsWith("Order."))
-                .map(leaf -> resolved(leaf).literalText())
-                .toList();
-        return names.stream().allMatch(Optional::isPresent)
-                ? Optional.of(names.stream().flatMap(Optional::stream).collect(Collectors.toSet()))
-                : Optional.empty();
-    }
-
-    private static Stream<SyntaxNode> leaves(SyntaxNode node) {
-        return node.expression() instanceof Expr.ListOf
-                ? node.children().stream().flatMap(LibraryCall::leaves)
-                : Stream.of(node);
-    }
-
-    /** None unless it is a list that is written out. */
-    private static List<SyntaxNode> items(SyntaxNode node) {
-        SyntaxNode list = resolved(node);
-        return list.expression() instanceof Expr.ListOf ? list.children() : List.of();
-    }
-
-    private static SyntaxNode resolved(SyntaxNode node) {
-        return node.resolve(other -> Optional.empty());
+        return position < written.size() ? Spelled.namesIn(written.get(position)) : Optional.empty();
     }
 }

@@ -23,11 +23,13 @@ final class LostOrder {
     private final Workspace workspace;
     private final Entity reader;
     private final EntityName input;
+    private final Taint rows;
     private final Predicate<EntityName> isHelper;
     private final Map<Site, Link> links = new HashMap<>();
     private final OrderTrace trace = new OrderTrace(this::given);
 
-    LostOrder(Workspace workspace, Entity reader, EntityName input, Predicate<EntityName> isHelper) {
+    LostOrder(Workspace workspace, Entity reader, EntityName input, Taint rows, Predicate<EntityName> isHelper) {
+        this.rows = rows;
         this.workspace = workspace;
         this.reader = reader;
         this.input = input;
@@ -78,15 +80,15 @@ final class LostOrder {
             findLinks(workspace.entity(name));
             return Optional.empty();
         }
-        return Optional.of(name.equals(input) ? Taint.LOST : Taint.NONE);
+        return Optional.of(name.equals(input) ? rows : Taint.NONE);
     }
 
     /** A navigation's place is that of its last choice of rows, whose field Data leads on. */
     private Taint linked(SyntaxNode node, Link link) {
         if (node.calledFunction().equals(Link.ENTITY_FUNCTION)) {
-            return Taint.LOST;
+            return rows;
         }
-        Taint row = Taint.NONE.withField("Data", Taint.LOST);
+        Taint row = Taint.NONE.withField("Data", rows);
         Taint chosen = link.entity() == null ? row.withField("Data", Taint.NONE.withItem(row)) : row;
         return node.expression() instanceof Expr.ItemAccess ? chosen : Taint.NONE.withItem(chosen);
     }

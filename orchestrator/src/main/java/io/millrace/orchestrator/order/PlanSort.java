@@ -28,6 +28,7 @@ import io.millrace.mashup.value.TextValue;
 import io.millrace.mashup.value.TypeValue;
 import io.millrace.mashup.value.Value;
 import io.millrace.partitions.table.StoredSort;
+import io.millrace.partitions.table.StoredSort.Ties;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -87,7 +88,7 @@ final class PlanSort {
         List<StoredSort> inputs = table.inputs().stream().map(this::of).toList();
         return inputs.stream().allMatch(StoredSort.NONE::equals)
                 ? StoredSort.NONE
-                : new StoredSort(List.of(), true, inputs.stream().anyMatch(StoredSort::scattered));
+                : StoredSort.unknown(inputs.stream().anyMatch(StoredSort::scattered));
     }
 
     /** A sort is stable, so an earlier one breaks its ties. */
@@ -96,7 +97,7 @@ final class PlanSort {
         for (SortKey key : sort.keys()) {
             String column = key.column();
             if (column == null || key.selector() != null || key.comparer() != null) {
-                return new StoredSort(List.copyOf(keys), true, false);
+                return new StoredSort(List.copyOf(keys), true, false, Ties.FREE);
             }
             keys.add(new StoredSort.Key(column, key.descending(), false));
         }
@@ -109,7 +110,15 @@ final class PlanSort {
         return new StoredSort(
                 List.copyOf(keys),
                 false,
-                before.scattered() && keys.size() > sort.keys().size());
+                before.scattered() && keys.size() > sort.keys().size(),
+                tiesAfter(before));
+    }
+
+    private static Ties tiesAfter(StoredSort before) {
+        if (before.isLost()) {
+            return Ties.LOST;
+        }
+        return before.partial() && before.ties() == Ties.FREE ? Ties.KEPT : before.ties();
     }
 
     private static StoredSort carried(StoredSort before, Function<String, Optional<String>> nameAfter) {
@@ -121,7 +130,7 @@ final class PlanSort {
                 .flatMap(Optional::stream)
                 .toList();
         return new StoredSort(
-                keys, before.partial() || keys.size() < before.keys().size(), before.scattered());
+                keys, before.partial() || keys.size() < before.keys().size(), before.scattered(), before.ties());
     }
 
     /** Whether a step gives its rows in the order of its first input. */

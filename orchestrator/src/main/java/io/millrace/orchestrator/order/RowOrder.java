@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,7 +126,7 @@ public final class RowOrder {
         // The plan ends where rows were made from lists or records, so the M is asked too.
         StoredSort sort = new PlanSort(stored).of(table);
         if (sort.equals(StoredSort.NONE) && OrderUse.endsSorted(entity)) {
-            sort = new StoredSort(List.of(), true, false);
+            sort = StoredSort.unknown(false);
         }
         for (PublishedTable input : inputs) {
             if (isLost(entity, input)) {
@@ -215,11 +216,22 @@ public final class RowOrder {
     }
 
     private LostOrder lostOrder(Entity reader, PublishedTable input) {
-        return new LostOrder(workspace, reader, input.key(), isHelper);
+        StoredSort sort = input.sort();
+        Taint rows = sort.isLost() || isUnrecorded(reader, input)
+                ? Taint.LOST
+                : Taint.LOST.sorted(
+                        sort.keys().stream().map(StoredSort.Key::column).collect(Collectors.toSet()));
+        // Partitions may repeat a table's own key, but not one from settings.
+        boolean unique = input instanceof StoredEntity stored
+                && (!stored.isPartitioned() || !stored.traits().declaredKey().isEmpty());
+        return new LostOrder(
+                workspace, reader, input.key(), unique ? rows.keyedBy(Set.copyOf(input.primaryKey())) : rows, isHelper);
     }
 
+    /** Whether its order is lost, or that of its ties. */
     private boolean isLost(Entity reader, PublishedTable input) {
-        return input.sort().isLost() || isUnrecorded(reader, input);
+        StoredSort sort = input.sort();
+        return sort.isLost() || (sort.ties() == StoredSort.Ties.LOST && !sort.partial()) || isUnrecorded(reader, input);
     }
 
     /** Whether partitions may hide a sort that the manifest does not tell. Another workspace's M is not known, so it may sort. */
@@ -246,8 +258,9 @@ public final class RowOrder {
                 what + " depends on the order of the rows of " + input.key()
                         + (isUnrecorded(reader, input)
                                 ? ", whose sort is not yet recorded. Refresh the whole workspace that holds it, or sort the rows in this query."
-                                : ", which come in the order of an incremental entity's partitions. Their sort cannot be restored, because"
+                                : ", which come in the order of an incremental entity's partitions. Its sort cannot be restored, because"
                                         + " it is by a function, or a later step removed or changed its columns or rearranged the rows."
-                                        + " Sort the rows in this query, with Table.Sort, by the columns that decide which comes first."));
+                                        + " Sort the rows in this query, with Table.Sort, by the columns that decide which comes first."
+                                        + " Or end that entity with a sort by columns that it stores, which mends all its readers."));
     }
 }

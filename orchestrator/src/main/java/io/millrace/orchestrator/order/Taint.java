@@ -14,18 +14,23 @@ import org.jspecify.annotations.Nullable;
  * Where a value may hold rows whose order was lost. A table counts as a list of records.
  *
  * @param sortedBy null if its items are in the right order. Otherwise the columns by which they were sorted since, whose ties are not
+ * @param key columns in which no two of its rows agree; none if that is not known
  * @param items the taint of any of its items; null for none
  * @param fields the taint of its fields, by name or as {@link #ANY_FIELD}
  * @param functions the functions that it may be: each is a definition, or a name from the library
  */
 record Taint(
-        @Nullable Set<String> sortedBy, @Nullable Taint items, Map<String, Taint> fields, Set<SyntaxNode> functions) {
-    static final Taint NONE = new Taint(null, null, Map.of(), Set.of());
-    static final Taint LOST = new Taint(Set.of(), null, Map.of(), Set.of());
+        @Nullable Set<String> sortedBy,
+        Set<String> key,
+        @Nullable Taint items,
+        Map<String, Taint> fields,
+        Set<SyntaxNode> functions) {
+    static final Taint NONE = new Taint(null, Set.of(), null, Map.of(), Set.of());
+    static final Taint LOST = new Taint(Set.of(), Set.of(), null, Map.of(), Set.of());
     static final String ANY_FIELD = "";
 
     static Taint function(SyntaxNode function) {
-        return new Taint(null, null, Map.of(), Set.of(function));
+        return new Taint(null, Set.of(), null, Map.of(), Set.of(function));
     }
 
     static Taint anyOf(Stream<Taint> alternatives) {
@@ -44,7 +49,15 @@ record Taint(
 
     /** Whether the rows that agree in some columns are in no order to rely on. */
     boolean isLostWithin(Set<String> columns) {
-        return sortedBy != null && columns.containsAll(sortedBy);
+        return sortedBy != null && columns.containsAll(sortedBy) && !isUniqueIn(columns);
+    }
+
+    boolean isUniqueIn(Set<String> columns) {
+        return !key.isEmpty() && columns.containsAll(key);
+    }
+
+    Taint keyedBy(Set<String> columns) {
+        return sortedBy == null ? this : new Taint(sortedBy, columns, items, fields, functions);
     }
 
     Taint item() {
@@ -65,12 +78,12 @@ record Taint(
 
     /** The functions that it is or holds. */
     Taint callbacks() {
-        return new Taint(null, null, Map.of(), functions).or(anyOf(parts().map(Taint::callbacks)));
+        return new Taint(null, Set.of(), null, Map.of(), functions).or(anyOf(parts().map(Taint::callbacks)));
     }
 
     /** A list in this order, of other items. */
     Taint withItem(Taint item) {
-        return new Taint(sortedBy, item.equals(NONE) ? null : item, Map.of(), Set.of());
+        return new Taint(sortedBy, Set.of(), item.equals(NONE) ? null : item, Map.of(), Set.of());
     }
 
     Taint inOrder() {
@@ -78,17 +91,17 @@ record Taint(
     }
 
     Taint sorted(Set<String> columns) {
-        return sortedBy == null ? this : new Taint(union(sortedBy, columns), items, Map.of(), Set.of());
+        return sortedBy == null ? this : new Taint(union(sortedBy, columns), key, items, Map.of(), Set.of());
     }
 
     Taint withField(String name, Taint value) {
-        return value.equals(NONE) ? this : or(new Taint(null, null, Map.of(name, value), Set.of()));
+        return value.equals(NONE) ? this : or(new Taint(null, Set.of(), null, Map.of(name, value), Set.of()));
     }
 
     Taint withoutFields(Collection<String> names) {
         Map<String, Taint> left = new HashMap<>(fields);
         left.keySet().removeIf(name -> !name.equals(ANY_FIELD) && names.contains(name));
-        return new Taint(sortedBy, items, left, functions);
+        return new Taint(sortedBy, Set.of(), items, left, functions);
     }
 
     /** This record, when some of its fields may have got any name. */
@@ -107,6 +120,7 @@ record Taint(
         boolean worse = other.sortedBy != null && (sortedBy == null || other.sortedBy.size() < sortedBy.size());
         return new Taint(
                 worse ? other.sortedBy : sortedBy,
+                Set.of(),
                 items == null ? other.items : items.or(other.item()),
                 both,
                 union(functions, other.functions));

@@ -101,6 +101,7 @@ final class ManifestJson {
         out.writeEndArray()
                 .writeBooleanProperty("partial", sort.partial())
                 .writeBooleanProperty("scattered", sort.scattered())
+                .writeStringProperty("ties", sort.ties().name())
                 .writeEndObject();
     }
 
@@ -243,7 +244,8 @@ final class ManifestJson {
                                 key.required("descending").booleanValue(),
                                 key.required("partitions").booleanValue())),
                 node.required("partial").booleanValue(),
-                node.required("scattered").booleanValue());
+                node.required("scattered").booleanValue(),
+                StoredSort.Ties.valueOf(node.path("ties").asString(StoredSort.Ties.FREE.name())));
     }
 
     private static List<String> texts(JsonNode node, String name) {
