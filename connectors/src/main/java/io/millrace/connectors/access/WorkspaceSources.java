@@ -42,6 +42,7 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
     private volatile @Nullable KeptDownloads downloads;
     private final WebClient web;
     private final Map<Object, Object> remembered = new ConcurrentHashMap<>();
+    private final Map<Class<?>, Resource> resources = new ConcurrentHashMap<>();
 
     /**
      * @param map prefixes of paths, URLs and servers, and what replaces each
@@ -312,6 +313,11 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
     }
 
     @Override
+    public <T extends Resource> Optional<T> untilClosed(Class<T> type, Supplier<T> create) {
+        return Optional.of(type.cast(resources.computeIfAbsent(type, unused -> create.get())));
+    }
+
+    @Override
     public ResolvedServer server(String address, String database) {
         observeLive();
         ServerEntry entry = ServerEntry.find(map, address, database);
@@ -379,6 +385,7 @@ public final class WorkspaceSources implements Sources, AutoCloseable {
 
     @Override
     public void close() {
+        resources.values().forEach(Resource::close);
         responseFiles.close();
         Optional.ofNullable(downloads).ifPresent(KeptDownloads::close);
     }

@@ -135,6 +135,16 @@ record Connections(DatabaseKind kind, String server, ResolvedServer actual, Reco
         }
     }
 
+    /** For one with no statement under way. A server may log an abort as a fault. */
+    static void close(Connection connection) {
+        try {
+            connection.rollback();
+            connection.close();
+        } catch (SQLException alreadyBroken) {
+            drop(connection);
+        }
+    }
+
     /** Aborts, because an orderly close makes some drivers first read all the rows that are left. Nothing is committed. */
     static void drop(Connection connection) {
         List<Setting> steps = List.of(() -> connection.abort(Runnable::run), connection::rollback, connection::close);

@@ -30,14 +30,18 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A database that a query names. Each read has a read-only connection of its own, which is never committed. */
+/** A database that a query names. Each read has a read-only transaction of its own, which is never committed. */
 public final class Database {
     private static final Duration COMMAND_TIMEOUT = Duration.ofMinutes(10);
 
     /** @param withDetail whether relationships, or tables of other databases, were asked for */
     private record Question(DatabaseKind kind, String server, String name, Object subject, boolean withDetail) {}
+
+    /** What a connection was opened for. */
+    private record Use(DatabaseKind kind, ResolvedServer actual, Map<String, String> properties, boolean readOnly) {}
 
     public interface Work<T> {
         T run(Connection connection) throws SQLException;
@@ -103,8 +107,7 @@ public final class Database {
 
     /** Works on a connection that may write. What the work does not commit is undone, and every failure is a fault. */
     public <T> T write(Work<T> work) {
-        Evaluation.checkpoint();
-        Connection connection = connect(sources.server(server, name), false);
+        Connection connection = connect(use(false));
         Cancellation.Registration cancellable = Evaluation.cancellation().onCancel(() -> Connections.drop(connection));
         try (cancellable) {
             T result = work.run(connection);
@@ -165,21 +168,28 @@ public final class Database {
 
     /** Streams the rows of a statement that Millrace wrote, with a parameter for each question mark. */
     public Cursor<Lazy[]> query(String sql, List<Value> parameters) {
-        return run(sql, parameters, !(driven instanceof AnyDriver));
+        return run(sql, parameters, !(driven instanceof AnyDriver), true);
     }
 
     /** Streams the rows of an author's statement. If it has no parameters, a question mark is an operator. */
     ResultRows nativeQuery(String sql, List<Value> parameters) {
-        return run(sql, parameters, !parameters.isEmpty());
+        return run(sql, parameters, !parameters.isEmpty(), false);
     }
 
-    private ResultRows run(String sql, List<Value> parameters, boolean prepared) {
-        Connection connection = connect();
+    /** @param own whether Millrace wrote it. An author's statement may change its session */
+    private ResultRows run(String sql, List<Value> parameters, boolean prepared, boolean own) {
+        Use use = use(true);
+        Connection connection = connect(use);
         try {
             Statement statement = prepared ? prepare(connection, sql, parameters) : connection.createStatement();
             statement.setFetchSize(ResultRows.fetchSize());
             return new ResultRows(
-                    this, connection, statement, prepared ? null : sql, timeout("CommandTimeout", COMMAND_TIMEOUT));
+                    this,
+                    connection,
+                    statement,
+                    prepared ? null : sql,
+                    timeout("CommandTimeout", COMMAND_TIMEOUT),
+                    own ? done -> handOn(use, done) : Connections::close);
         } catch (SQLException | RuntimeException e) {
             Connections.drop(connection);
             throw e instanceof SQLException refused ? errors().of(refused) : (RuntimeException) e;
@@ -201,7 +211,7 @@ public final class Database {
     }
 
     <T> T with(Work<T> work) {
-        try (Connection connection = connect()) {
+        try (Connection connection = connect(use(true))) {
             // A table that another session has locked makes even its description wait.
             Cancellation.Registration cancellable =
                     Evaluation.cancellation().onCancel(() -> Connections.drop(connection));
@@ -240,15 +250,35 @@ public final class Database {
         };
     }
 
-    private Connection connect() {
+    /** The grants are checked for each, also if a connection is at hand. */
+    private Use use(boolean readOnly) {
         Evaluation.checkpoint();
-        return connect(sources.server(server, name), true);
+        return new Use(driven, sources.server(server, name), driven.properties(name, Duration.ZERO, options), readOnly);
     }
 
-    private Connection connect(ResolvedServer actual, boolean readOnly) {
+    private Optional<IdleConnections> idle() {
+        return sources.untilClosed(IdleConnections.class, IdleConnections::new);
+    }
+
+    /** What an unknown driver keeps in a session is not known. */
+    private void handOn(Use use, Connection connection) {
+        Optional<IdleConnections> idle = driven instanceof AnyDriver ? Optional.empty() : idle();
         try {
-            return new Connections(driven, shownServer(), actual, options)
-                    .open(timeout("ConnectionTimeout", driven.connectTimeout()), readOnly);
+            connection.rollback();
+            idle.ifPresentOrElse(others -> others.keep(use, connection), () -> Connections.close(connection));
+        } catch (SQLException noTransactions) {
+            Connections.drop(connection);
+        }
+    }
+
+    private Connection connect(Use use) {
+        return idle().flatMap(idle -> idle.take(use)).orElseGet(() -> open(use));
+    }
+
+    private Connection open(Use use) {
+        try {
+            return new Connections(driven, shownServer(), use.actual(), options)
+                    .open(timeout("ConnectionTimeout", driven.connectTimeout()), use.readOnly());
         } catch (SQLException e) {
             throw errors().uncatchable(e, Fault.Reason.DEFINITION, "Check the database's name.");
         }

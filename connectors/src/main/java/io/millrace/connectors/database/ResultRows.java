@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a statement's first result. It owns the connection. */
@@ -36,6 +37,9 @@ final class ResultRows implements Cursor<Lazy[]> {
     private final Database database;
     private final DatabaseKind kind;
     private final Connection connection;
+    private final Statement statement;
+    private final Consumer<Connection> afterLastRow;
+    private final Cancellation cancellation = Evaluation.cancellation();
     private final Cancellation.Registration cancellable;
     private final ResultSet result;
     private final ColumnReader[] readers;
@@ -43,14 +47,25 @@ final class ResultRows implements Cursor<Lazy[]> {
     private final @Nullable DriverCells foreign;
     private boolean ended;
 
-    /** @param sql null if the statement is prepared */
-    ResultRows(Database database, Connection connection, Statement statement, @Nullable String sql, Duration timeout)
+    /**
+     * @param sql null if the statement is prepared
+     * @param afterLastRow takes over the connection if all went well
+     */
+    ResultRows(
+            Database database,
+            Connection connection,
+            Statement statement,
+            @Nullable String sql,
+            Duration timeout,
+            Consumer<Connection> afterLastRow)
             throws SQLException {
+        this.statement = statement;
+        this.afterLastRow = afterLastRow;
         this.database = database;
         this.omitSrid = database.options().getOrNull("OmitSRID").holds();
         this.connection = connection;
         this.kind = database.kind();
-        this.cancellable = Evaluation.cancellation().onCancel(() -> cancel(statement));
+        this.cancellable = cancellation.onCancel(() -> cancel(statement));
         // A driver's own time-out may cover the reading of the rows too, or be missing.
         CompletableFuture<Boolean> answered = new CompletableFuture<>();
         answered.completeOnTimeout(false, timeout.isZero() ? Long.MAX_VALUE : timeout.toMillis(), TimeUnit.MILLISECONDS)
@@ -123,14 +138,16 @@ final class ResultRows implements Cursor<Lazy[]> {
 
     @Override
     public void close() {
-        if (!closed.getAndSet(true)) {
-            OPEN.decrementAndGet();
+        if (closed.getAndSet(true)) {
+            return;
         }
+        OPEN.decrementAndGet();
         cancellable.close();
         try {
-            if (ended && !connection.isClosed()) {
-                connection.rollback();
-                connection.close();
+            if (ended && !cancellation.isCancelled()) {
+                statement.close();
+                afterLastRow.accept(connection);
+                return;
             }
         } catch (SQLException allRowsWereRead) {
             // The connection is dropped below.

@@ -3,7 +3,9 @@ package io.millrace.connectors.database;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.connectors.access.WorkspaceSources;
 import io.millrace.connectors.servers.DatabaseServer;
+import io.millrace.mashup.source.Sources;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Fault;
@@ -26,8 +28,10 @@ class PostgreSqlTest extends DatabaseContract {
                     n numeric, u uuid, d date);
                 INSERT INTO shop.kinds VALUES (true, 1.5, '10:30:00.25', '2024-03-31 02:30', '2024-01-01 12:00+02',
                     'hi', 1234.5, 'NaN', '00000000-0000-0000-0000-000000000001', 'infinity');
+                CREATE VIEW shop.sessions AS SELECT pg_backend_pid() AS pid, current_setting('search_path') AS path,
+                    (SELECT count(*) FROM shop.secrets) AS secrets;
                 CREATE USER reader PASSWORD 'reader-secret'; GRANT USAGE ON SCHEMA shop TO reader;
-                GRANT SELECT, DELETE ON shop.customers, shop.orders, shop.names, shop.kinds TO reader;""");
+                GRANT SELECT, DELETE ON shop.customers, shop.orders, shop.names, shop.kinds, shop.sessions TO reader;""");
     }
 
     @AfterAll
@@ -72,6 +76,27 @@ class PostgreSqlTest extends DatabaseContract {
     @Test
     void cancellingStopsAStatementThatHasSentItsFirstRows() throws Exception {
         assertCancels("SELECT n, pg_sleep(CASE WHEN n > 15000 THEN 600 ELSE 0 END) FROM generate_series(1, 20000) n");
+    }
+
+    @Test
+    void readsOfARunShareAConnectionButNoTransactionAndNothingThatAnAuthorSet() throws Exception {
+        try (WorkspaceSources run = (WorkspaceSources) sources("reader")) {
+            Sources sources = run.allowingNativeQueries();
+            assertThat(
+                            json(
+                                    sources,
+                                    "List.Count(List.Distinct(List.Transform({1..20}, each Table.Buffer(T(\"sessions\")){0}[pid]))) < 10"))
+                    .isEqualTo("true");
+
+            server.execute("INSERT INTO shop.secrets VALUES (1)");
+            String session = "Table.ToRows(T(\"sessions\")[[path], [secrets]])";
+            String expected = json(session);
+            assertThat(json(sources, session)).isEqualTo(expected).endsWith(",1]]");
+            json(sources, "Value.NativeQuery(Db, \"COMMIT; SET search_path = shop; SELECT 1 AS n\")");
+            assertThat(json(sources, session)).isEqualTo(expected);
+            server.execute("SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE usename = 'reader'");
+            assertThat(json(sources, session)).isEqualTo(expected);
+        }
     }
 
     @Test

@@ -79,6 +79,16 @@ public interface Sources {
         return work.get();
     }
 
+    /** What a connector holds open between reads. */
+    interface Resource {
+        void close();
+    }
+
+    /** The run's one instance of a class, which is closed when the run ends. Empty if nothing would close it. */
+    default <T extends Resource> Optional<T> untilClosed(Class<T> type, Supplier<T> create) {
+        return Optional.empty();
+    }
+
     /** What {@code map} gives for exactly this name. Nothing is checked, and it may hold secrets. */
     default Optional<String> mapEntry(String name) {
         return Optional.empty();

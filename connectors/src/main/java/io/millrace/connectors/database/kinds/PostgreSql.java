@@ -59,6 +59,8 @@ public record PostgreSql() implements DatabaseKind {
                 "loginTimeout", seconds,
                 "ApplicationName", "Millrace",
                 "tcpKeepAlive", "true",
+                // A statement that ran again would in time get one plan for the ranges of all partitions.
+                "preparedStatementCacheQueries", "0",
                 // Numbers and times come in binary, which needs no parsing. The rest stays the server's own text.
                 "prepareThreshold", "0",
                 "binaryTransfer", "false",
