@@ -10,12 +10,17 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -25,6 +30,7 @@ import org.apache.kafka.metadata.storage.Formatter;
 /** A Kafka broker on loopback, in this process, with a producer of events. */
 final class Broker implements AutoCloseable {
     private final String servers = "127.0.0.1:" + freePort();
+    private final AtomicReference<Exception> unsent = new AtomicReference<>();
     private final KafkaRaftServer server;
     private final KafkaProducer<String, byte[]> producer;
 
@@ -74,16 +80,34 @@ final class Broker implements AutoCloseable {
             admin.createTopics(List.of(new NewTopic(name, TollEvents.PARTITIONS, (short) 1)))
                     .all()
                     .get();
+            // This waits for each partition's leader. A producer that starts sooner can lose its first batch.
+            admin.listOffsets(IntStream.range(0, TollEvents.PARTITIONS)
+                            .boxed()
+                            .collect(Collectors.toMap(
+                                    partition -> new TopicPartition(name, partition),
+                                    partition -> OffsetSpec.latest())))
+                    .all()
+                    .get();
         }
     }
 
     /** Keyed by booth, so that Kafka Streams need not repartition. */
     void send(String topic, TollEvents.Event event) {
-        producer.send(new ProducerRecord<>(topic, event.partition(), "booth-" + event.booth(), event.json()));
+        producer.send(
+                new ProducerRecord<>(topic, event.partition(), "booth-" + event.booth(), event.json()),
+                (stored, failure) -> {
+                    if (failure != null) {
+                        unsent.set(failure);
+                    }
+                });
     }
 
+    /** Fails if the broker lacks an event, which would otherwise look like a loss by its reader. */
     void flush() {
         producer.flush();
+        if (unsent.get() != null) {
+            throw new IllegalStateException("Not every event reached the broker.", unsent.get());
+        }
     }
 
     @Override

@@ -230,6 +230,7 @@ public final class StreamBenchmark {
                 }
             }
             sender.join();
+            broker.flush();
             server.awaitWatermark(end + 2000);
             JsonNode totals = server.query(TOTALS);
             events.check("Millrace", totals.get(0).asLong(), totals.get(1).asDouble());
