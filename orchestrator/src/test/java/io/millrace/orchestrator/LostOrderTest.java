@@ -159,9 +159,24 @@ class LostOrderTest extends InWorkspace {
     }
 
     @Test
-    void aSortOfSomethingElseFailsNoReader() {
-        define("Table.SelectRows(" + SOURCE + ", each [N] >= List.Sort({3, 2}){0})", List.of("Once(Scans)"));
+    void soIsOneThatAnotherEntityMade() {
+        define(
+                "Table.FromRows(Table.ToRows(Whole), Value.Type(Whole)); shared Whole = Table.Sort(" + SOURCE
+                        + ", \"N\")",
+                List.of("Once(Scans)"));
+        assertThat(failure()).contains("This step depends on the order");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Table.SelectRows(%s, each [N] >= List.Sort({3, 1}){0})",
+                "Table.Join(%s, \"Ship\", Table.Sort(Ships, \"Id\"), \"Id\")",
+                "Table.ExpandTableColumn(Table.NestedJoin(%s, \"Ship\", Whole, \"Id\", \"S\"), \"S\", {\"Id\"}); shared Whole = Table.Sort(Ships, \"Id\")"
+            })
+    void aSortOfSomethingElseFailsNoReader(String scans) {
+        define(scans.formatted(SOURCE), List.of("Once(Scans)"));
         refresh();
-        assertThat(rows("SELECT N FROM R0")).containsExactly("2", "3");
+        assertThat(rows("SELECT N FROM R0 ORDER BY N")).containsExactly("1", "2");
     }
 }

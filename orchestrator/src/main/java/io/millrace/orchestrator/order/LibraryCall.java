@@ -77,7 +77,7 @@ record LibraryCall(OrderTrace trace, String function, List<Taint> arguments, Lis
             case "Table.FromList" -> table(rows, row.or(callbacks(row).item()));
             case "Table.Combine", "List.Combine", "List.Union" ->
                 rows.withItem(Taint.NONE).or(row);
-            case "Table.Join" -> rows.or(argument(2));
+            case "Table.Join" -> rows.or(trace.ofMatches(argument(2)));
             case "Table.NestedJoin", "Table.AddJoinColumn" -> nestedJoin();
             case "Table.ExpandTableColumn", "Table.ExpandListColumn", "Table.ExpandRecordColumn" -> expanded();
             case "Table.AggregateTableColumn" ->
@@ -147,8 +147,9 @@ record LibraryCall(OrderTrace trace, String function, List<Taint> arguments, Lis
 
     private Taint nestedJoin() {
         Taint left = argument(0);
+        Taint right = trace.ofMatches(argument(2));
         boolean onlyLeft = isOneOf(5, "JoinKind.LeftOuter", "JoinKind.Inner", "JoinKind.LeftAnti", "JoinKind.LeftSemi");
-        return (onlyLeft ? left : left.or(argument(2))).withItem(left.item().withField(name(4), argument(2)));
+        return (onlyLeft ? left : left.or(right)).withItem(left.item().withField(name(4), right));
     }
 
     private Taint expanded() {

@@ -26,9 +26,16 @@ final class LostOrder {
     private final Taint rows;
     private final Predicate<EntityName> isHelper;
     private final Map<Site, Link> links = new HashMap<>();
-    private final OrderTrace trace = new OrderTrace(this::given);
+    private final OrderTrace trace;
 
-    LostOrder(Workspace workspace, Entity reader, EntityName input, Taint rows, Predicate<EntityName> isHelper) {
+    LostOrder(
+            Workspace workspace,
+            Entity reader,
+            EntityName input,
+            Taint rows,
+            Predicate<EntityName> isHelper,
+            OrderTrace.Merges merges) {
+        this.trace = new OrderTrace(this::given, merges);
         this.rows = rows;
         this.workspace = workspace;
         this.reader = reader;

@@ -25,15 +25,27 @@ final class OrderTrace {
     private static final int MOST_CALLS = 100_000;
 
     private final Function<SyntaxNode, Optional<Taint>> given;
+    private final Merges merges;
     private final Map<Binding, Taint> values = new HashMap<>();
     private final Set<Expr> running = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Set<Expr> recursive = Collections.newSetFromMap(new IdentityHashMap<>());
     private @Nullable Site use;
     private int calls;
 
+    /** Which tables of a merge are followed. The right one orders only the matches of each row. */
+    enum Merges {
+        BOTH,
+        LEFT
+    }
+
     /** @param given the taint of the expressions that are not followed further, such as the names of entities */
-    OrderTrace(Function<SyntaxNode, Optional<Taint>> given) {
+    OrderTrace(Function<SyntaxNode, Optional<Taint>> given, Merges merges) {
         this.given = given;
+        this.merges = merges;
+    }
+
+    Taint ofMatches(Taint right) {
+        return merges == Merges.BOTH ? right : Taint.NONE;
     }
 
     /** The first place, in what was traced so far, that may depend on a lost order. */

@@ -85,7 +85,8 @@ final class OrderUse {
     static boolean endsSorted(Entity entity) {
         return sorts(entity)
                 && new OrderTrace(
-                                node -> Optional.of(Taint.LOST).filter(any -> SORTING.contains(node.calledFunction())))
+                                node -> Optional.of(Taint.LOST).filter(any -> SORTING.contains(node.calledFunction())),
+                                OrderTrace.Merges.LEFT)
                         .of(entity.dataflow().syntaxOf(entity.query()))
                         .isLost();
     }

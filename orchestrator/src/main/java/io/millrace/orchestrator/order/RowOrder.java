@@ -125,7 +125,8 @@ public final class RowOrder {
         }
         // The plan ends where rows were made from lists or records, so the M is asked too.
         StoredSort sort = new PlanSort(stored).of(table);
-        if (sort.equals(StoredSort.NONE) && OrderUse.endsSorted(entity)) {
+        if (sort.equals(StoredSort.NONE)
+                && (OrderUse.endsSorted(entity) || inputs.stream().anyMatch(input -> handsOnSort(entity, input)))) {
             sort = StoredSort.unknown(false);
         }
         for (PublishedTable input : inputs) {
@@ -209,8 +210,8 @@ public final class RowOrder {
                 throw new Fault(
                         Fault.Reason.DEFINITION,
                         "It may depend on the order of the rows of " + input.key()
-                                + ", which come in the order of an incremental"
-                                + " entity's partitions. Name the workspace and the dataflow with constants or parameters.");
+                                + ", which come in the order of an incremental entity's partitions."
+                                + " Name the workspace and the dataflow with constants or parameters.");
             }
         }
     }
@@ -225,7 +226,18 @@ public final class RowOrder {
         boolean unique = input instanceof StoredEntity stored
                 && (!stored.isPartitioned() || !stored.traits().declaredKey().isEmpty());
         return new LostOrder(
-                workspace, reader, input.key(), unique ? rows.keyedBy(Set.copyOf(input.primaryKey())) : rows, isHelper);
+                workspace,
+                reader,
+                input.key(),
+                unique ? rows.keyedBy(Set.copyOf(input.primaryKey())) : rows,
+                isHelper,
+                OrderTrace.Merges.BOTH);
+    }
+
+    private boolean handsOnSort(Entity entity, PublishedTable input) {
+        return !input.sort().equals(StoredSort.NONE)
+                && new LostOrder(workspace, entity, input.key(), Taint.LOST, isHelper, OrderTrace.Merges.LEFT)
+                        .reachesRows();
     }
 
     /** Whether its order is lost, or that of its ties. */
