@@ -64,7 +64,7 @@ class RandomPipelinesTest {
                                     : method.invoke(right, given));
 
             assertThat(new RandomComparison(fillsTheWrongWay, folder)
-                            .run(1, 120)
+                            .run(1, 300)
                             .differences())
                     .isNotEmpty()
                     .anyMatch(report -> report.contains("S1 = Table.FillDown") && !report.contains("S2"));
