@@ -7,20 +7,17 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -59,10 +56,11 @@ final class Broker implements AutoCloseable {
                 .run();
         server = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
         server.startup();
-        producer = new KafkaProducer<>(
-                Map.of("bootstrap.servers", servers, "batch.size", 1 << 18, "linger.ms", 10),
-                new StringSerializer(),
-                new ByteArraySerializer());
+        Map<String, Object> sending =
+                new HashMap<>(Map.of("bootstrap.servers", servers, "batch.size", 1 << 18, "linger.ms", 10));
+        // A new topic may refuse the first batch and take the next, after which the first is lost.
+        sending.put("max.in.flight.requests.per.connection", 1);
+        producer = new KafkaProducer<>(sending, new StringSerializer(), new ByteArraySerializer());
     }
 
     private static int freePort() throws IOException {
@@ -78,14 +76,6 @@ final class Broker implements AutoCloseable {
     void createTopic(String name) throws Exception {
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", servers))) {
             admin.createTopics(List.of(new NewTopic(name, TollEvents.PARTITIONS, (short) 1)))
-                    .all()
-                    .get();
-            // This waits for each partition's leader. A producer that starts sooner can lose its first batch.
-            admin.listOffsets(IntStream.range(0, TollEvents.PARTITIONS)
-                            .boxed()
-                            .collect(Collectors.toMap(
-                                    partition -> new TopicPartition(name, partition),
-                                    partition -> OffsetSpec.latest())))
                     .all()
                     .get();
         }
