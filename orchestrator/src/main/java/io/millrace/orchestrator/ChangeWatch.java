@@ -31,7 +31,7 @@ public final class ChangeWatch {
 
     private final Path folder;
     private final Set<Path> sources = new HashSet<>();
-    private Map<Path, Object> definitions = Map.of();
+    private Map<Path, Object> before = Map.of();
 
     /** @param path a workspace, or one dataflow in it */
     public ChangeWatch(Path path) {
@@ -41,9 +41,9 @@ public final class ChangeWatch {
         this.folder = isWorkspace ? whole : Objects.requireNonNullElse(whole.getParent(), whole);
     }
 
-    /** Call it before each refresh, so that an edit made during one is not missed. */
-    public void noteDefinitions() {
-        definitions = statesOf(definitionFiles());
+    /** Call it before each refresh, so that a change made during one is not missed. */
+    public void beforeRefresh() {
+        before = states();
     }
 
     /**
@@ -52,15 +52,18 @@ public final class ChangeWatch {
      * @param observations of the last refresh. What earlier ones saw is still watched, since one that fails may not get that far
      */
     public void await(Set<String> observations, Cancellation cancellation) {
-        observations.forEach(
-                observation -> Observations.localPathOf(observation).ifPresent(sources::add));
-        Map<Path, Object> last = statesOf(sources.stream());
+        Set<Path> seen = observations.stream()
+                .flatMap(observation -> Observations.localPathOf(observation).stream())
+                .collect(Collectors.toSet());
+        sources.addAll(seen);
+        // What the refresh saw is compared with what it saw, and the rest with how it was before.
+        Map<Path, Object> last = new HashMap<>(before);
+        last.putAll(statesOf(seen.stream()));
         boolean changed = !observations.stream().allMatch(Observations::stillHolds);
-        last.putAll(definitions);
         for (long busy = 0; !cancellation.isCancelled(); ) {
             LockSupport.parkNanos(Math.max(PAUSE_NANOS, IDLE_FOR_EACH_BUSY * busy));
             long start = System.nanoTime();
-            Map<Path, Object> now = statesOf(Stream.concat(sources.stream(), definitionFiles()));
+            Map<Path, Object> now = states();
             busy = System.nanoTime() - start;
             if (changed && now.equals(last)) {
                 return;
@@ -68,6 +71,10 @@ public final class ChangeWatch {
             changed |= !now.equals(last);
             last = now;
         }
+    }
+
+    private Map<Path, Object> states() {
+        return statesOf(Stream.concat(sources.stream(), definitionFiles()));
     }
 
     private Stream<Path> definitionFiles() {

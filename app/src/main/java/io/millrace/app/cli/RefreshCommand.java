@@ -138,7 +138,7 @@ final class RefreshCommand extends Subcommand {
         WorkspaceFolder.requirePlausible(path);
         ChangeWatch changes = new ChangeWatch(path);
         while (!cancellation.isCancelled()) {
-            changes.noteDefinitions();
+            changes.beforeRefresh();
             ConsoleProgress progress = new ConsoleProgress(err());
             try (progress) {
                 commands().refresh(request, progress, cancellation, this::report);
