@@ -6,7 +6,6 @@ import io.millrace.mashup.source.HostAddress;
 import io.millrace.mashup.source.JdbcAddress;
 import io.millrace.mashup.source.ResolvedServer;
 import io.millrace.mashup.source.Sources;
-import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Cursor;
 import io.millrace.mashup.value.DateTimeValue;
 import io.millrace.mashup.value.DateTimeZoneValue;
@@ -108,8 +107,8 @@ public final class Database {
     /** Works on a connection that may write. What the work does not commit is undone, and every failure is a fault. */
     public <T> T write(Work<T> work) {
         Connection connection = connect(use(false));
-        Cancellation.Registration cancellable = Evaluation.cancellation().onCancel(() -> Connections.drop(connection));
-        try (cancellable) {
+        StatementGuard guard = new StatementGuard(driven, connection, null);
+        try (guard) {
             T result = work.run(connection);
             connection.rollback();
             connection.close();
@@ -188,7 +187,7 @@ public final class Database {
                     connection,
                     statement,
                     prepared ? null : sql,
-                    timeout("CommandTimeout", COMMAND_TIMEOUT),
+                    commandTimeout(),
                     own ? done -> handOn(use, done) : Connections::close);
         } catch (SQLException | RuntimeException e) {
             Connections.drop(connection);
@@ -210,14 +209,11 @@ public final class Database {
                 });
     }
 
-    <T> T with(Work<T> work) {
-        try (Connection connection = connect(use(true))) {
-            // A table that another session has locked makes even its description wait.
-            Cancellation.Registration cancellable =
-                    Evaluation.cancellation().onCancel(() -> Connections.drop(connection));
-            try (cancellable) {
-                return work.run(connection);
-            }
+    /** A table that another session has locked makes even its description wait. */
+    private <T> T with(Work<T> work) {
+        try (Connection connection = connect(use(true));
+                StatementGuard guard = new StatementGuard(driven, connection, null)) {
+            return guard.within(commandTimeout(), work);
         } catch (SQLException e) {
             throw errors().of(e);
         }
@@ -286,6 +282,10 @@ public final class Database {
 
     private String shownServer() {
         return JdbcAddress.is(server) ? new JdbcAddress(server).toString() : server;
+    }
+
+    private Duration commandTimeout() {
+        return timeout("CommandTimeout", COMMAND_TIMEOUT);
     }
 
     private Duration timeout(String option, Duration otherwise) {

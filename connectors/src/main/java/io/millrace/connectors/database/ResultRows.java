@@ -1,7 +1,6 @@
 package io.millrace.connectors.database;
 
 import io.millrace.connectors.database.kinds.AnyDriver;
-import io.millrace.mashup.culture.DurationText;
 import io.millrace.mashup.plugin.DatabaseKind;
 import io.millrace.mashup.value.Cancellation;
 import io.millrace.mashup.value.Cursor;
@@ -14,14 +13,11 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -35,12 +31,11 @@ final class ResultRows implements Cursor<Lazy[]> {
 
     private final AtomicBoolean closed = new AtomicBoolean();
     private final Database database;
-    private final DatabaseKind kind;
     private final Connection connection;
     private final Statement statement;
     private final Consumer<Connection> afterLastRow;
     private final Cancellation cancellation = Evaluation.cancellation();
-    private final Cancellation.Registration cancellable;
+    private final StatementGuard guard;
     private final ResultSet result;
     private final ColumnReader[] readers;
     private final boolean omitSrid;
@@ -64,25 +59,10 @@ final class ResultRows implements Cursor<Lazy[]> {
         this.database = database;
         this.omitSrid = database.options().getOrNull("OmitSRID").holds();
         this.connection = connection;
-        this.kind = database.kind();
-        this.cancellable = cancellation.onCancel(() -> cancel(statement));
-        // A driver's own time-out may cover the reading of the rows too, or be missing.
-        CompletableFuture<Boolean> answered = new CompletableFuture<>();
-        answered.completeOnTimeout(false, timeout.isZero() ? Long.MAX_VALUE : timeout.toMillis(), TimeUnit.MILLISECONDS)
-                .thenAccept(inTime -> {
-                    if (!inTime) {
-                        new Thread(() -> cancel(statement), "database-time-out").start();
-                    }
-                });
+        DatabaseKind kind = database.kind();
+        this.guard = new StatementGuard(kind, connection, statement);
         try {
-            boolean hasRows = sql == null ? ((PreparedStatement) statement).execute() : statement.execute(sql);
-            while (!hasRows && statement.getUpdateCount() >= 0) {
-                hasRows = statement.getMoreResults();
-            }
-            if (!answered.complete(true)) {
-                throw new SQLTimeoutException();
-            }
-            if (!hasRows) {
+            if (!guard.within(timeout, same -> execute(statement, sql))) {
                 throw MError.expression("The statement gives no rows. A source query must select something.");
             }
             this.result = statement.getResultSet();
@@ -93,14 +73,19 @@ final class ResultRows implements Cursor<Lazy[]> {
                 readers[i] = ColumnReader.of(about, i + 1);
             }
         } catch (SQLException | RuntimeException e) {
-            cancellable.close();
-            answered.complete(true);
-            if (!answered.join()) {
-                throw new SQLTimeoutException("It gave no rows within " + DurationText.format(timeout) + ".");
-            }
+            guard.close();
             throw e;
         }
         OPEN.incrementAndGet();
+    }
+
+    /** Goes on to the first result that has rows, and tells whether there is one. */
+    private static boolean execute(Statement statement, @Nullable String sql) throws SQLException {
+        boolean hasRows = sql == null ? ((PreparedStatement) statement).execute() : statement.execute(sql);
+        while (!hasRows && statement.getUpdateCount() >= 0) {
+            hasRows = statement.getMoreResults();
+        }
+        return hasRows;
     }
 
     /** Many results at once hide each other's waits for the network, and their buffers together would keep the collector busy. */
@@ -142,7 +127,7 @@ final class ResultRows implements Cursor<Lazy[]> {
             return;
         }
         OPEN.decrementAndGet();
-        cancellable.close();
+        guard.close();
         try {
             if (ended && !cancellation.isCancelled()) {
                 statement.close();
@@ -151,15 +136,6 @@ final class ResultRows implements Cursor<Lazy[]> {
             }
         } catch (SQLException allRowsWereRead) {
             // The connection is dropped below.
-        }
-        Connections.drop(connection);
-    }
-
-    private void cancel(Statement statement) {
-        try {
-            kind.cancel(connection, statement);
-        } catch (SQLException alreadyOver) {
-            // Dropping the connection stops the reader either way.
         }
         Connections.drop(connection);
     }

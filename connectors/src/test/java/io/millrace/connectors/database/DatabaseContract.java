@@ -13,14 +13,19 @@ import io.millrace.mashup.value.DateValue;
 import io.millrace.mashup.value.Evaluation;
 import io.millrace.mashup.value.Fault;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every database connector does, checked against a real server. Subclasses start one and fill it. */
 @Tag("servers")
@@ -42,8 +47,11 @@ abstract class DatabaseContract {
     /** A statement that takes ten minutes. */
     abstract String slowStatement();
 
-    /** A query that counts the sessions of the user reader that are working. */
+    /** A query that counts the sessions of the user reader that sleep or wait for a lock. */
     abstract String busySessions();
+
+    /** A statement that keeps others from reading shop.orders. */
+    abstract String lockStatement();
 
     /** The call of the connector for the server named sql.example, without its closing bracket. */
     abstract String call();
@@ -129,12 +137,11 @@ abstract class DatabaseContract {
         assertFault(Fault.Reason.DENIED, "credentials", () -> json(sources("stranger"), "try Db{0}"));
     }
 
-    @Test
-    void aWrongPasswordIsRefusedAndNeverShown() {
+    @ParameterizedTest
+    @ValueSource(strings = {"wrong-secret", ""})
+    void aWrongPasswordIsRefusedAndNeverShown(String password) {
         Sources wrong = new WorkspaceSources(
-                Path.of("."),
-                Map.of(),
-                Map.of(server().address(), () -> new Credential.Password("reader", "wrong-secret")));
+                Path.of("."), Map.of(), Map.of(server().address(), () -> new Credential.Password("reader", password)));
         assertThatThrownBy(() -> Queries.json(wrong, call().replace("sql.example", server().address()) + "){0}"))
                 .isInstanceOfSatisfying(
                         Fault.class, fault -> assertThat(fault.reason()).isEqualTo(Fault.Reason.DENIED))
@@ -166,9 +173,32 @@ abstract class DatabaseContract {
         assertCancels(slowStatement());
     }
 
+    @Test
+    void aWaitForALockedTableCanBeCancelledAndTimesOut() throws Exception {
+        DatabaseTable orders = table("orders");
+        try (Connection other = server().connect();
+                Statement lock = other.createStatement()) {
+            other.setAutoCommit(false);
+            lock.execute(lockStatement());
+
+            assertCancels(orders::columns);
+            assertCancels(() -> orders.database()
+                    .write(connection -> connection.createStatement().execute("DELETE FROM shop.orders WHERE id = 0")));
+            assertFault(
+                    Fault.Reason.TIMED_OUT,
+                    "CommandTimeout",
+                    () -> json(call() + ", [CommandTimeout = #duration(0, 0, 0, 1)]){[Item = \"orders\"]}[Data]"));
+            awaitBusySessions(0);
+        }
+    }
+
     void assertCancels(String sql) throws Exception {
+        assertCancels(() -> table("orders").database().query(sql, List.of()).count());
+    }
+
+    private void assertCancels(Supplier<Object> work) throws Exception {
         Cancellation cancellation = new Cancellation();
-        CompletableFuture<Long> reading = read(cancellation, sql);
+        CompletableFuture<Object> reading = CompletableFuture.supplyAsync(() -> Evaluation.run(cancellation, work));
         awaitBusySessions(1);
         cancellation.cancel();
         assertThatThrownBy(reading::join)

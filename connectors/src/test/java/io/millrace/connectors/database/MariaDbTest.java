@@ -53,7 +53,12 @@ class MariaDbTest extends DatabaseContract {
 
     @Override
     String busySessions() {
-        return "SELECT count(*) FROM information_schema.processlist WHERE user = 'reader' AND state = 'User sleep'";
+        return "SELECT count(*) FROM information_schema.processlist WHERE user = 'reader' AND state IN ('User sleep', 'Waiting for table metadata lock')";
+    }
+
+    @Override
+    String lockStatement() {
+        return "LOCK TABLES shop.orders WRITE";
     }
 
     @Test

@@ -30,6 +30,7 @@ class PostgreSqlTest extends DatabaseContract {
                     'hi', 1234.5, 'NaN', '00000000-0000-0000-0000-000000000001', 'infinity');
                 CREATE VIEW shop.sessions AS SELECT pg_backend_pid() AS pid, current_setting('search_path') AS path,
                     (SELECT count(*) FROM shop.secrets) AS secrets;
+                SET password_encryption = 'scram-sha-256';
                 CREATE USER reader PASSWORD 'reader-secret'; GRANT USAGE ON SCHEMA shop TO reader;
                 GRANT SELECT, DELETE ON shop.customers, shop.orders, shop.names, shop.kinds, shop.sessions TO reader;""");
     }
@@ -70,7 +71,12 @@ class PostgreSqlTest extends DatabaseContract {
 
     @Override
     String busySessions() {
-        return "SELECT count(*) FROM pg_stat_activity WHERE usename = 'reader' AND wait_event = 'PgSleep'";
+        return "SELECT count(*) FROM pg_stat_activity WHERE usename = 'reader' AND wait_event IN ('PgSleep', 'relation')";
+    }
+
+    @Override
+    String lockStatement() {
+        return "LOCK shop.orders";
     }
 
     @Test

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What differs between the database servers that are read over JDBC. The defaults are those of standard SQL, so a new kind
@@ -135,9 +136,15 @@ public interface DatabaseKind {
         return NativeQuery.withQuestionMarks(sql, values);
     }
 
-    /** Stops a statement on the server, from another thread. */
-    default void cancel(Connection connection, Statement statement) throws SQLException {
-        statement.cancel();
+    /**
+     * Stops a statement on the server, from another thread. The connection is aborted next.
+     *
+     * @param statement null if it is not known which one runs
+     */
+    default void cancel(Connection connection, @Nullable Statement statement) throws SQLException {
+        if (statement != null) {
+            statement.cancel();
+        }
     }
 
     /** {@code DENIED}, {@code TRANSIENT} or {@code DATA}, where the server's own code tells more than the SQL state. */

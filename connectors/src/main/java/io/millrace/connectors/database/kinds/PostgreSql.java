@@ -4,6 +4,7 @@ import io.millrace.mashup.plugin.DatabaseKind;
 import io.millrace.mashup.source.Addresses;
 import io.millrace.mashup.source.HostAddress;
 import io.millrace.mashup.source.Tls;
+import io.millrace.mashup.value.Fault;
 import io.millrace.mashup.value.RecordValue;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /** PostgreSQL as a source. */
@@ -113,9 +115,18 @@ public record PostgreSql() implements DatabaseKind {
         return Optional.of(COLLATIONS);
     }
 
-    /** The statement's own cancel does nothing once the first rows have come. */
+    /** The statement's own cancel does nothing once the first rows have come, and a waiting server does not notice a dropped connection. */
     @Override
-    public void cancel(Connection connection, Statement statement) throws SQLException {
+    public void cancel(Connection connection, @Nullable Statement statement) throws SQLException {
         connection.unwrap(PGConnection.class).cancelQuery();
+    }
+
+    /** The driver refuses an empty password itself, with the state of a failed connection. */
+    @Override
+    public Optional<Fault.Reason> reasonOf(SQLException failure) {
+        return "08004".equals(failure.getSQLState())
+                        && String.valueOf(failure.getMessage()).contains("password")
+                ? Optional.of(Fault.Reason.DENIED)
+                : Optional.empty();
     }
 }
