@@ -1,4 +1,4 @@
-import { button, expect, field, Folder, inspect, link, signIn, test } from "./fixtures";
+import { button, expect, field, Folder, inspect, link, overwrite, signIn, test } from "./fixtures";
 
 const MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>";
 
@@ -120,7 +120,7 @@ test("an admin sets up credentials, a token and a viewer, who is offered nothing
 test("a session that ends, and a server that does not answer, lose nothing that was typed", async ({ admin: page }) => {
   const folder = new Folder("Patience", { "Flow.pq": "section S; shared N = 1;" });
   await page.goto(`${folder.page}/dataflows/Flow/edit`);
-  await field(page, "M of N").fill("2");
+  await overwrite(field(page, "M of N"), "2");
   await expect(page.getByRole("gridcell")).toHaveText("2");
   await page.context().setOffline(true);
   await button(page, "Save").click();

@@ -1,4 +1,4 @@
-import { button, expect, field, Folder, inspect, link, retype, test } from "./fixtures";
+import { button, expect, field, Folder, inspect, link, overwrite, retype, test } from "./fixtures";
 
 test("editing a step changes its preview and its fold mark", async ({ admin: page }) => {
   const folder = Folder.sales("Sales");
@@ -49,7 +49,7 @@ test("the editor completes names, shows errors in cells, and loses no one's work
   await field(page, "Name").fill("Typed rows");
   await button(page, "Add").click();
   const editor = field(page, "M of Typed rows");
-  await editor.fill("");
+  await overwrite(editor, "");
   await editor.pressSequentially("Table.TransformColumnTy");
   await page.getByRole("option", { name: "Table.TransformColumnTypes" }).click();
   await page.keyboard.insertText('(T, {"N", type number})');

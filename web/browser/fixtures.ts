@@ -70,6 +70,12 @@ export const link = (within: Page | Locator, name: string) => within.getByRole("
 
 export const field = (within: Page | Locator, label: string) => within.getByLabel(label, { exact: true });
 
+/** Replaces a code editor's text. It may undo the selection that `fill` makes, so its own shortcut selects. */
+export async function overwrite(editor: Locator, text: string) {
+  await editor.press("ControlOrMeta+a");
+  await (text ? editor.page().keyboard.insertText(text) : editor.press("Delete"));
+}
+
 /** Types a line of a code editor again, with a part of it replaced. */
 export async function retype(editor: Locator, from: string, to: string) {
   const line = editor.locator(".cm-line", { hasText: from });

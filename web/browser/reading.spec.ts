@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { button, call, expect, field, Folder, link, test } from "./fixtures";
+import { button, call, expect, field, Folder, link, overwrite, test } from "./fixtures";
 
 test("SQL gives every digit, says what is wrong, and becomes a tile that follows a push dataset", async ({
   admin: page,
@@ -12,7 +12,7 @@ test("SQL gives every digit, says what is wrong, and becomes a tile that follows
   });
   const push = (Watts: number) => call(page, "POST", `${datasets}/${id}/tables/Readings/rows`, { rows: [{ Watts }] });
   const run = async (sql: string) => {
-    await field(page, "SQL").fill(sql);
+    await overwrite(field(page, "SQL"), sql);
     await page.keyboard.press("Control+Enter");
   };
   await push(40);

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Locator, Page } from "@playwright/test";
 import type { Api } from "../src/api/types";
 import { hasDialog, MENUS } from "../src/steps/kinds";
-import { button, call, expect, field, Folder, inspect, link, seriousFaults, test } from "./fixtures";
+import { button, call, expect, field, Folder, inspect, link, overwrite, seriousFaults, test } from "./fixtures";
 
 const DATA = resolve(import.meta.dirname, "../../examples/sales/data");
 
@@ -185,10 +185,10 @@ in
   await button(page, "Remove this query").click();
   await expect(page.getByRole("dialog")).toContainText("It is used by Total");
   await page.keyboard.press("Escape");
-  await field(page, "M of T").fill("let");
+  await overwrite(field(page, "M of T"), "let");
   await button(page, "Save").click();
   await expect(page.getByText(/^Not saved\. /)).toBeVisible();
-  await field(page, "M of T").fill("1");
+  await overwrite(field(page, "M of T"), "1");
   await expect(page.getByText(/^Not saved\. /)).toHaveCount(0);
 });
 

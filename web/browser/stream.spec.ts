@@ -1,6 +1,6 @@
 import type { Locator, Page } from "@playwright/test";
 import { parse } from "yaml";
-import { button, call, expect, field, Folder, inspect, link, test } from "./fixtures";
+import { button, call, expect, field, Folder, inspect, link, overwrite, test } from "./fixtures";
 
 const START = Date.parse("2025-03-01T08:00:00Z");
 
@@ -27,7 +27,7 @@ async function addTile(page: Page, title: string, kind: string, sql: string) {
   await button(page, "Add a tile").click();
   await field(page, "Title").fill(title);
   await field(page, "Show as").selectOption(kind);
-  await field(page, "SQL of the tile").fill(sql);
+  await overwrite(field(page, "SQL of the tile"), sql);
   await button(page, "Save tile").click();
   await expect(page.getByRole("region", { name: title })).toBeVisible();
 }
