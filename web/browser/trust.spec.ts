@@ -173,6 +173,8 @@ test("adding a member asks before it makes a user or changes a role, and the tra
   await expect(page.getByRole("alert")).toContainText("a member already, as Contributor");
   await inspect(page, "member-exists");
   await button(page, "Change to Viewer").click();
+  // A dialog is hidden a moment before it is gone, and cannot be opened again in between.
+  await expect(page.locator("dialog")).toHaveCount(0);
   await button(page, "Add a member").click();
   await field(page, "A group of single sign-on").check();
   await field(page, "Group").fill("Analysts");
