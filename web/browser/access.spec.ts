@@ -121,7 +121,7 @@ test("a session that ends, and a server that does not answer, lose nothing that 
   const folder = new Folder("Patience", { "Flow.pq": "section S; shared N = 1;" });
   await page.goto(`${folder.page}/dataflows/Flow/edit`);
   await overwrite(field(page, "M of N"), "2");
-  await expect(page.getByRole("gridcell")).toHaveText("2");
+  await expect(page.getByRole("gridcell")).toHaveText(["2"]);
   await page.context().setOffline(true);
   await button(page, "Save").click();
   await expect(page.getByText("The server cannot be reached.").first()).toBeVisible();

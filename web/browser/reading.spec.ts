@@ -18,7 +18,7 @@ test("SQL gives every digit, says what is wrong, and becomes a tile that follows
   await push(40);
   await page.goto(folder.page);
   await link(page, "Readings").click();
-  await expect(page.getByRole("gridcell")).toHaveText("40");
+  await expect(page.getByRole("gridcell")).toHaveText(["40"]);
 
   await run("SELECT Wats FROM Readings");
   await expect(page.getByRole("alert")).toContainText("Wats");
@@ -29,7 +29,7 @@ test("SQL gives every digit, says what is wrong, and becomes a tile that follows
   expect(readFileSync(await (await download).path(), "utf8")).toContain("9007199254741033,1.5");
 
   await run("SELECT SUM(Watts) FROM Readings");
-  await expect(page.getByRole("gridcell")).toHaveText("40");
+  await expect(page.getByRole("gridcell")).toHaveText(["40"]);
   await button(page, "Add to the dashboard").click();
   await field(page, "Title").fill("Power");
   await button(page, "Save tile").click();

@@ -70,7 +70,7 @@ test("runs are compared, and an earlier one is rolled back to", async ({ admin: 
   await button(page, "Roll back").click();
   await expect(field(page, "Runs").getByRole("button").first()).toHaveAccessibleName(/Completed.*Rollback/);
   await page.goto(`${folder.page}/query?sql=SELECT * FROM Prices`);
-  await expect(page.getByRole("gridcell")).toHaveText("old");
+  await expect(page.getByRole("gridcell")).toHaveText(["old"]);
 });
 
 test("a dataflow's rollback and full refresh say what they change, and change nothing else", async ({
@@ -129,7 +129,7 @@ test("a dataflow and a workspace are renamed and deleted", async ({ admin: page 
   await button(page, "Blank dataflow").click();
   await field(page, "Name").fill("First");
   await button(page, "Create").click();
-  await expect(page.getByRole("gridcell")).toHaveText("Example");
+  await expect(page.getByRole("gridcell")).toHaveText(["Example"]);
   const openSettings = (of: string) => link(page.getByRole("navigation", { name: of }), "Settings").click();
   for (const [kind, name] of [
     ["Dataflow", "Second"],

@@ -47,7 +47,7 @@ test("a service is allowed, signed in to and browsed, and its tables are picked"
     await field(page, "People").check();
     await inspect(page, "get-data");
     await button(page, "Open Places").click();
-    await expect(page.getByRole("gridcell")).toHaveText("One of the Places");
+    await expect(page.getByRole("gridcell")).toHaveText(["One of the Places"]);
     await field(page, "Take Places").check();
     await button(page, "Add 2 tables").click();
     await button(page, "Save").click();
